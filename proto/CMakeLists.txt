@@ -1,0 +1,26 @@
+pkg_check_modules(PROTOBUF_C REQUIRED IMPORTED_TARGET libprotobuf-c)
+find_program(PROTOC_C protoc-c REQUIRED)
+
+set(schemas
+    command
+)
+
+set(generated_dir ${CMAKE_CURRENT_BINARY_DIR}/generated)
+file(MAKE_DIRECTORY ${generated_dir})
+list(TRANSFORM schemas APPEND .proto OUTPUT_VARIABLE schema_files)
+list(TRANSFORM schemas PREPEND ${generated_dir}/ OUTPUT_VARIABLE stems)
+list(TRANSFORM stems APPEND .pb-c.c OUTPUT_VARIABLE generated_sources)
+list(TRANSFORM stems APPEND .pb-c.h OUTPUT_VARIABLE generated_headers)
+add_custom_command(
+    OUTPUT ${generated_sources} ${generated_headers}
+    COMMAND ${PROTOC_C} --c_out=${generated_dir} ${schema_files}
+    DEPENDS ${schema_files}
+    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
+    COMMENT "Generating the messages")
+
+tl_add_layer(tl_proto
+    ${generated_sources}
+    error.c
+)
+target_include_directories(tl_proto SYSTEM PUBLIC ${generated_dir})
+target_link_libraries(tl_proto PUBLIC PkgConfig::PROTOBUF_C)

@@ -1,0 +1,19 @@
+/* The one way in which the layers above the physics report a failure. */
+#ifndef TL_PROTO_ERROR_H
+#define TL_PROTO_ERROR_H
+
+#include <stdbool.h>
+
+typedef struct tl_error {
+    char path[192];    /* The field at fault, such as "bodies[2].mass", or empty. */
+    char message[512]; /* The cause and the way out, for a person. */
+} tl_error;
+
+/* Sets the message and clears the path. Returns false, so that `return tl_fail(...)` ends a check. */
+bool tl_fail(tl_error *error, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* Puts an enclosing field before the path, as a failure travels outward: "mass" becomes "bodies[2].mass".
+ * Returns false. */
+bool tl_fail_within(tl_error *error, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+#endif

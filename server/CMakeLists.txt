@@ -1,0 +1,1 @@
+# Each folder uses only those above it, and proto/.

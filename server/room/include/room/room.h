@@ -1,0 +1,58 @@
+/* A room is a pure function: its state and one tick's commands give the next state and its events. Serving and
+ * offline runs are drivers of tl_room_step, and nothing changes a world around it. */
+#ifndef TL_ROOM_ROOM_H
+#define TL_ROOM_ROOM_H
+
+#include <thrustline/physics.h>
+
+#include "command.pb-c.h"
+#include "proto/error.h"
+#include "scene.pb-c.h"
+
+typedef struct tl_room tl_room;
+
+/* Chosen by the driver, and not 0: that is the scene itself, which holds nothing and may command any body. */
+typedef uint32_t tl_player_id;
+
+/* How to run the physics. Neither changes a result. */
+typedef struct tl_room_options {
+    tl_simd simd;
+    tl_executor executor;
+} tl_room_options;
+
+/* Checks the scene and builds tick 0. The scene must outlive the room. On failure, returns NULL with the path of the
+ * field at fault. */
+tl_room *tl_room_create(const Tl__Scene *scene, const tl_room_options *options, tl_error *error);
+void tl_room_destroy(tl_room *room);
+
+typedef struct tl_room_input {
+    tl_player_id player;
+    const Tl__Command *command; /* Borrowed for the step. Its `tick` is ignored. */
+} tl_room_input;
+
+/* Told of each input that the validator refused; such an input changed nothing. */
+typedef void tl_room_refusal(void *context, size_t input_index, const tl_error *error);
+
+/* Applies the timeline's commands for this tick, then the inputs in order, and steps. `refused` may be NULL. */
+void tl_room_step(tl_room *room, const tl_room_input *inputs, size_t count, tl_room_refusal *refused, void *context);
+
+const Tl__Scene *tl_room_scene(const tl_room *room);
+uint64_t tl_room_tick(const tl_room *room);
+uint64_t tl_room_hash(const tl_room *room);
+
+/* Bodies have the ids 1 to tl_room_last_body_id, in the scene's order. An id is never reused. */
+uint32_t tl_room_last_body_id(const tl_room *room);
+
+/* What the body was made from: its name, shapes and thrusters. NULL if the id names no body. */
+const Tl__Body *tl_room_body_description(const tl_room *room, uint32_t id);
+
+/* False if the id names no body. */
+bool tl_room_body_state(const tl_room *room, uint32_t id, tl_body_state *state);
+
+/* The player who holds the body, or 0. */
+tl_player_id tl_room_body_holder(const tl_room *room, uint32_t id);
+
+/* The ids of the bodies whose state may have changed in the last step. Valid until the next. */
+const uint32_t *tl_room_moved_bodies(tl_room *room, size_t *count);
+
+#endif
