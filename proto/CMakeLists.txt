@@ -3,6 +3,8 @@ find_program(PROTOC_C protoc-c REQUIRED)
 
 set(schemas
     command
+    scene
+    state
 )
 
 set(generated_dir ${CMAKE_CURRENT_BINARY_DIR}/generated)
