@@ -23,6 +23,13 @@ add_custom_command(
 tl_add_layer(tl_proto
     ${generated_sources}
     error.c
+    fields.c
+    json.c
+    memory.c
+    number.c
+    text.c
 )
 target_include_directories(tl_proto SYSTEM PUBLIC ${generated_dir})
 target_link_libraries(tl_proto PUBLIC PkgConfig::PROTOBUF_C)
+
+add_subdirectory(cli)

@@ -4,12 +4,15 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "proto/text.h"
+
 bool tl_fail(tl_error *error, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     (void)vsnprintf(error->message, sizeof error->message, format, arguments);
     va_end(arguments);
+    tl_text_make_printable(error->message);
     error->path[0] = '\0';
     return false;
 }
@@ -25,7 +28,9 @@ bool tl_fail_within(tl_error *error, const char *format, ...)
     char joined[2 * sizeof error->path];
     bool needs_dot = error->path[0] != '\0' && error->path[0] != '[';
     (void)snprintf(joined, sizeof joined, "%s%s%s", outer, needs_dot ? "." : "", error->path);
-    memcpy(error->path, joined, sizeof error->path - 1);
-    error->path[sizeof error->path - 1] = '\0';
+    size_t length = strnlen(joined, sizeof error->path - 1);
+    memcpy(error->path, joined, length);
+    error->path[length] = '\0';
+    tl_text_make_printable(error->path);
     return false;
 }

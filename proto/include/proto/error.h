@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 
+/* Both texts are safe to print, whatever a user's words put in them. */
 typedef struct tl_error {
     char path[192];    /* The field at fault, such as "bodies[2].mass", or empty. */
     char message[512]; /* The cause and the way out, for a person. */

@@ -1,0 +1,91 @@
+/* The command line of both programs: subcommands, options, help and usage errors. A subcommand reads:
+ *
+ *     static int run_watch(tl_cli *cli)
+ *     {
+ *         double seconds = 1;
+ *         const tl_cli_option options[] = {{"for", "TIME", "how long (default: 1s)", tl_cli_time, &seconds}, {0}};
+ *         if (!tl_cli_parse(cli, options, 0, 0))
+ *             return cli->status;
+ *         ...
+ */
+#ifndef TL_CLI_CLI_H
+#define TL_CLI_CLI_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "proto/error.h"
+
+enum { TL_EXIT_DONE, TL_EXIT_FAILED, TL_EXIT_USAGE, TL_EXIT_THRESHOLD };
+
+/* Reads an option's values, or a command's own words, into `target`. A failure quotes the word at fault. */
+typedef bool tl_cli_reader(char *const *words, void *target, tl_error *error);
+
+typedef struct tl_cli_vector {
+    bool given;
+    double values[3];
+} tl_cli_vector;
+
+typedef struct tl_cli_address {
+    char host[256];
+    uint16_t port;
+} tl_cli_address;
+
+tl_cli_reader tl_cli_flag;     /* No word. Sets a bool. */
+tl_cli_reader tl_cli_text;     /* Into a const char *. */
+tl_cli_reader tl_cli_number;   /* Into a double, which is finite. */
+tl_cli_reader tl_cli_xyz;      /* Three words, into a tl_cli_vector. */
+tl_cli_reader tl_cli_whole;    /* Into a uint64_t, from 0 to 2^53 - 1. */
+tl_cli_reader tl_cli_count;    /* Likewise, from 1. */
+tl_cli_reader tl_cli_time;     /* 500ms, 2s, 5m or 1h, above 0 and up to a year, into a double of seconds. */
+tl_cli_reader tl_cli_endpoint; /* HOST:PORT, into a tl_cli_address. The port may be 0. */
+
+/* A list of options ends with {0}. */
+typedef struct tl_cli_option {
+    const char *name;   /* Without the dashes. */
+    const char *values; /* One word for each value that it takes: "N", "X Y Z". NULL for none. */
+    const char *help;
+    tl_cli_reader *read;
+    void *target;
+} tl_cli_option;
+
+typedef struct tl_cli tl_cli;
+
+/* A list of commands ends with {0}. */
+typedef struct tl_cli_command {
+    const char *name;
+    const char *usage; /* What follows the name, optional options aside: "SCENE --ticks N". */
+    const char *summary;
+    int (*run)(tl_cli *cli); /* Returns the exit status. */
+} tl_cli_command;
+
+typedef struct tl_cli_program {
+    const char *name;
+    const char *summary;
+    const tl_cli_command *commands;
+    const tl_cli_option *options; /* Taken before or after any command. May be NULL. */
+    void *context;                /* For the commands: where those options go, say. */
+} tl_cli_program;
+
+struct tl_cli {
+    const tl_cli_program *program;
+    const tl_cli_command *command;
+    char **words; /* What follows the command's name. After tl_cli_parse, only what is not an option. */
+    int word_count;
+    int status; /* What to exit with, when tl_cli_parse returns false. */
+};
+
+/* Runs the command that the arguments name, and returns the exit status. Output that could not be written is a
+ * failure. */
+int tl_cli_main(const tl_cli_program *program, int argc, char **argv);
+
+/* Reads the options, which may be NULL, and leaves from `least` to `most` other words. A negative number is such a
+ * word, as is all that follows "--". Returns false after printing the help or a usage error. */
+bool tl_cli_parse(tl_cli *cli, const tl_cli_option *options, int least, int most);
+
+/* Each prints a line that is safe for a terminal on standard error, and returns the exit status. */
+int tl_cli_usage_error(const tl_cli *cli, const char *format, ...) __attribute__((format(printf, 2, 3)));
+int tl_cli_fail(const tl_cli *cli, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+#endif

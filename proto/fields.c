@@ -1,0 +1,55 @@
+#include "proto/fields.h"
+
+size_t tl_field_size(const ProtobufCFieldDescriptor *field)
+{
+    switch (field->type) {
+    case PROTOBUF_C_TYPE_STRING:
+    case PROTOBUF_C_TYPE_MESSAGE:
+        return sizeof(void *);
+    case PROTOBUF_C_TYPE_BYTES:
+        return sizeof(ProtobufCBinaryData);
+    case PROTOBUF_C_TYPE_INT64:
+    case PROTOBUF_C_TYPE_SINT64:
+    case PROTOBUF_C_TYPE_SFIXED64:
+    case PROTOBUF_C_TYPE_UINT64:
+    case PROTOBUF_C_TYPE_FIXED64:
+    case PROTOBUF_C_TYPE_DOUBLE:
+        return sizeof(uint64_t);
+    default:
+        return sizeof(uint32_t);
+    }
+}
+
+const void *tl_field_values(const ProtobufCMessage *message, const ProtobufCFieldDescriptor *field, size_t *count)
+{
+    const void *member = (const char *)message + field->offset;
+    const void *quantifier = (const char *)message + field->quantifier_offset;
+    if (field->label == PROTOBUF_C_LABEL_REPEATED) {
+        *count = *(const size_t *)quantifier;
+        return *(const void *const *)member;
+    }
+    if (field->flags & PROTOBUF_C_FIELD_FLAG_ONEOF) {
+        *count = *(const uint32_t *)quantifier == field->id;
+    } else if (field->type == PROTOBUF_C_TYPE_STRING || field->type == PROTOBUF_C_TYPE_MESSAGE) {
+        const void *pointer = *(const void *const *)member;
+        *count = pointer && pointer != field->default_value;
+    } else {
+        *count = *(const protobuf_c_boolean *)quantifier != 0;
+    }
+    return member;
+}
+
+bool tl_field_is_vector(const ProtobufCFieldDescriptor *field)
+{
+    return field->label == PROTOBUF_C_LABEL_REPEATED && field->type == PROTOBUF_C_TYPE_DOUBLE;
+}
+
+tl_enum_name tl_enum_spelling(const ProtobufCEnumValue *value)
+{
+    tl_enum_name name = {{0}};
+    for (size_t i = 0; value->name[i] && i + 1 < sizeof name.text; i++) {
+        char letter = value->name[i];
+        name.text[i] = (char)(letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter);
+    }
+    return name;
+}

@@ -1,0 +1,24 @@
+/* Where protobuf-c keeps a message's fields, for code that walks any message by its descriptor. */
+#ifndef TL_PROTO_FIELDS_H
+#define TL_PROTO_FIELDS_H
+
+#include <protobuf-c/protobuf-c.h>
+#include <stdbool.h>
+
+/* The bytes that one value of the field takes, in its message or in its list. */
+size_t tl_field_size(const ProtobufCFieldDescriptor *field);
+
+/* The field's values, and their number: 0 or 1 unless it is a list. */
+const void *tl_field_values(const ProtobufCMessage *message, const ProtobufCFieldDescriptor *field, size_t *count);
+
+/* A list of doubles is a vector: one value, which is absent when empty. */
+bool tl_field_is_vector(const ProtobufCFieldDescriptor *field);
+
+typedef struct tl_enum_name {
+    char text[64];
+} tl_enum_name;
+
+/* How files and state lines spell an enum's value: in lower case. */
+tl_enum_name tl_enum_spelling(const ProtobufCEnumValue *value);
+
+#endif

@@ -1,0 +1,28 @@
+/* Allocation for the layers above the physics. Running out of memory aborts, so no caller checks. */
+#ifndef TL_PROTO_MEMORY_H
+#define TL_PROTO_MEMORY_H
+
+#include <stddef.h>
+
+/* Zeroed, never NULL, and released with free. */
+void *tl_allocate(size_t count, size_t size) __attribute__((malloc, returns_nonnull));
+
+/* Returns `items`, moved if need be so that it has room for `count` of them. Start from NULL and a capacity of 0. The
+ * new room is not zeroed. */
+void *tl_reserve(void *items, size_t *capacity, size_t count, size_t size) __attribute__((returns_nonnull));
+
+/* Many small allocations that are released together. A zeroed pool is empty. */
+typedef struct tl_pool {
+    struct tl_pool_block *newest;
+    size_t used, capacity; /* Words, of the newest block. */
+} tl_pool;
+
+/* Zeroed, and aligned for any message. */
+void *tl_pool_allocate(tl_pool *pool, size_t count, size_t size) __attribute__((returns_nonnull));
+
+/* Copies `length` bytes and terminates them. */
+char *tl_pool_copy_text(tl_pool *pool, const char *text, size_t length) __attribute__((returns_nonnull));
+
+void tl_pool_free(tl_pool *pool);
+
+#endif

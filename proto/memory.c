@@ -1,0 +1,63 @@
+#include "proto/memory.h"
+
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { BLOCK_WORDS = 8192 };
+
+struct tl_pool_block {
+    struct tl_pool_block *older;
+    uint64_t words[];
+};
+
+static void *or_abort(void *memory)
+{
+    if (!memory) {
+        (void)fputs("thrustline: out of memory\n", stderr);
+        abort();
+    }
+    return memory;
+}
+
+void *tl_allocate(size_t count, size_t size)
+{
+    return or_abort(calloc(count ? count : 1, size));
+}
+
+void *tl_reserve(void *items, size_t *capacity, size_t count, size_t size)
+{
+    if (items && count <= *capacity)
+        return items;
+    *capacity = count + count / 2 + 8;
+    return or_abort(reallocarray(items, *capacity, size));
+}
+
+void *tl_pool_allocate(tl_pool *pool, size_t count, size_t size)
+{
+    size_t words = (count * size + sizeof(uint64_t) - 1) / sizeof(uint64_t);
+    if (!pool->newest || words > pool->capacity - pool->used) {
+        size_t capacity = words > BLOCK_WORDS ? words : BLOCK_WORDS;
+        struct tl_pool_block *block = tl_allocate(1, sizeof *block + capacity * sizeof(uint64_t));
+        block->older = pool->newest;
+        *pool = (tl_pool){.newest = block, .capacity = capacity};
+    }
+    pool->used += words;
+    return pool->newest->words + pool->used - words;
+}
+
+char *tl_pool_copy_text(tl_pool *pool, const char *text, size_t length)
+{
+    return memcpy(tl_pool_allocate(pool, length + 1, 1), text, length);
+}
+
+void tl_pool_free(tl_pool *pool)
+{
+    while (pool->newest) {
+        struct tl_pool_block *older = pool->newest->older;
+        free(pool->newest);
+        pool->newest = older;
+    }
+    *pool = (tl_pool){0};
+}
