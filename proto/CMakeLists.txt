@@ -1,4 +1,5 @@
 pkg_check_modules(PROTOBUF_C REQUIRED IMPORTED_TARGET libprotobuf-c)
+pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET GLOBAL libxxhash)
 find_program(PROTOC_C protoc-c REQUIRED)
 
 set(schemas
@@ -26,10 +27,12 @@ tl_add_layer(tl_proto
     fields.c
     json.c
     memory.c
+    names.c
     number.c
     text.c
 )
 target_include_directories(tl_proto SYSTEM PUBLIC ${generated_dir})
-target_link_libraries(tl_proto PUBLIC PkgConfig::PROTOBUF_C)
+target_link_libraries(tl_proto PUBLIC PkgConfig::PROTOBUF_C PRIVATE PkgConfig::XXHASH)
 
 add_subdirectory(cli)
+add_subdirectory(reader)

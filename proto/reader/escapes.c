@@ -1,0 +1,104 @@
+/* The two jobs that look at the text before libyaml has decoded it. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "node.h"
+
+enum { PAIR_LENGTH = sizeof "\\ud83d\\ude00" - 1, LONG_ESCAPE_LENGTH = sizeof "\\U0001f600" - 1 };
+
+/* The text as code units, which are all we need to find ASCII in UTF-8 or UTF-16. */
+typedef struct units {
+    const unsigned char *bytes;
+    size_t count;
+    size_t width;    /* Bytes in each. */
+    size_t low_byte; /* Which of them holds an ASCII character. */
+} units;
+
+static units units_of(const unsigned char *text, size_t size)
+{
+    bool little = size >= 2 && text[0] == 0xff && text[1] == 0xfe;
+    bool big = size >= 2 && text[0] == 0xfe && text[1] == 0xff;
+    size_t width = little || big ? 2 : 1;
+    return (units){text, size / width, width, big};
+}
+
+/* 0 past the end, and for what is not ASCII. */
+static char ascii_at(const units *text, size_t index)
+{
+    if (index >= text->count)
+        return 0;
+    const unsigned char *unit = text->bytes + index * text->width;
+    bool is_ascii = unit[text->low_byte] < 0x80 && (text->width == 1 || unit[1 - text->low_byte] == 0);
+    return (char)(is_ascii ? unit[text->low_byte] : 0);
+}
+
+size_t tl_line_at(const unsigned char *text, size_t size, size_t offset)
+{
+    units all = units_of(text, size);
+    size_t line = 1;
+    for (size_t i = 0; i < offset / all.width; i++)
+        line += ascii_at(&all, i) == '\n' || (ascii_at(&all, i) == '\r' && ascii_at(&all, i + 1) != '\n');
+    return line;
+}
+
+static bool looks_like_json(const units *text)
+{
+    size_t i = 0;
+    while (i < text->count && ascii_at(text, i) <= ' ')
+        i++;
+    return ascii_at(text, i) == '{';
+}
+
+/* The value of the \uXXXX at the index, or 0. */
+static unsigned long escape_at(const units *text, size_t index)
+{
+    if (ascii_at(text, index) != '\\' || ascii_at(text, index + 1) != 'u')
+        return 0;
+    char digits[5] = {0};
+    for (size_t i = 0; i < 4; i++)
+        digits[i] = ascii_at(text, index + 2 + i);
+    return strspn(digits, "0123456789abcdefABCDEF") == 4 ? strtoul(digits, NULL, 16) : 0;
+}
+
+/* The character that the surrogate pair at the index stands for, or 0. */
+static unsigned long pair_at(const units *text, size_t index)
+{
+    unsigned long high = escape_at(text, index) - 0xd800;
+    unsigned long low = high < 0x400 ? escape_at(text, index + PAIR_LENGTH / 2) - 0xdc00 : 0x400;
+    return low < 0x400 ? 0x10000 + (high << 10 | low) : 0;
+}
+
+static void write_long_escape(const units *text, unsigned char *out, unsigned long character)
+{
+    char escape[LONG_ESCAPE_LENGTH + 1];
+    (void)snprintf(escape, sizeof escape, "\\U%08x", (unsigned)character);
+    memset(out, 0, LONG_ESCAPE_LENGTH * text->width);
+    for (size_t i = 0; i < LONG_ESCAPE_LENGTH; i++)
+        out[i * text->width + text->low_byte] = (unsigned char)escape[i];
+}
+
+size_t tl_join_surrogates(unsigned char *text, size_t size)
+{
+    units all = units_of(text, size);
+    if (!memchr(text, '\\', size) || !looks_like_json(&all))
+        return size;
+
+    size_t written = 0;
+    bool quoted = false;
+    bool escaped = false;
+    for (size_t read = 0; read < all.count;) {
+        unsigned long character = quoted && !escaped ? pair_at(&all, read) : 0;
+        if (character) {
+            write_long_escape(&all, text + written * all.width, character);
+            read += PAIR_LENGTH;
+            written += LONG_ESCAPE_LENGTH;
+            continue;
+        }
+        char letter = ascii_at(&all, read);
+        quoted ^= letter == '"' && !escaped;
+        escaped = quoted && !escaped && letter == '\\';
+        memmove(text + written++ * all.width, text + read++ * all.width, all.width);
+    }
+    return size - (all.count - written) * all.width;
+}

@@ -1,0 +1,117 @@
+/* Fills a message from a document, by its descriptor alone. */
+#include <string.h>
+
+#include "node.h"
+#include "proto/fields.h"
+#include "proto/text.h"
+#include "scene.pb-c.h"
+
+static ProtobufCMessage *read_message(const tl_node *node, const ProtobufCMessageDescriptor *descriptor, tl_pool *pool,
+                                      tl_error *error);
+
+static bool read_value(const tl_node *node, const ProtobufCFieldDescriptor *field, void *value, tl_pool *pool,
+                       tl_error *error)
+{
+    if (field->type != PROTOBUF_C_TYPE_MESSAGE)
+        return tl_node_read_scalar(node, field, value, pool, error);
+    ProtobufCMessage *message = read_message(node, field->descriptor, pool, error);
+    *(ProtobufCMessage **)value = message;
+    return message != NULL;
+}
+
+static bool read_list(const tl_node *node, const ProtobufCFieldDescriptor *field, char *message, tl_pool *pool,
+                      tl_error *error)
+{
+    bool is_vector = tl_field_is_vector(field);
+    if (node->kind != TL_NODE_LIST && (is_vector || !tl_node_is_null(node)))
+        return tl_node_mismatch(node, is_vector ? "a list of numbers in [ ]" : "a list, in [ ] or with dashes", error);
+    /* In the message, an empty vector would pass for an absent one, and so for its default. */
+    if (is_vector && node->count == 0)
+        return tl_fail(error, "the list is empty; give its numbers, or remove the key");
+
+    size_t size = tl_field_size(field);
+    char *values = tl_pool_allocate(pool, node->count, size);
+    for (uint32_t i = 0; i < node->count; i++)
+        if (!read_value(&node->children[i], field, values + i * size, pool, error))
+            return tl_fail_within(error, "[%u]", i);
+    *(void **)(message + field->offset) = values;
+    *(size_t *)(message + field->quantifier_offset) = node->count;
+    return true;
+}
+
+static bool read_field(const tl_node *node, const ProtobufCFieldDescriptor *field, ProtobufCMessage *message,
+                       tl_pool *pool, tl_error *error)
+{
+    char *bytes = (char *)message;
+    if (field->label == PROTOBUF_C_LABEL_REPEATED)
+        return read_list(node, field, bytes, pool, error);
+
+    if (field->flags & PROTOBUF_C_FIELD_FLAG_ONEOF) {
+        uint32_t *chosen = (uint32_t *)(bytes + field->quantifier_offset);
+        if (*chosen)
+            return tl_fail(error, "cannot stand beside \"%s\"; give each an item of its own",
+                           protobuf_c_message_descriptor_get_field(message->descriptor, *chosen)->name);
+        *chosen = field->id;
+    } else if (field->quantifier_offset) {
+        *(protobuf_c_boolean *)(bytes + field->quantifier_offset) = true;
+    }
+    return read_value(node, field, bytes + field->offset, pool, error);
+}
+
+/* The field one level down that has the key, which is where a key with too little indentation belongs. */
+static const char *owner_of(const char *key, const ProtobufCMessageDescriptor *descriptor)
+{
+    for (unsigned i = 0; i < descriptor->n_fields; i++) {
+        const ProtobufCFieldDescriptor *field = &descriptor->fields[i];
+        if (field->type == PROTOBUF_C_TYPE_MESSAGE && field->descriptor != &tl__free_form__descriptor &&
+            protobuf_c_message_descriptor_get_field_by_name(field->descriptor, key))
+            return field->name;
+    }
+    return NULL;
+}
+
+static bool refuse_key(const char *key, const ProtobufCMessageDescriptor *descriptor, tl_error *error)
+{
+    if (strchr(key, ':'))
+        return tl_fail(error, "unknown key; put a space after the colon");
+    tl_suggestion suggestion = {.word = key};
+    for (unsigned i = 0; i < descriptor->n_fields; i++)
+        tl_suggestion_offer(&suggestion, descriptor->fields[i].name);
+    const char *owner = owner_of(key, descriptor);
+    if (owner && !suggestion.closest)
+        return tl_fail(error, "unknown key here; did you mean it under \"%s\"?", owner);
+    return tl_fail(error, "unknown key%s", tl_suggestion_hint(&suggestion, "the keys here are"));
+}
+
+static bool read_fields(const tl_node *node, ProtobufCMessage *message, tl_pool *pool, tl_error *error)
+{
+    if (node->kind != TL_NODE_MAPPING && !tl_node_is_null(node))
+        return tl_node_mismatch(node, "keys and values (key: value)", error);
+    for (uint32_t i = 0; i < node->count; i += 2) {
+        const char *key = node->children[i].text;
+        const ProtobufCFieldDescriptor *field =
+            protobuf_c_message_descriptor_get_field_by_name(message->descriptor, key);
+        if (!(field ? read_field(&node->children[i + 1], field, message, pool, error)
+                    : refuse_key(key, message->descriptor, error)))
+            return tl_fail_within(error, "%s", key);
+    }
+    return true;
+}
+
+static ProtobufCMessage *read_message(const tl_node *node, const ProtobufCMessageDescriptor *descriptor, tl_pool *pool,
+                                      tl_error *error)
+{
+    ProtobufCMessage *message = tl_pool_allocate(pool, 1, descriptor->sizeof_message);
+    protobuf_c_message_init(descriptor, message);
+    if (descriptor == &tl__free_form__descriptor) {
+        ((Tl__FreeForm *)message)->json = tl_node_to_json(node, pool);
+        return message;
+    }
+    return read_fields(node, message, pool, error) ? message : NULL;
+}
+
+ProtobufCMessage *tl_document_read(const tl_document *document, const ProtobufCMessageDescriptor *descriptor,
+                                   tl_pool *pool, tl_error *error)
+{
+    return read_message(&document->root, descriptor, pool, error);
+}
