@@ -8,6 +8,7 @@
 #include "command.pb-c.h"
 #include "proto/error.h"
 #include "scene.pb-c.h"
+#include "state.pb-c.h"
 
 typedef struct tl_room tl_room;
 
@@ -33,7 +34,8 @@ typedef struct tl_room_input {
 /* Told of each input that the validator refused; such an input changed nothing. */
 typedef void tl_room_refusal(void *context, size_t input_index, const tl_error *error);
 
-/* Applies the timeline's commands for this tick, then the inputs in order, and steps. `refused` may be NULL. */
+/* Applies the timeline's commands for this tick, then the inputs in order, and steps. `refused` may be NULL. A player's
+ * first command must be a join. */
 void tl_room_step(tl_room *room, const tl_room_input *inputs, size_t count, tl_room_refusal *refused, void *context);
 
 const Tl__Scene *tl_room_scene(const tl_room *room);
@@ -54,5 +56,10 @@ tl_player_id tl_room_body_holder(const tl_room *room, uint32_t id);
 
 /* The ids of the bodies whose state may have changed in the last step. Valid until the next. */
 const uint32_t *tl_room_moved_bodies(tl_room *room, size_t *count);
+
+/* What happened in the last step. Valid until the next. */
+const Tl__Event *tl_room_events(const tl_room *room, size_t *count);
+
+tl_energy tl_room_energy(const tl_room *room);
 
 #endif

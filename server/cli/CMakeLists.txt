@@ -1,0 +1,11 @@
+add_executable(thrustlined
+    check.c
+    csv.c
+    launch.c
+    main.c
+    progress.c
+    scenes.c
+    simulate.c
+)
+target_link_libraries(thrustlined PRIVATE tl_cli tl_host tl_import tl_room PkgConfig::LIBUV)
+install(TARGETS thrustlined)

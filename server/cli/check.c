@@ -1,0 +1,22 @@
+#include <stdio.h>
+
+#include "commands.h"
+#include "launch.h"
+#include "proto/text.h"
+
+int tl_run_check(tl_cli *cli)
+{
+    if (!tl_cli_parse(cli, NULL, 1, 1))
+        return cli->status;
+    tl_launch launch = {0};
+    if (!tl_launch_open(&launch, cli, cli->words[0]))
+        return TL_EXIT_FAILED;
+
+    const Tl__Scene *scene = launch.file.scene;
+    tl_text_make_printable(cli->words[0]);
+    printf("%s: ok (%zu %s, %zu timeline %s)\n", cli->words[0], scene->n_bodies,
+           scene->n_bodies == 1 ? "body" : "bodies", scene->n_timeline,
+           scene->n_timeline == 1 ? "command" : "commands");
+    tl_launch_close(&launch);
+    return TL_EXIT_DONE;
+}

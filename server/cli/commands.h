@@ -1,0 +1,11 @@
+/* thrustlined's subcommands. Each has a file of its own, and returns the exit status. */
+#ifndef TL_SERVER_CLI_COMMANDS_H
+#define TL_SERVER_CLI_COMMANDS_H
+
+#include "cli/cli.h"
+
+int tl_run_simulate(tl_cli *cli);
+int tl_run_check(tl_cli *cli);
+int tl_run_scenes(tl_cli *cli);
+
+#endif

@@ -1,0 +1,28 @@
+/* From a SCENE on the command line to a room, for every subcommand that needs one. */
+#ifndef TL_SERVER_CLI_LAUNCH_H
+#define TL_SERVER_CLI_LAUNCH_H
+
+#include "cli/cli.h"
+#include "host/workers.h"
+#include "import/scene_file.h"
+#include "room/room.h"
+
+/* Zero it, and let the options set the first two. */
+typedef struct tl_launch {
+    uint32_t threads;
+    tl_simd simd;
+
+    tl_scene_file file;
+    tl_workers *workers;
+    tl_room *room;
+} tl_launch;
+
+/* --threads and --simd. */
+tl_cli_option tl_launch_threads_option(tl_launch *launch);
+tl_cli_option tl_launch_simd_option(tl_launch *launch);
+
+/* On failure, says why on standard error, and leaves nothing to close. */
+bool tl_launch_open(tl_launch *launch, const tl_cli *cli, const char *scene);
+void tl_launch_close(tl_launch *launch);
+
+#endif

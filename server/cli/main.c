@@ -1,0 +1,18 @@
+#include "commands.h"
+
+int main(int argc, char **argv)
+{
+    static const tl_cli_command commands[] = {
+        {"simulate", "SCENE --ticks N", "Run a scene offline, as fast as it goes, and print its states",
+         tl_run_simulate},
+        {"check", "SCENE", "Report what is wrong with a scene", tl_run_check},
+        {"scenes", NULL, "List the scenes that ship", tl_run_scenes},
+        {0},
+    };
+    static const tl_cli_program program = {
+        .name = "thrustlined",
+        .summary = "An authoritative physics server. A SCENE is a YAML or JSON file, or the name of one that ships.",
+        .commands = commands,
+    };
+    return tl_cli_main(&program, argc, argv);
+}

@@ -1,0 +1,43 @@
+#include <stdio.h>
+
+#include "commands.h"
+#include "import/scene_file.h"
+#include "import/shipped.h"
+#include "proto/text.h"
+
+static bool list_scene(const char *folder, const char *name)
+{
+    /* By its path, as a file here that has the same name would come first. */
+    char path[2 * PATH_MAX];
+    (void)snprintf(path, sizeof path, "%s/%s%s", folder, name, TL_SHIPPED_SUFFIX);
+    tl_scene_file file;
+    tl_located_error error;
+    if (!tl_scene_file_open(&file, path, folder, &error)) {
+        (void)fprintf(stderr, "%s\n", error.text);
+        return false;
+    }
+    char line[1024];
+    (void)snprintf(line, sizeof line, "%-12s %s", name, file.scene->description);
+    tl_text_make_printable(line);
+    (void)puts(line);
+    tl_scene_file_close(&file);
+    return true;
+}
+
+int tl_run_scenes(tl_cli *cli)
+{
+    if (!tl_cli_parse(cli, NULL, 0, 0))
+        return cli->status;
+    char folder[PATH_MAX];
+    tl_shipped_folder(folder);
+    tl_pool pool = {0};
+    size_t count;
+    const char *const *names = tl_shipped_names(folder, &pool, &count);
+
+    int status = count > 0 ? TL_EXIT_DONE : tl_cli_fail(cli, "the shipped scenes are missing from %s", folder);
+    for (size_t i = 0; i < count; i++)
+        if (!list_scene(folder, names[i]))
+            status = TL_EXIT_FAILED;
+    tl_pool_free(&pool);
+    return status;
+}

@@ -1,0 +1,94 @@
+#include <inttypes.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "commands.h"
+#include "csv.h"
+#include "launch.h"
+#include "progress.h"
+#include "proto/json.h"
+#include "room/lines.h"
+
+#define NOT_GIVEN UINT64_MAX
+
+typedef struct simulation {
+    const tl_cli *cli;
+    uint64_t ticks, every;
+    bool csv;
+    tl_room *room;
+    tl_state_line line;
+    tl_progress progress;
+} simulation;
+
+static void print_state(simulation *run)
+{
+    if (run->progress.showing && isatty(STDOUT_FILENO))
+        tl_progress_hide(&run->progress);
+    const Tl__State *state = tl_state_line_finish(&run->line, run->room);
+    if (run->csv) {
+        tl_csv_print_state(stdout, state);
+    } else {
+        tl_json_print(stdout, &state->base);
+        (void)putchar('\n');
+    }
+    (void)fflush(stdout);
+    tl_state_line_clear(&run->line);
+}
+
+/* The run differs from what the scene says, which nobody should have to dig out of the events. */
+static void warn_of_refusals(simulation *run)
+{
+    size_t count;
+    const Tl__Event *events = tl_room_events(run->room, &count);
+    for (size_t i = 0; i < count; i++) {
+        if (events[i].kind == TL__EVENT__KIND__COMMAND_REFUSED) {
+            tl_progress_hide(&run->progress);
+            tl_cli_fail(run->cli, "warning: refused at tick %" PRIu64 ": %s", events[i].tick - 1, events[i].reason);
+        }
+    }
+}
+
+static void simulate(simulation *run)
+{
+    if (run->csv)
+        tl_csv_print_header(stdout);
+    print_state(run);
+    run->progress = tl_progress_start(run->ticks);
+    for (uint64_t done = 1; done <= run->ticks && !ferror(stdout); done++) {
+        tl_room_step(run->room, NULL, 0, NULL, NULL);
+        tl_state_line_gather(&run->line, run->room);
+        warn_of_refusals(run);
+        if (done == run->ticks || tl_room_tick(run->room) % run->every == 0)
+            print_state(run);
+        tl_progress_update(&run->progress, done);
+    }
+    tl_progress_hide(&run->progress);
+    tl_state_line_clear(&run->line);
+}
+
+int tl_run_simulate(tl_cli *cli)
+{
+    simulation run = {.cli = cli, .ticks = NOT_GIVEN, .every = NOT_GIVEN};
+    tl_launch launch = {0};
+    const tl_cli_option options[] = {
+        {"ticks", "N", "how many steps to take", tl_cli_whole, &run.ticks},
+        {"every", "K", "print every Kth tick, besides the first and the last", tl_cli_count, &run.every},
+        {"csv", NULL, "print a table for plotting, by default of every tick", tl_cli_flag, &run.csv},
+        tl_launch_threads_option(&launch),
+        tl_launch_simd_option(&launch),
+        {0},
+    };
+    if (!tl_cli_parse(cli, options, 1, 1))
+        return cli->status;
+    if (run.ticks == NOT_GIVEN)
+        return tl_cli_usage_error(cli, "simulate needs --ticks N");
+    if (run.csv && run.every == NOT_GIVEN)
+        run.every = 1;
+
+    if (!tl_launch_open(&launch, cli, cli->words[0]))
+        return TL_EXIT_FAILED;
+    run.room = launch.room;
+    simulate(&run);
+    tl_launch_close(&launch);
+    return TL_EXIT_DONE;
+}

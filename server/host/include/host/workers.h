@@ -1,0 +1,19 @@
+/* A fork-join pool that lends threads to the physics. */
+#ifndef TL_HOST_WORKERS_H
+#define TL_HOST_WORKERS_H
+
+#include <thrustline/physics.h>
+
+enum { TL_MAX_THREADS = 256 };
+
+typedef struct tl_workers tl_workers;
+
+/* `threads` counts the caller, which works too. Threads beyond the cores that the process may use would only take
+ * turns, so those are not started. */
+tl_workers *tl_workers_create(uint32_t threads);
+void tl_workers_destroy(tl_workers *workers);
+
+/* For one calling thread at a time. */
+tl_executor tl_workers_executor(tl_workers *workers);
+
+#endif

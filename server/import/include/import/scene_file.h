@@ -1,0 +1,34 @@
+/* Scene files into scene messages. Keys and types are checked here, and values by the model. */
+#ifndef TL_IMPORT_SCENE_FILE_H
+#define TL_IMPORT_SCENE_FILE_H
+
+#include <limits.h>
+
+#include "proto/error.h"
+#include "proto/memory.h"
+#include "scene.pb-c.h"
+
+typedef struct tl_scene_file {
+    char path[PATH_MAX];
+    const Tl__Scene *scene;
+    struct tl_document *document;
+    tl_pool pool;
+} tl_scene_file;
+
+/* An error with its place: "FILE:LINE: key: cause". Safe to print. */
+typedef struct tl_located_error {
+    char text[PATH_MAX + sizeof(tl_error) + 32];
+} tl_located_error;
+
+/* Reads the YAML or JSON file of that name or, if there is none, the scene of that name in the folder of shipped
+ * scenes. After a failure there is nothing to close. */
+bool tl_scene_file_open(tl_scene_file *file, const char *name, const char *shipped_folder, tl_located_error *error);
+void tl_scene_file_close(tl_scene_file *file);
+
+/* Finds the line for an error about one of the scene's fields. */
+void tl_scene_file_locate(const tl_scene_file *file, const tl_error *error, tl_located_error *located);
+
+/* Frees what locating needs, which is most of the file's memory. Errors have no line from then on. */
+void tl_scene_file_forget_lines(tl_scene_file *file);
+
+#endif

@@ -1,0 +1,120 @@
+#include "import/scene_file.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "import/shipped.h"
+#include "proto/text.h"
+#include "reader/reader.h"
+
+enum { READ_BYTES = 1 << 16 };
+
+/* Line 0 stands for the file as a whole. */
+static void describe(const char *path, size_t line, const tl_error *error, tl_located_error *located)
+{
+    char at_line[24] = "";
+    if (line > 0)
+        (void)snprintf(at_line, sizeof at_line, ":%zu", line);
+    (void)snprintf(located->text, sizeof located->text, "%s%s: %s%s%s", path, at_line, error->path,
+                   error->path[0] ? ": " : "", error->message);
+    tl_text_make_printable(located->text);
+}
+
+static bool find_shipped(char *path, const char *name, const char *folder, tl_error *error)
+{
+    tl_pool pool = {0};
+    size_t count;
+    const char *const *names = tl_shipped_names(folder, &pool, &count);
+    tl_suggestion suggestion = {.word = name};
+    bool found = false;
+    for (size_t i = 0; i < count; i++) {
+        found |= strcmp(names[i], name) == 0;
+        tl_suggestion_offer(&suggestion, names[i]);
+    }
+    if (found)
+        (void)snprintf(path, PATH_MAX, "%s/%s%s", folder, name, TL_SHIPPED_SUFFIX);
+    else
+        tl_fail(error, "no such file, and no scene of that name ships%s", tl_suggestion_hint(&suggestion, "there are"));
+    tl_pool_free(&pool);
+    return found;
+}
+
+/* A folder that happens to have a shipped scene's name does not hide it. */
+static bool find(char *path, const char *name, const char *shipped_folder, tl_error *error)
+{
+    if (snprintf(path, PATH_MAX, "%s", name) >= PATH_MAX)
+        return tl_fail(error, "%s", strerror(ENAMETOOLONG));
+    struct stat status;
+    bool exists = stat(name, &status) == 0;
+    if (strchr(name, '/') || (exists && !S_ISDIR(status.st_mode)))
+        return true;
+    return find_shipped(path, name, shipped_folder, error) || (exists && tl_fail(error, "%s", strerror(EISDIR)));
+}
+
+/* Reads to the end, as the file may be a pipe, but stops once it is too large to be a document. */
+static tl_document *parse_stream(FILE *stream, tl_error *error, size_t *line)
+{
+    char *text = NULL;
+    size_t size = 0;
+    size_t capacity = 0;
+    do {
+        text = tl_reserve(text, &capacity, size + READ_BYTES, 1);
+        size += fread(text + size, 1, READ_BYTES, stream);
+    } while (!feof(stream) && !ferror(stream) && size <= TL_DOCUMENT_MAX_BYTES);
+
+    tl_document *document = NULL;
+    if (ferror(stream))
+        tl_fail(error, "%s", strerror(errno));
+    else
+        document = tl_document_parse(text, size, error, line);
+    free(text);
+    return document;
+}
+
+static bool read_scene(tl_scene_file *file, tl_error *error, size_t *line)
+{
+    FILE *stream = fopen(file->path, "rb");
+    if (!stream)
+        return tl_fail(error, "%s", strerror(errno));
+    file->document = parse_stream(stream, error, line);
+    (void)fclose(stream);
+    if (!file->document)
+        return false;
+    file->scene = (const Tl__Scene *)tl_document_read(file->document, &tl__scene__descriptor, &file->pool, error);
+    if (!file->scene)
+        *line = tl_document_line(file->document, error->path);
+    return file->scene != NULL;
+}
+
+bool tl_scene_file_open(tl_scene_file *file, const char *name, const char *shipped_folder, tl_located_error *error)
+{
+    *file = (tl_scene_file){0};
+    tl_error cause;
+    size_t line = 0;
+    if (find(file->path, name, shipped_folder, &cause) && read_scene(file, &cause, &line))
+        return true;
+    describe(file->path, line, &cause, error);
+    tl_scene_file_close(file);
+    return false;
+}
+
+void tl_scene_file_close(tl_scene_file *file)
+{
+    tl_scene_file_forget_lines(file);
+    tl_pool_free(&file->pool);
+    file->scene = NULL;
+}
+
+void tl_scene_file_locate(const tl_scene_file *file, const tl_error *error, tl_located_error *located)
+{
+    describe(file->path, file->document ? tl_document_line(file->document, error->path) : 0, error, located);
+}
+
+void tl_scene_file_forget_lines(tl_scene_file *file)
+{
+    tl_document_destroy(file->document);
+    file->document = NULL;
+}

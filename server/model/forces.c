@@ -1,0 +1,88 @@
+/* Forces that last for some ticks, and the limits on how much can act on one body. */
+#include <xxhash.h>
+
+#include "internal.h"
+#include "proto/memory.h"
+
+bool tl_apply_impulse(tl_model *model, uint32_t id, const tl_push *push, double size, tl_error *error)
+{
+    tl_model_body *body = &model->bodies[id];
+    double sum = size + (body->impulse_step == model->steps ? body->impulse_sum : 0);
+    if (sum > model->limits.impulse)
+        return tl_fail(error, "this tick's impulses on %s would add up to %g, above the scene's limits.impulse of %g",
+                       body->description->name, sum, model->limits.impulse);
+    tl_status status = tl_body_apply_impulse(model->world, body->handle, push);
+    if (status != TL_OK)
+        return tl_fail(error, "%s cannot take the impulse: %s", body->description->name, tl_status_text(status));
+    body->impulse_sum = sum;
+    body->impulse_step = model->steps;
+    return true;
+}
+
+static void keep_force(tl_model *model, const tl_running_force *force)
+{
+    model->bodies[force->body].force_count++;
+    model->bodies[force->body].force_sum += force->size;
+    model->forces[model->force_count++] = *force;
+}
+
+bool tl_begin_force(tl_model *model, const tl_running_force *force, tl_error *error)
+{
+    const tl_model_body *body = &model->bodies[force->body];
+    const char *name = body->description->name;
+    if (body->force_sum + force->size > model->limits.force)
+        return tl_fail(error, "the forces on %s would add up to %g, above the scene's limits.force of %g", name,
+                       body->force_sum + force->size, model->limits.force);
+    if (body->force_count == TL_MAX_FORCES_ON_BODY)
+        return tl_fail(error, "%d forces already act on %s, which is the most", TL_MAX_FORCES_ON_BODY, name);
+    if (model->force_count == TL_MAX_FORCES)
+        return tl_fail(error, "%d forces already act in this world, which is the most", TL_MAX_FORCES);
+    model->forces = tl_reserve(model->forces, &model->force_capacity, model->force_count + 1, sizeof *force);
+    keep_force(model, force);
+    return true;
+}
+
+/* The sums are added up afresh: subtracting would leave rounding errors that depend on the past. */
+static void drop_ended_forces(tl_model *model)
+{
+    size_t count = model->force_count;
+    for (size_t i = 0; i < count; i++) {
+        model->bodies[model->forces[i].body].force_count = 0;
+        model->bodies[model->forces[i].body].force_sum = 0;
+    }
+    model->force_count = 0;
+    for (size_t i = 0; i < count; i++)
+        if (model->forces[i].ticks_left > 0)
+            keep_force(model, &model->forces[i]);
+}
+
+void tl_model_end_forces(tl_model *model, uint32_t owner)
+{
+    for (size_t i = 0; i < model->force_count; i++)
+        if (model->forces[i].owner == owner)
+            model->forces[i].ticks_left = 0;
+    drop_ended_forces(model);
+}
+
+void tl_exert_forces(tl_model *model)
+{
+    for (size_t i = 0; i < model->force_count; i++) {
+        tl_running_force *force = &model->forces[i];
+        bool is_frozen = tl_body_add_force(model->world, model->bodies[force->body].handle, &force->push) == TL_FROZEN;
+        force->ticks_left = is_frozen ? 0 : force->ticks_left - 1;
+    }
+    drop_ended_forces(model);
+}
+
+uint64_t tl_hash_forces(const tl_model *model, uint64_t seed)
+{
+    for (size_t i = 0; i < model->force_count; i++) {
+        const tl_running_force *force = &model->forces[i];
+        const tl_push *push = &force->push;
+        const double values[] = {force->body,    force->owner,    force->ticks_left, force->size,
+                                 push->local,    push->has_point, push->vector.x,    push->vector.y,
+                                 push->vector.z, push->point.x,   push->point.y,     push->point.z};
+        seed = XXH3_64bits_withSeed(values, sizeof values, seed);
+    }
+    return seed;
+}

@@ -1,0 +1,162 @@
+#include "room/room.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <xxhash.h>
+
+#include "players.h"
+#include "proto/memory.h"
+#include "timeline.h"
+
+struct tl_room {
+    const Tl__Scene *scene;
+    uint64_t tick;
+    tl_model *model;
+    tl_timeline timeline;
+    tl_players players;
+
+    Tl__Event *events; /* Of the last step. */
+    size_t event_count, event_capacity;
+    tl_pool event_text;
+};
+
+tl_room *tl_room_create(const Tl__Scene *scene, const tl_room_options *options, tl_error *error)
+{
+    tl_room *room = tl_allocate(1, sizeof *room);
+    room->scene = scene;
+    room->model = tl_model_create(scene, options->simd, options->executor, error);
+    if (!room->model || !tl_timeline_build(&room->timeline, scene, room->model, error)) {
+        tl_room_destroy(room);
+        return NULL;
+    }
+    tl_players_init(&room->players, room->model);
+    return room;
+}
+
+void tl_room_destroy(tl_room *room)
+{
+    if (!room)
+        return;
+    tl_pool_free(&room->event_text);
+    free(room->events);
+    tl_players_free(&room->players);
+    tl_timeline_free(&room->timeline);
+    tl_model_destroy(room->model);
+    free(room);
+}
+
+static void forget_events(tl_room *room)
+{
+    room->event_count = 0;
+    tl_pool_free(&room->event_text);
+}
+
+static Tl__Event *raise_event(tl_room *room, Tl__Event__Kind kind, uint32_t body)
+{
+    room->events = tl_reserve(room->events, &room->event_capacity, room->event_count + 1, sizeof *room->events);
+    Tl__Event *event = &room->events[room->event_count++];
+    tl__event__init(event);
+    event->has_tick = event->has_kind = true;
+    event->tick = room->tick + 1;
+    event->kind = kind;
+    event->a = tl_room_body_description(room, body)->name;
+    return event;
+}
+
+static void play_timeline(tl_room *room)
+{
+    for (const tl_cue *cue; (cue = tl_timeline_take(&room->timeline, room->tick));) {
+        tl_error error;
+        if (tl_model_apply(room->model, &cue->action, 0, &error))
+            continue;
+        tl_fail_within(&error, "timeline[%zu]", cue->index);
+        char *reason = tl_pool_allocate(&room->event_text, 1, sizeof error + sizeof ": ");
+        (void)snprintf(reason, sizeof error + sizeof ": ", "%s: %s", error.path, error.message);
+        raise_event(room, TL__EVENT__KIND__COMMAND_REFUSED, cue->action.body)->reason = reason;
+    }
+}
+
+static void obey_inputs(tl_room *room, const tl_room_input *inputs, size_t count, tl_room_refusal *refused,
+                        void *context)
+{
+    for (size_t i = 0; i < count; i++) {
+        tl_error error;
+        if (!tl_players_obey(&room->players, room->model, &inputs[i], &error) && refused)
+            refused(context, i, &error);
+    }
+}
+
+static void raise_world_events(tl_room *room)
+{
+    size_t count;
+    const tl_event *events = tl_world_events(tl_model_world(room->model), &count);
+    for (size_t i = 0; i < count; i++) {
+        switch (events[i].kind) {
+        case TL_EVENT_OUT_OF_BOUNDS:
+            raise_event(room, TL__EVENT__KIND__OUT_OF_BOUNDS, tl_model_body_id(room->model, events[i].a));
+            break;
+        }
+    }
+}
+
+void tl_room_step(tl_room *room, const tl_room_input *inputs, size_t count, tl_room_refusal *refused, void *context)
+{
+    forget_events(room);
+    play_timeline(room);
+    obey_inputs(room, inputs, count, refused, context);
+    tl_model_step(room->model);
+    raise_world_events(room);
+    room->tick++;
+}
+
+const Tl__Scene *tl_room_scene(const tl_room *room)
+{
+    return room->scene;
+}
+
+uint64_t tl_room_tick(const tl_room *room)
+{
+    return room->tick;
+}
+
+uint64_t tl_room_hash(const tl_room *room)
+{
+    uint64_t hash = tl_players_hash(&room->players, tl_model_hash(room->model));
+    return XXH3_64bits_withSeed(&room->tick, sizeof room->tick, hash);
+}
+
+uint32_t tl_room_last_body_id(const tl_room *room)
+{
+    return tl_model_last_body_id(room->model);
+}
+
+const Tl__Body *tl_room_body_description(const tl_room *room, uint32_t id)
+{
+    return tl_model_body_description(room->model, id);
+}
+
+bool tl_room_body_state(const tl_room *room, uint32_t id, tl_body_state *state)
+{
+    return tl_model_body_state(room->model, id, state);
+}
+
+tl_player_id tl_room_body_holder(const tl_room *room, uint32_t id)
+{
+    return id <= tl_room_last_body_id(room) ? room->players.holds[id].holder : 0;
+}
+
+const uint32_t *tl_room_moved_bodies(tl_room *room, size_t *count)
+{
+    return tl_model_moved_bodies(room->model, count);
+}
+
+const Tl__Event *tl_room_events(const tl_room *room, size_t *count)
+{
+    *count = room->event_count;
+    return room->events;
+}
+
+tl_energy tl_room_energy(const tl_room *room)
+{
+    return tl_world_energy(tl_model_world(room->model));
+}
