@@ -99,10 +99,11 @@ void tl_suggestion_offer(tl_suggestion *suggestion, const char *candidate)
     add_to_list(suggestion, candidate);
     size_t word_length = strnlen(suggestion->word, LONGEST_COMPARED + 1);
     size_t length = strlen(candidate);
-    if (word_length > LONGEST_COMPARED || length > LONGEST_COMPARED)
+    size_t slips = (word_length + 1) / 3;
+    if (word_length > LONGEST_COMPARED || length > LONGEST_COMPARED || word_length > length + slips)
         return;
     size_t distance = edit_distance(suggestion->word, word_length, candidate, length);
-    bool is_slip = distance <= (word_length + 1) / 3 || (word_length >= 3 && strstr(candidate, suggestion->word));
+    bool is_slip = distance <= slips || (word_length >= 3 && strstr(candidate, suggestion->word));
     if (is_slip && (!suggestion->closest || distance < suggestion->distance)) {
         suggestion->closest = candidate;
         suggestion->distance = distance;

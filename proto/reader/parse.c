@@ -33,6 +33,13 @@ typedef struct parser {
     size_t line;
 } parser;
 
+static node_list empty_list(void)
+{
+    node_list list = {0};
+    list.nodes = tl_reserve(NULL, &list.capacity, 0, sizeof *list.nodes);
+    return list;
+}
+
 static void push(node_list *list, tl_node node)
 {
     list->nodes = tl_reserve(list->nodes, &list->capacity, list->count + 1, sizeof node);
@@ -133,15 +140,13 @@ static bool close_collection(parser *parse)
 {
     open_node closed = parse->open[--parse->depth];
     size_t count = parse->pending.count - closed.first_child;
-    if (count > 0) {
-        const tl_node *written = parse->pending.nodes + closed.first_child;
-        if (closed.node.kind == TL_NODE_LIST) {
-            size_t size = count * sizeof *written;
-            closed.node.children = memcpy(tl_pool_allocate(parse->pool, 1, size), written, size);
-            closed.node.count = (uint32_t)count;
-        } else if (!tl_mapping_build(&closed.node, written, count, parse->pool, parse->error, &parse->line)) {
-            return false;
-        }
+    const tl_node *written = parse->pending.nodes + closed.first_child;
+    if (closed.node.kind == TL_NODE_LIST) {
+        size_t size = count * sizeof *written;
+        closed.node.children = memcpy(tl_pool_allocate(parse->pool, 1, size), written, size);
+        closed.node.count = (uint32_t)count;
+    } else if (!tl_mapping_build(&closed.node, written, count, parse->pool, parse->error, &parse->line)) {
+        return false;
     }
     parse->pending.count = closed.first_child;
     finish_node(parse, closed.node, closed.anchor);
@@ -248,7 +253,8 @@ static bool parse_root(parser *parse, const char *text, size_t size, tl_node *ro
 tl_document *tl_document_parse(const char *text, size_t size, tl_error *error, size_t *line)
 {
     tl_document *document = tl_allocate(1, sizeof *document);
-    parser parse = {.pool = &document->pool, .error = error, .line = 1};
+    parser parse = {
+        .pool = &document->pool, .pending = empty_list(), .anchored = empty_list(), .error = error, .line = 1};
     bool sound = parse_root(&parse, text, size, &document->root);
     free(parse.pending.nodes);
     free(parse.anchored.nodes);

@@ -1,1 +1,3 @@
 # One folder of tests for each layer.
+add_subdirectory(proto)
+add_subdirectory(host)

@@ -1,0 +1,1 @@
+tl_add_test(workers SOURCES workers.c LINK tl_host)
