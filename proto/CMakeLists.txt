@@ -6,6 +6,7 @@ set(schemas
     command
     scene
     state
+    wire
 )
 
 set(generated_dir ${CMAKE_CURRENT_BINARY_DIR}/generated)
@@ -36,3 +37,4 @@ target_link_libraries(tl_proto PUBLIC PkgConfig::PROTOBUF_C PRIVATE PkgConfig::X
 
 add_subdirectory(cli)
 add_subdirectory(reader)
+add_subdirectory(wire)

@@ -1,0 +1,10 @@
+pkg_check_modules(ENET REQUIRED IMPORTED_TARGET libenet)
+
+tl_add_layer(tl_wire
+    history.c
+    link.c
+    plain.c
+    quantize.c
+    udp.c
+)
+target_link_libraries(tl_wire PUBLIC tl_proto PRIVATE PkgConfig::ENET m)

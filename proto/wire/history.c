@@ -1,0 +1,64 @@
+#include "wire/history.h"
+
+#include <stdlib.h>
+
+#include "proto/memory.h"
+
+/* How many versions began by `tick`. Most questions are about the newest, so the search starts there. */
+static size_t count_begun(const tl_history *history, uint64_t tick)
+{
+    size_t count = history->count;
+    while (count > 0 && history->versions[count - 1]->tick > tick)
+        count--;
+    return count;
+}
+
+static void drop_oldest(tl_history *history, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        free(history->versions[i]);
+    history->count -= count;
+    for (size_t i = 0; i < history->count; i++)
+        history->versions[i] = history->versions[i + count];
+}
+
+tl_version *tl_history_find(const tl_history *history, uint64_t tick)
+{
+    size_t begun = count_begun(history, tick);
+    return begun > 0 && history->versions[begun - 1]->tick == tick ? history->versions[begun - 1] : NULL;
+}
+
+const tl_version *tl_history_at(const tl_history *history, uint64_t tick)
+{
+    for (size_t i = count_begun(history, tick); i > 0; i--)
+        if (!history->versions[i - 1]->missing)
+            return history->versions[i - 1];
+    return NULL;
+}
+
+tl_version *tl_history_add(tl_history *history, uint64_t tick)
+{
+    if (history->count == TL_HISTORY_LENGTH)
+        drop_oldest(history, 1);
+    size_t place = count_begun(history, tick);
+    for (size_t i = history->count++; i > place; i--)
+        history->versions[i] = history->versions[i - 1];
+
+    tl_version *version = tl_allocate(1, sizeof *version);
+    version->tick = version->confirmed = tick;
+    version->missing = UINT64_MAX;
+    history->versions[place] = version;
+    return version;
+}
+
+void tl_history_forget(tl_history *history, uint64_t tick, size_t spare)
+{
+    size_t begun = count_begun(history, tick);
+    if (begun > spare + 1)
+        drop_oldest(history, begun - spare - 1);
+}
+
+void tl_history_clear(tl_history *history)
+{
+    drop_oldest(history, history->count);
+}

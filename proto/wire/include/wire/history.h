@@ -1,0 +1,42 @@
+/* Bodies travel in blocks of slots. Both ends keep each block's recent versions, for differences to refer to.
+ *
+ * The world at a tick is, for each block, the newest version that began by then. So frames share the blocks that did
+ * not change, and a block at rest takes no work. Which body is in a slot is part of the version: spawning, removing
+ * and moving a body to another block are changes like any other. */
+#ifndef TL_WIRE_HISTORY_H
+#define TL_WIRE_HISTORY_H
+
+#include <stddef.h>
+
+#include "wire/quantize.h"
+
+enum { TL_BLOCK_SLOTS = 64, TL_MAX_BLOCKS = 1 << 18, TL_HISTORY_LENGTH = 64 };
+
+typedef struct tl_version {
+    uint64_t tick;      /* When the block became like this. */
+    uint64_t confirmed; /* The last tick at which it is known to have been so. */
+    uint64_t missing;   /* Bit n is set while slot n has yet to arrive. */
+    tl_slot slots[TL_BLOCK_SLOTS];
+} tl_version;
+
+/* Zero is an empty history. */
+typedef struct tl_history {
+    tl_version *versions[TL_HISTORY_LENGTH]; /* Oldest first. */
+    size_t count;
+} tl_history;
+
+/* The version that began at `tick`, or NULL. */
+tl_version *tl_history_find(const tl_history *history, uint64_t tick);
+
+/* The newest version that began by `tick` and misses no slot, or NULL. */
+const tl_version *tl_history_at(const tl_history *history, uint64_t tick);
+
+/* Adds a version with every slot missing. A full history drops its oldest. */
+tl_version *tl_history_add(tl_history *history, uint64_t tick);
+
+/* Drops the versions that were replaced by `tick`, except the newest `spare` of them. */
+void tl_history_forget(tl_history *history, uint64_t tick, size_t spare);
+
+void tl_history_clear(tl_history *history);
+
+#endif

@@ -1,0 +1,56 @@
+/* One end of a connection, as sessions see it. They know no socket, so a test can put any network behind them. */
+#ifndef TL_WIRE_LINK_H
+#define TL_WIRE_LINK_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "wire.pb-c.h"
+
+/* The versions of the protocol that this build speaks. */
+enum { TL_OLDEST_VERSION = 1, TL_NEWEST_VERSION = 1 };
+
+#define TL_FEATURE_EVENTS "events"
+
+enum {
+    TL_MAX_DATAGRAM = 1200,
+    TL_MAX_PAYLOAD = 1140,      /* Of an unreliable message. The rest of a datagram is kept for headers. */
+    TL_MAX_MESSAGE = 128 << 10, /* Of a reliable one. Only the description of an elaborate body comes near. */
+    TL_MAX_PARTS = 64,          /* Of a snapshot. */
+};
+
+/* Each channel keeps its own order, so a loss on one delays no other. */
+typedef enum tl_channel {
+    TL_CHANNEL_CONTROL,
+    TL_CHANNEL_STATE, /* The one that is unreliable: Input one way, Snapshot the other. */
+    TL_CHANNEL_DESCRIPTIONS,
+    TL_CHANNEL_EVENTS,
+    TL_CHANNEL_COUNT,
+} tl_channel;
+
+typedef struct tl_link {
+    void *peer;
+    void (*send)(void *peer, tl_channel channel, const uint8_t *data, size_t size); /* Copies the data. */
+    size_t (*backlog)(void *peer); /* The reliable bytes that the other end has not confirmed. */
+    void (*close)(void *peer);     /* Hangs up, after delivering the backlog. */
+} tl_link;
+
+void tl_link_send(const tl_link *link, tl_channel channel, const ProtobufCMessage *message);
+
+/* Sends a ServerMessage whose `field`, which is of that KIND, is `body`. */
+#define TL_SEND_TO_CLIENT(link, channel, KIND, field, body)                                             \
+    tl_link_send(link, channel,                                                                         \
+                 &(Tl__ServerMessage){.base = PROTOBUF_C_MESSAGE_INIT(&tl__server_message__descriptor), \
+                                      .kind_case = TL__SERVER_MESSAGE__KIND_##KIND,                     \
+                                      .field = (body)}                                                  \
+                      .base)
+
+/* The bytes that a message takes as a field of another, whose number is below 16. */
+size_t tl_nested_size(const ProtobufCMessage *message);
+
+size_t tl_varint_size(uint64_t value);
+
+/* Sets a scalar field, unless it has that value by default. */
+#define TL_PUT(message, field, value) ((message).has_##field |= (message).field != (value), (message).field = (value))
+
+#endif

@@ -1,0 +1,63 @@
+/* Links over UDP, for both ends. This is the only code that knows ENet. */
+#ifndef TL_WIRE_UDP_H
+#define TL_WIRE_UDP_H
+
+#include "proto/error.h"
+#include "wire/link.h"
+
+/* Seconds on the monotonic clock. */
+double tl_now(void);
+
+typedef struct tl_address {
+    uint8_t host[4];
+    uint16_t port;
+} tl_address;
+
+/* Reads "HOST:PORT". A HOST that is a name is looked up, which blocks. */
+bool tl_address_parse(const char *text, tl_address *address, tl_error *error);
+bool tl_address_is_loopback(tl_address address);
+
+typedef struct tl_address_text {
+    char text[sizeof "255.255.255.255:65535"];
+} tl_address_text;
+
+tl_address_text tl_address_format(tl_address address);
+
+typedef struct tl_udp tl_udp;
+
+/* These return NULL on failure. A connection is tried until the caller gives up. */
+tl_udp *tl_udp_listen(tl_address address, size_t max_peers, tl_error *error);
+tl_udp *tl_udp_connect(tl_address address, tl_error *error);
+
+/* Sends what is queued, and one last datagram to each peer. */
+void tl_udp_destroy(tl_udp *udp);
+
+/* With the port that was picked, if 0 was asked for. */
+tl_address tl_udp_address(const tl_udp *udp);
+
+/* To wait on until it is readable. */
+int tl_udp_socket(const tl_udp *udp);
+
+/* Sleeps until a datagram or a signal arrives, or `seconds` have passed. */
+void tl_udp_wait(tl_udp *udp, double seconds);
+
+/* The receive buffer that is asked for, and what the kernel granted. */
+enum { TL_SOCKET_BUFFER = 4 << 20 };
+size_t tl_udp_receive_buffer(const tl_udp *udp);
+
+typedef struct tl_udp_event {
+    enum { TL_UDP_CONNECTED, TL_UDP_RECEIVED, TL_UDP_DISCONNECTED } kind;
+    tl_link link;
+    void **user; /* The caller's pointer for this peer. NULL until the caller sets it. */
+    tl_channel channel;
+    const uint8_t *data; /* Lasts until the next call. */
+    size_t size;
+} tl_udp_event;
+
+/* Sends, resends and receives without blocking. Returns true with the next event. */
+bool tl_udp_next(tl_udp *udp, tl_udp_event *event);
+
+/* Sends what is queued. */
+void tl_udp_flush(tl_udp *udp);
+
+#endif

@@ -1,0 +1,290 @@
+#include "wire/udp.h"
+
+#include <enet/enet.h>
+#include <errno.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include "proto/memory.h"
+
+enum {
+    /* What a peer's messages may take up while they wait for a lost one. ENet's own limits are 32 MiB. */
+    MAX_WAITING_FROM_CLIENT = 64 << 10,
+    MAX_WAITING_FROM_SERVER = 4 << 20,
+    MIN_TIMEOUT_MS = 10000,
+    MAX_TIMEOUT_MS = 15000,
+    HALF_OPEN_TIMEOUT_MS = 5000,
+    MAX_ERRORS_IN_A_ROW = 64,
+};
+
+typedef struct peer {
+    ENetPeer *enet;
+    size_t backlog;
+    void *user;
+} peer;
+
+struct tl_udp {
+    ENetHost *host;
+    peer *peers; /* In step with the host's. */
+    ENetPacket *delivered;
+    double next_sweep;
+};
+
+double tl_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+/* Addresses */
+
+static ENetAddress to_enet(tl_address address)
+{
+    ENetAddress converted = {.port = address.port};
+    memcpy(&converted.host, address.host, sizeof address.host);
+    return converted;
+}
+
+static tl_address from_enet(ENetAddress address)
+{
+    tl_address converted = {.port = address.port};
+    memcpy(converted.host, &address.host, sizeof converted.host);
+    return converted;
+}
+
+bool tl_address_parse(const char *text, tl_address *address, tl_error *error)
+{
+    char host[256];
+    const char *colon = strrchr(text, ':');
+    if (!colon || colon == text || (size_t)(colon - text) >= sizeof host)
+        return tl_fail(error, "\"%s\" is not an address; write HOST:PORT, such as 127.0.0.1:7777", text);
+    if (strchr(text, ':') != colon)
+        return tl_fail(error, "\"%s\" is not an IPv4 address, and IPv6 is not supported", text);
+    const char *digits = colon + 1;
+    unsigned long port = strtoul(digits, NULL, 10);
+    if (!*digits || digits[strspn(digits, "0123456789")] || port > UINT16_MAX)
+        return tl_fail(error, "the port of \"%s\" is not a number from 0 to 65535", text);
+
+    snprintf(host, sizeof host, "%.*s", (int)(colon - text), text);
+    ENetAddress found = {.port = (uint16_t)port};
+    if (enet_address_set_host(&found, host) != 0)
+        return tl_fail(error, "cannot find the host of \"%s\"", text);
+    *address = from_enet(found);
+    return true;
+}
+
+bool tl_address_is_loopback(tl_address address)
+{
+    return address.host[0] == 127;
+}
+
+tl_address_text tl_address_format(tl_address address)
+{
+    tl_address_text result;
+    const uint8_t *host = address.host;
+    snprintf(result.text, sizeof result.text, "%u.%u.%u.%u:%u", host[0], host[1], host[2], host[3], address.port);
+    return result;
+}
+
+/* Links */
+
+static void settle_backlog(ENetPacket *packet)
+{
+    peer *receiver = packet->userData;
+    receiver->backlog -= packet->dataLength;
+}
+
+static void send_to_peer(void *context, tl_channel channel, const uint8_t *data, size_t size)
+{
+    peer *receiver = context;
+    bool reliable = channel != TL_CHANNEL_STATE;
+    ENetPacket *packet =
+        enet_packet_create(data, size, reliable ? ENET_PACKET_FLAG_RELIABLE : ENET_PACKET_FLAG_UNSEQUENCED);
+    if (reliable) {
+        receiver->backlog += size;
+        packet->userData = receiver;
+        packet->freeCallback = settle_backlog;
+    }
+    if (enet_peer_send(receiver->enet, (uint8_t)channel, packet) != 0)
+        enet_packet_destroy(packet);
+}
+
+static size_t peer_backlog(void *context)
+{
+    return ((peer *)context)->backlog;
+}
+
+static void close_peer(void *context)
+{
+    enet_peer_disconnect_later(((peer *)context)->enet, 0);
+}
+
+/* Hosts */
+
+/* ENet times its peers by the wall clock, and drops them all when that jumps. This pins it to the monotonic one. */
+static void set_enet_clock(void)
+{
+    enet_time_set((enet_uint32)(uint64_t)(tl_now() * 1000));
+}
+
+static tl_udp *create(const ENetAddress *address, size_t max_peers, size_t max_waiting)
+{
+    ENetHost *host = enet_initialize() == 0 ? enet_host_create(address, max_peers, TL_CHANNEL_COUNT, 0, 0) : NULL;
+    if (!host)
+        return NULL;
+    host->mtu = TL_MAX_DATAGRAM;
+    host->maximumPacketSize = TL_MAX_MESSAGE;
+    host->maximumWaitingData = max_waiting;
+    enet_socket_set_option(host->socket, ENET_SOCKOPT_RCVBUF, TL_SOCKET_BUFFER);
+    enet_socket_set_option(host->socket, ENET_SOCKOPT_SNDBUF, TL_SOCKET_BUFFER);
+
+    tl_udp *udp = tl_allocate(1, sizeof *udp);
+    udp->host = host;
+    udp->peers = tl_allocate(max_peers, sizeof *udp->peers);
+    for (size_t i = 0; i < max_peers; i++)
+        udp->peers[i].enet = &host->peers[i];
+    return udp;
+}
+
+tl_udp *tl_udp_listen(tl_address address, size_t max_peers, tl_error *error)
+{
+    ENetAddress local = to_enet(address);
+    tl_udp *udp = create(&local, max_peers, MAX_WAITING_FROM_CLIENT);
+    if (!udp) {
+        const char *cause = strerror(errno);
+        tl_fail(error, "cannot listen on %s: %s", tl_address_format(address).text, cause);
+    }
+    return udp;
+}
+
+tl_udp *tl_udp_connect(tl_address address, tl_error *error)
+{
+    tl_udp *udp = create(NULL, 1, MAX_WAITING_FROM_SERVER);
+    if (!udp) {
+        tl_fail(error, "cannot open a socket: %s", strerror(errno));
+        return NULL;
+    }
+    ENetAddress remote = to_enet(address);
+    ENetPeer *server = enet_host_connect(udp->host, &remote, TL_CHANNEL_COUNT, 0);
+    /* Retries start at this estimate and double. From ENet's 500 ms, a few losses would use up a caller's patience. */
+    server->roundTripTime = 150;
+    enet_peer_timeout(server, 0, UINT32_MAX, UINT32_MAX);
+    return udp;
+}
+
+void tl_udp_destroy(tl_udp *udp)
+{
+    if (!udp)
+        return;
+    tl_udp_flush(udp);
+    for (size_t i = 0; i < udp->host->peerCount; i++)
+        enet_peer_disconnect_now(udp->peers[i].enet, 0);
+    enet_packet_destroy(udp->delivered);
+    enet_host_destroy(udp->host);
+    enet_deinitialize();
+    free(udp->peers);
+    free(udp);
+}
+
+tl_address tl_udp_address(const tl_udp *udp)
+{
+    return from_enet(udp->host->address);
+}
+
+int tl_udp_socket(const tl_udp *udp)
+{
+    return udp->host->socket;
+}
+
+void tl_udp_wait(tl_udp *udp, double seconds)
+{
+    enet_uint32 condition = ENET_SOCKET_WAIT_RECEIVE | ENET_SOCKET_WAIT_INTERRUPT;
+    enet_socket_wait(udp->host->socket, &condition, (enet_uint32)ceil(fmax(seconds, 0) * 1000));
+}
+
+size_t tl_udp_receive_buffer(const tl_udp *udp)
+{
+    int size = 0;
+    getsockopt(udp->host->socket, SOL_SOCKET, SO_RCVBUF, &size, &(socklen_t){sizeof size});
+    return (size_t)size;
+}
+
+void tl_udp_flush(tl_udp *udp)
+{
+    set_enet_clock();
+    enet_host_flush(udp->host);
+}
+
+/* Events */
+
+/* The other end chooses the channels and the datagram size. With smaller datagrams, ENet would quietly make our
+ * unreliable messages reliable. */
+static bool adopt(ENetPeer *newcomer)
+{
+    if (newcomer->channelCount < TL_CHANNEL_COUNT || newcomer->mtu < TL_MAX_DATAGRAM) {
+        enet_peer_disconnect_now(newcomer, 0);
+        return false;
+    }
+    newcomer->mtu = TL_MAX_DATAGRAM;
+    enet_peer_timeout(newcomer, 0, MIN_TIMEOUT_MS, MAX_TIMEOUT_MS);
+    /* With no deceleration, ENet stops dropping unreliable messages whenever the round trip varies. */
+    enet_peer_throttle_configure(newcomer, ENET_PEER_PACKET_THROTTLE_INTERVAL, ENET_PEER_PACKET_THROTTLE_SCALE, 0);
+    return true;
+}
+
+/* A connection that is never completed raises no event, and would keep its slot for half a minute. */
+static void hurry_half_open_peers(tl_udp *udp)
+{
+    double now = tl_now();
+    if (now < udp->next_sweep)
+        return;
+    udp->next_sweep = now + 1;
+    for (size_t i = 0; i < udp->host->peerCount; i++)
+        if (udp->peers[i].enet->state == ENET_PEER_STATE_ACKNOWLEDGING_CONNECT)
+            enet_peer_timeout(udp->peers[i].enet, 0, HALF_OPEN_TIMEOUT_MS, HALF_OPEN_TIMEOUT_MS);
+}
+
+static bool translate(tl_udp *udp, const ENetEvent *raw, tl_udp_event *event)
+{
+    peer *sender = &udp->peers[raw->peer - udp->host->peers];
+    *event = (tl_udp_event){.link = {sender, send_to_peer, peer_backlog, close_peer}, .user = &sender->user};
+    switch (raw->type) {
+    case ENET_EVENT_TYPE_CONNECT:
+        event->kind = TL_UDP_CONNECTED;
+        sender->user = NULL;
+        return adopt(raw->peer);
+    case ENET_EVENT_TYPE_RECEIVE:
+        event->kind = TL_UDP_RECEIVED;
+        event->channel = (tl_channel)raw->channelID;
+        event->data = raw->packet->data;
+        event->size = raw->packet->dataLength;
+        udp->delivered = raw->packet;
+        return true;
+    default:
+        event->kind = TL_UDP_DISCONNECTED;
+        return true;
+    }
+}
+
+bool tl_udp_next(tl_udp *udp, tl_udp_event *event)
+{
+    enet_packet_destroy(udp->delivered);
+    udp->delivered = NULL;
+    hurry_half_open_peers(udp);
+    set_enet_clock();
+
+    /* An error is one oversized datagram or one failed send, and the next call goes on behind it. */
+    for (int i = 0; i < MAX_ERRORS_IN_A_ROW; i++) {
+        ENetEvent raw;
+        int result = enet_host_service(udp->host, &raw, 0);
+        if (result == 0)
+            return false;
+        if (result > 0 && translate(udp, &raw, event))
+            return true;
+    }
+    return false;
+}
