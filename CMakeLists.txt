@@ -27,6 +27,7 @@ endfunction()
 
 add_subdirectory(proto)
 add_subdirectory(server)
+add_subdirectory(client-cli)
 if(BUILD_TESTING)
     add_subdirectory(tests)
 endif()

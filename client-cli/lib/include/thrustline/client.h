@@ -52,7 +52,7 @@ typedef uint64_t tl_client_input;
 typedef enum tl_client_event_kind {
     TL_CLIENT_SNAPSHOT,    /* The mirror has advanced to `tick`. The first comes when the whole world has arrived. */
     TL_CLIENT_APPLIED,     /* The server has applied `input`, in the step from `tick` or an earlier one. */
-    TL_CLIENT_FINISHED,    /* `input` was applied, and has lasted its ticks. Follows each TL_CLIENT_APPLIED. */
+    TL_CLIENT_FINISHED,    /* `input` was applied, and had lasted its ticks by `tick`. Follows TL_CLIENT_APPLIED. */
     TL_CLIENT_REFUSED,     /* `input` changed nothing, and `text` says why. */
     TL_CLIENT_RELEASED,    /* The server heard nothing for a second, and let go. Throttles resume; forces have ended. */
     TL_CLIENT_WORLD_EVENT, /* `text` names its kind, such as "out_of_bounds". It befell bodies `a` and `b` at `tick`. */
@@ -65,8 +65,8 @@ typedef struct tl_client_event {
     tl_client_event_kind kind; /* Ignore a kind that you do not know. */
     uint64_t tick;
     tl_client_input input;
-    uint32_t a, b;    /* Body ids, or 0. */
-    const char *text; /* Never NULL. */
+    const char *text;  /* No text here is ever NULL. */
+    const char *a, *b; /* Bodies' names, or empty. */
 } tl_client_event;
 
 /* Sends and receives without blocking, and returns true with the next event. Call it until it returns false, several
@@ -127,7 +127,7 @@ typedef struct tl_client_throttle {
 } tl_client_throttle;
 
 /* Sets all of the throttles or none. After exactly `ticks` steps they return to the scene's values; with 0 they stay.
- * A later call for the same thruster takes its place. */
+ * A later call for the same thrusters takes its place, and on a slow link the earlier may then get no events. */
 tl_client_input tl_client_set_throttles(tl_client *client, const char *body, const tl_client_throttle *throttles,
                                         size_t count, uint32_t ticks);
 

@@ -1,0 +1,116 @@
+/* The public calls that join a connection to a real socket and clock, and those that read its mirror. */
+#include <math.h>
+
+#include "connection.h"
+#include "wire/udp.h"
+
+/* The transport resends only while it is being called. */
+static const double longest_wait = 0.02;
+
+/* A poll reads no more than this, so that a flood cannot hold up its caller. */
+enum { MAX_MESSAGES_A_POLL = 1024 };
+
+tl_client *tl_client_open(const char *address, const tl_client_options *options)
+{
+    tl_client *client = tl_connection_create(address, options, tl_now());
+    tl_address server;
+    tl_error error;
+    if (tl_address_parse(address, &server, &error))
+        client->udp = tl_udp_connect(server, &error);
+    if (!client->udp)
+        tl_connection_fail(client, "%s", error.message);
+    return client;
+}
+
+void tl_client_leave(tl_client *client)
+{
+    tl_connection_leave(client, tl_now());
+}
+
+void tl_client_close(tl_client *client)
+{
+    if (!client)
+        return;
+    tl_udp_destroy(client->udp);
+    tl_connection_destroy(client);
+}
+
+static bool read_message(tl_client *client)
+{
+    tl_udp_event event;
+    if (!tl_udp_next(client->udp, &event))
+        return false;
+    if (event.kind == TL_UDP_CONNECTED)
+        tl_connection_linked(client, event.link);
+    else if (event.kind == TL_UDP_RECEIVED)
+        tl_connection_receive(client, event.channel, event.data, event.size, tl_now());
+    else
+        tl_connection_unlinked(client);
+    return true;
+}
+
+bool tl_client_poll(tl_client *client, tl_client_event *event)
+{
+    bool found = tl_events_pop(&client->events, event);
+    if (!client->udp)
+        return found;
+    for (int i = 0; !found && i < MAX_MESSAGES_A_POLL && read_message(client); i++)
+        found = tl_events_pop(&client->events, event);
+
+    double now = tl_now();
+    tl_connection_send(client, now);
+    tl_udp_flush(client->udp);
+    if (found)
+        return true;
+    tl_connection_check_deadline(client, now);
+    return tl_events_pop(&client->events, event);
+}
+
+void tl_client_wait(tl_client *client, double seconds)
+{
+    if (client->udp)
+        tl_udp_wait(client->udp, fmin(fmin(seconds, longest_wait), tl_connection_next_work(client) - tl_now()));
+}
+
+/* The mirror */
+
+double tl_client_rate(const tl_client *client)
+{
+    return client->clock.rate;
+}
+
+uint64_t tl_client_tick(const tl_client *client)
+{
+    return client->mirror.tick;
+}
+
+bool tl_client_has_velocities(const tl_client *client)
+{
+    return client->mirror.precision.velocity_step > 0;
+}
+
+size_t tl_client_body_count(const tl_client *client)
+{
+    return client->mirror.body_count;
+}
+
+bool tl_client_body_at(const tl_client *client, size_t index, tl_client_body *body)
+{
+    return tl_mirror_read(&client->mirror, index, body);
+}
+
+bool tl_client_body_by_id(const tl_client *client, uint32_t id, tl_client_body *body)
+{
+    return tl_mirror_read(&client->mirror, tl_mirror_find_id(&client->mirror, id), body);
+}
+
+bool tl_client_body_by_name(const tl_client *client, const char *name, tl_client_body *body)
+{
+    return tl_mirror_read(&client->mirror, tl_mirror_find_name(&client->mirror, name), body);
+}
+
+const char *tl_client_thruster_name(const tl_client *client, uint32_t body_id, uint32_t thruster)
+{
+    const Tl__Body *body = tl_mirror_description(&client->mirror, tl_mirror_find_id(&client->mirror, body_id));
+    return body && thruster < body->n_thrusters ? body->thrusters[thruster]->name : NULL;
+}

@@ -1,0 +1,59 @@
+/* A client without its socket and clock: the link and `now`, in seconds, are arguments. client.c supplies the real
+ * ones, and tests their own. */
+#ifndef TL_CLIENT_CONNECTION_H
+#define TL_CLIENT_CONNECTION_H
+
+#include "clock.h"
+#include "outbox.h"
+#include "snapshots.h"
+
+typedef enum tl_connection_state {
+    TL_CONNECTION_DIALING,
+    TL_CONNECTION_GREETING,
+    TL_CONNECTION_PLAYING,
+    TL_CONNECTION_LEAVING,
+    TL_CONNECTION_OVER,
+} tl_connection_state;
+
+struct tl_client {
+    struct tl_udp *udp; /* client.c's alone. */
+    tl_link link;
+    tl_connection_state state;
+    char address[280];
+    char *name;
+    bool wants_events;
+    double deadline; /* For hearing from the server. */
+    double silence_limit;
+    double last_input;
+
+    uint32_t epoch;
+    uint64_t server_tick; /* The newest that any datagram has told of. */
+    tl_clock clock;
+    tl_snapshots snapshots;
+    tl_mirror mirror;
+    tl_outbox outbox;
+    tl_event_queue events;
+    tl_error error;
+};
+
+tl_client *tl_connection_create(const char *address, const tl_client_options *options, double now);
+void tl_connection_destroy(tl_client *client);
+
+/* What the transport has to tell. Empty `events` before each message, as one can publish a snapshot. */
+void tl_connection_linked(tl_client *client, tl_link link);
+void tl_connection_receive(tl_client *client, tl_channel channel, const uint8_t *data, size_t size, double now);
+void tl_connection_unlinked(tl_client *client);
+
+/* Sends an input, if one is due. */
+void tl_connection_send(tl_client *client, double now);
+
+/* Gives up on a server that has been silent too long. Call it only when no message is waiting. */
+void tl_connection_check_deadline(tl_client *client, double now);
+
+/* When one of the last two has work to do. */
+double tl_connection_next_work(const tl_client *client);
+
+void tl_connection_leave(tl_client *client, double now);
+void tl_connection_fail(tl_client *client, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+#endif

@@ -1,0 +1,35 @@
+#include "events.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const char *keep(tl_event_queue *queue, const char *text)
+{
+    return text ? tl_pool_copy_text(&queue->text, text, strlen(text)) : "";
+}
+
+void tl_events_push(tl_event_queue *queue, tl_client_event event)
+{
+    event.text = keep(queue, event.text);
+    event.a = keep(queue, event.a);
+    event.b = keep(queue, event.b);
+    queue->events = tl_reserve(queue->events, &queue->capacity, queue->count + 1, sizeof event);
+    queue->events[queue->count++] = event;
+}
+
+bool tl_events_pop(tl_event_queue *queue, tl_client_event *event)
+{
+    if (queue->next < queue->count) {
+        *event = queue->events[queue->next++];
+        return true;
+    }
+    queue->next = queue->count = 0;
+    tl_pool_free(&queue->text);
+    return false;
+}
+
+void tl_events_free(tl_event_queue *queue)
+{
+    tl_pool_free(&queue->text);
+    free(queue->events);
+}

@@ -1,0 +1,20 @@
+/* The events that wait for tl_client_poll. It empties the queue before it reads another message. */
+#ifndef TL_CLIENT_EVENTS_H
+#define TL_CLIENT_EVENTS_H
+
+#include "proto/memory.h"
+#include "thrustline/client.h"
+
+/* Zero is an empty queue. */
+typedef struct tl_event_queue {
+    tl_client_event *events;
+    size_t next, count, capacity;
+    tl_pool text;
+} tl_event_queue;
+
+/* Copies the event's texts, which may be NULL. */
+void tl_events_push(tl_event_queue *queue, tl_client_event event);
+bool tl_events_pop(tl_event_queue *queue, tl_client_event *event);
+void tl_events_free(tl_event_queue *queue);
+
+#endif
