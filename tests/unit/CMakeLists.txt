@@ -1,3 +1,4 @@
 # One folder of tests for each layer.
 add_subdirectory(proto)
 add_subdirectory(host)
+add_subdirectory(display)

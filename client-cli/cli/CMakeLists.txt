@@ -1,0 +1,19 @@
+# How a world is shown is apart from the connection, so that it can be tested without one.
+add_library(tl_display STATIC
+    label.c
+    table.c
+    view.c
+)
+target_include_directories(tl_display PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_definitions(tl_display PRIVATE _XOPEN_SOURCE=700)
+target_link_libraries(tl_display PUBLIC thrustline_client tl_proto PRIVATE m)
+
+add_executable(thrustline
+    drive.c
+    look.c
+    main.c
+    report.c
+    session.c
+)
+target_link_libraries(thrustline PRIVATE tl_cli tl_display m)
+install(TARGETS thrustline)

@@ -1,0 +1,13 @@
+/* The subcommands of thrustline. The program's context is the server's tl_cli_address. */
+#ifndef TL_COMMANDS_H
+#define TL_COMMANDS_H
+
+#include "cli/cli.h"
+
+int tl_run_state(tl_cli *cli);
+int tl_run_watch(tl_cli *cli);
+int tl_run_throttle(tl_cli *cli);
+int tl_run_force(tl_cli *cli);
+int tl_run_impulse(tl_cli *cli);
+
+#endif

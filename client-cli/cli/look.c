@@ -1,0 +1,80 @@
+/* The commands that only look: state and watch. */
+#include <limits.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "commands.h"
+#include "report.h"
+
+/* s between two printings, unless --every says otherwise. */
+static const double DEFAULT_PERIODS[] = {[TL_REPORT_JSON] = 0, [TL_REPORT_SCREEN] = 0.1, [TL_REPORT_LOG] = 1};
+
+int tl_run_state(tl_cli *cli)
+{
+    bool json = false;
+    const tl_cli_option options[] = {{"json", NULL, "print a line of JSON", tl_cli_flag, &json}, {0}};
+    if (!tl_cli_parse(cli, options, 0, INT_MAX))
+        return cli->status;
+
+    tl_report report = {
+        .style = json ? TL_REPORT_JSON : TL_REPORT_TABLE,
+        .names = cli->words,
+        .name_count = (size_t)cli->word_count,
+    };
+    tl_session session;
+    if (tl_session_join(&session, cli) && tl_report_check_names(&report, &session))
+        tl_report_print(&report, session.client);
+    tl_report_free(&report);
+    return tl_session_leave(&session);
+}
+
+static tl_report_style style_for_people(void)
+{
+    const char *terminal = getenv("TERM");
+    bool can_redraw = isatty(STDOUT_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0);
+    return can_redraw ? TL_REPORT_SCREEN : TL_REPORT_LOG;
+}
+
+static void follow(tl_session *session, tl_report *report, double seconds)
+{
+    session->endless = true;
+    tl_session_limit(session, seconds);
+    tl_report_print(report, session->client);
+    tl_client_event event;
+    while (tl_session_next(session, &event))
+        if (event.kind == TL_CLIENT_SNAPSHOT)
+            tl_report_offer(report, session->client);
+}
+
+int tl_run_watch(tl_cli *cli)
+{
+    bool json = false;
+    double seconds = INFINITY, every = 0;
+    const tl_cli_option options[] = {
+        {"for", "TIME", "stop after this long, such as 500ms, 2s or 5m (default: at Ctrl-C)", tl_cli_time, &seconds},
+        {"every", "TIME", "print this often (default: 100ms on a terminal, else 1s)", tl_cli_time, &every},
+        {"json", NULL, "print lines of JSON, by default one for each snapshot", tl_cli_flag, &json},
+        {0},
+    };
+    if (!tl_cli_parse(cli, options, 0, INT_MAX))
+        return cli->status;
+
+    tl_report_style style = json ? TL_REPORT_JSON : style_for_people();
+    tl_report report = {
+        .style = style,
+        .names = cli->words,
+        .name_count = (size_t)cli->word_count,
+        .every = every > 0 ? every : DEFAULT_PERIODS[style],
+    };
+    /* A terminal's stream flushes at each line, and a frame that arrives in pieces flickers. */
+    static char buffer[1 << 16];
+    setvbuf(stdout, buffer, _IOFBF, sizeof buffer);
+
+    tl_session session;
+    if (tl_session_join(&session, cli) && tl_report_check_names(&report, &session))
+        follow(&session, &report, seconds);
+    tl_report_free(&report);
+    return tl_session_leave(&session);
+}

@@ -1,0 +1,129 @@
+#include "report.h"
+
+#include <inttypes.h>
+#include <limits.h>
+#include <math.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "label.h"
+#include "proto/text.h"
+
+/* No mode of the terminal is ever changed, so there is nothing to restore after a kill or Ctrl-Z. */
+#define CURSOR_HOME "\033[H"
+#define CLEAR_REST_OF_LINE "\033[K"
+#define CLEAR_REST_OF_SCREEN "\033[J"
+
+enum { LINES_AROUND_ROWS = TL_TABLE_HEADING_LINES + 2 }; /* The summary, and the line on which the cursor rests. */
+
+typedef struct screen {
+    int columns, lines;
+} screen;
+
+static screen measure_screen(void)
+{
+    struct winsize size;
+    if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) != 0)
+        return (screen){INT_MAX, INT_MAX};
+    return (screen){size.ws_col > 0 ? size.ws_col : 80, size.ws_row > 0 ? size.ws_row : 24};
+}
+
+bool tl_report_check_names(const tl_report *report, tl_session *session)
+{
+    for (size_t i = 0; i < report->name_count; i++) {
+        tl_client_body body;
+        if (tl_client_body_by_name(session->client, report->names[i], &body))
+            continue;
+        tl_suggestion suggestion = {.word = report->names[i]};
+        for (size_t index = 0; tl_client_body_at(session->client, index, &body); index++)
+            if (body.name[0])
+                tl_suggestion_offer(&suggestion, body.name);
+        tl_error error;
+        tl_fail(&error, "there is no body \"%s\"%s", report->names[i],
+                tl_suggestion_hint(&suggestion, "the world has"));
+        return tl_session_fail(session, error.message);
+    }
+    return true;
+}
+
+static void print_table(tl_report *report, size_t rows, int room, const char *line_end)
+{
+    const tl_view *view = &report->view;
+    tl_table_lay_out(&report->table, view, rows, room);
+
+    char shown[32] = "", summary[160];
+    if (rows < view->count)
+        snprintf(shown, sizeof shown, "%zu of ", rows);
+    snprintf(summary, sizeof summary, "tick %" PRIu64 ", %.2f s, %s%zu %s%s", view->tick, view->time, shown,
+             view->count, view->count == 1 ? "body" : "bodies",
+             report->table.narrowed ? " (a wider window shows more)" : "");
+    tl_label_print(stdout, summary, room);
+    fputs(line_end, stdout);
+    tl_table_print_heading(&report->table, stdout, line_end);
+    tl_table_print_rows(&report->table, view, rows, stdout, line_end);
+}
+
+static void redraw(tl_report *report, screen size)
+{
+    /* What was on the screen goes into the scrollback, and is not lost. */
+    for (int line = 1; !report->started && line < size.lines; line++)
+        putchar('\n');
+    size_t rows = size.lines > LINES_AROUND_ROWS ? (size_t)(size.lines - LINES_AROUND_ROWS) : 0;
+    fputs(CURSOR_HOME, stdout);
+    /* The last column stays empty, as clearing from there would erase its character. */
+    print_table(report, rows < report->view.count ? rows : report->view.count, size.columns - 1,
+                CLEAR_REST_OF_LINE "\n");
+    fputs(CLEAR_REST_OF_SCREEN, stdout);
+}
+
+static void append_to_log(tl_report *report, int room)
+{
+    report->table.timed = true;
+    if (tl_table_lay_out(&report->table, &report->view, report->view.count, room))
+        tl_table_print_heading(&report->table, stdout, "\n");
+    tl_table_print_rows(&report->table, &report->view, report->view.count, stdout, "\n");
+}
+
+void tl_report_print(tl_report *report, const tl_client *client)
+{
+    if (report->started && tl_client_tick(client) == report->last_tick)
+        return;
+    tl_view_read(&report->view, client, report->names, report->name_count);
+    switch (report->style) {
+    case TL_REPORT_JSON:
+        tl_view_print_json(&report->view, stdout);
+        break;
+    case TL_REPORT_TABLE:
+        print_table(report, report->view.count, measure_screen().columns, "\n");
+        break;
+    case TL_REPORT_SCREEN:
+        redraw(report, measure_screen());
+        break;
+    case TL_REPORT_LOG:
+        append_to_log(report, measure_screen().columns);
+        break;
+    }
+    fflush(stdout);
+    if (!report->started)
+        report->first_tick = report->view.tick;
+    report->last_tick = report->view.tick;
+    report->started = true;
+}
+
+static double period_of(const tl_report *report, uint64_t tick, double rate)
+{
+    return floor(((double)tick - (double)report->first_tick) / fmax(1, round(report->every * rate)));
+}
+
+void tl_report_offer(tl_report *report, const tl_client *client)
+{
+    double rate = tl_client_rate(client);
+    if (!report->started ||
+        period_of(report, tl_client_tick(client), rate) != period_of(report, report->last_tick, rate))
+        tl_report_print(report, client);
+}
+
+void tl_report_free(tl_report *report)
+{
+    tl_view_free(&report->view);
+}
