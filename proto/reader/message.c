@@ -72,6 +72,10 @@ static const char *owner_of(const char *key, const ProtobufCMessageDescriptor *d
 
 static bool refuse_key(const char *key, const ProtobufCMessageDescriptor *descriptor, tl_error *error)
 {
+    if (strstr(key, "\u00a0"))
+        return tl_fail(error, "unknown key; it holds a no-break space, so retype that as an ordinary one");
+    if (strncmp(key, "//", 2) == 0)
+        return tl_fail(error, "unknown key; a comment starts with #");
     if (strchr(key, ':'))
         return tl_fail(error, "unknown key; put a space after the colon");
     tl_suggestion suggestion = {.word = key};

@@ -34,6 +34,9 @@ size_t tl_join_surrogates(unsigned char *text, size_t size);
 /* The line that holds a byte of the text. */
 size_t tl_line_at(const unsigned char *text, size_t size, size_t offset);
 
+/* Describes what pasting from elsewhere may have left at or just above the line, or returns NULL. Sets its line. */
+const char *tl_find_stray(const unsigned char *text, size_t size, size_t *line);
+
 bool tl_node_is_null(const tl_node *node);
 
 /* Fails with "expected ..., not ...". */

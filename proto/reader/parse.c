@@ -7,7 +7,7 @@
 #include "proto/names.h"
 
 /* About what a node takes in memory, once it is a value in a message. */
-enum { NODE_WEIGHT = 16, MAPPING_WEIGHT = 128 };
+enum { NODE_WEIGHT = 16, MERGED_NODE_WEIGHT = 32, MAPPING_WEIGHT = 128 };
 
 /* A list or mapping whose end has not come yet. */
 typedef struct open_node {
@@ -148,6 +148,8 @@ static bool close_collection(parser *parse)
     } else if (!tl_mapping_build(&closed.node, written, count, parse->pool, parse->error, &parse->line)) {
         return false;
     }
+    if (closed.node.count > count)
+        parse->expansion += (closed.node.count - count) * MERGED_NODE_WEIGHT;
     parse->pending.count = closed.first_child;
     finish_node(parse, closed.node, closed.anchor);
     return true;
@@ -210,6 +212,10 @@ static bool report_syntax(parser *parse, const yaml_parser_t *yaml, const unsign
         return tl_fail(parse->error, "%s; save the file as UTF-8 text", problem);
     }
     parse->line = yaml->problem_mark.line + 1;
+    size_t stray_line = parse->line;
+    const char *stray = tl_find_stray(text, size, &stray_line);
+    if (stray)
+        return tl_fail(parse->error, "%s; line %zu has %s", problem, stray_line, stray);
     if (!yaml->context || yaml->context_mark.line == yaml->problem_mark.line)
         return tl_fail(parse->error, "%s%s", problem, advice_for(problem));
     return tl_fail(parse->error, "%s %s that starts on line %zu%s", problem, yaml->context, yaml->context_mark.line + 1,

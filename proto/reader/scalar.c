@@ -81,7 +81,7 @@ static bool read_bool(const tl_node *node, protobuf_c_boolean *value, tl_error *
 static bool read_enum(const tl_node *node, const ProtobufCEnumDescriptor *descriptor, int *value, tl_error *error)
 {
     for (unsigned i = 0; i < descriptor->n_values; i++) {
-        if (strcmp(node->text, tl_enum_spelling(&descriptor->values[i]).text) == 0) {
+        if (strcasecmp(node->text, tl_enum_spelling(&descriptor->values[i]).text) == 0) {
             *value = descriptor->values[i].value;
             return true;
         }
@@ -111,10 +111,15 @@ static const char *expectation(ProtobufCType type)
     }
 }
 
+static bool is_blank_text(const tl_node *node, const ProtobufCFieldDescriptor *field)
+{
+    return field->type == PROTOBUF_C_TYPE_STRING && node->text[0] == '\0';
+}
+
 bool tl_node_read_scalar(const tl_node *node, const ProtobufCFieldDescriptor *field, void *value, tl_pool *pool,
                          tl_error *error)
 {
-    if (node->kind != TL_NODE_SCALAR || tl_node_is_null(node))
+    if (node->kind != TL_NODE_SCALAR || (tl_node_is_null(node) && !is_blank_text(node, field)))
         return tl_node_mismatch(node, expectation(field->type), error);
     size_t size = tl_field_size(field);
     bool is_wide = size == sizeof(int64_t);

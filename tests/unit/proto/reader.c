@@ -45,7 +45,7 @@ static void test_spellings_of_one_scene_agree(void **state)
         "rate: 30\nsleep: false\nbodies:\n  - name: 😀\n    motion: static\n    position: [0, 1.5, 0]\n",
         "\xef\xbb\xbf---\r\nrate: 3e1\r\nsleep: No\r\nbodies: [{name: 😀, motion: static, position: "
         "[0,1.5,0]}]\r\n---\r\n",
-        "{rate: '30', sleep: off, timeline: , bodies: [{name: '😀', motion: static, position: [&o 0, +1.50, *o,]}]}",
+        "{rate: '30', sleep: off, timeline: , bodies: [{name: '😀', motion: Static, position: [&o 0, +1.50, *o,]}]}",
         "{rate: 30, sleep: false, bodies: [{<<: [{name: 😀}, {name: b, motion: dynamic, position: [0, 1.5, 0]}],"
         " motion: static}]}",
         ("{\n\t\"rate\":30.0,\n\t\"sleep\":false,\n\t\"bodies\":[{\"name\":\"\\ud83d\\uDE00\",\"motion\":\"static\","
@@ -118,6 +118,10 @@ static void test_mistakes_have_a_line_a_path_and_a_cause(void **state)
         {"rate: 1\ndescription: caf\xe9 noir", 2, "", "UTF-8"},
         {"gravity: [0, 1, 0\nrate: 1", 2, "", "starts on line 1"},
         {"# nothing\n", 1, "", "empty"},
+        {"```yaml\nrate: 1\n```", 1, "", "Markdown"},
+        {"// A yard\n{\n  \"rate\": 1}", 3, "", "line 1 has a comment"},
+        {"rate:\u00a01\nsleep: true", 2, "", "line 1 has a no-break space"},
+        {"\u00a0rate: 1", 1, "\u00a0rate", "no-break space"},
         {"- 1", 1, "", "keys and values"},
     };
     for (size_t i = 0; i < sizeof mistakes / sizeof *mistakes; i++) {

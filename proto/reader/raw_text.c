@@ -1,4 +1,4 @@
-/* The two jobs that look at the text before libyaml has decoded it. */
+/* The jobs that look at the text as it was saved, which libyaml does not show. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -6,6 +6,9 @@
 #include "node.h"
 
 enum { PAIR_LENGTH = sizeof "\\ud83d\\ude00" - 1, LONG_ESCAPE_LENGTH = sizeof "\\U0001f600" - 1 };
+
+/* How many lines libyaml may read past something stray before it stumbles. */
+enum { STRAY_REACH = 2 };
 
 /* The text as code units, which are all we need to find ASCII in UTF-8 or UTF-16. */
 typedef struct units {
@@ -23,14 +26,25 @@ static units units_of(const unsigned char *text, size_t size)
     return (units){text, size / width, width, big};
 }
 
-/* 0 past the end, and for what is not ASCII. */
-static char ascii_at(const units *text, size_t index)
+/* 0 past the end. */
+static unsigned unit_at(const units *text, size_t index)
 {
     if (index >= text->count)
         return 0;
     const unsigned char *unit = text->bytes + index * text->width;
-    bool is_ascii = unit[text->low_byte] < 0x80 && (text->width == 1 || unit[1 - text->low_byte] == 0);
-    return (char)(is_ascii ? unit[text->low_byte] : 0);
+    return unit[text->low_byte] | (text->width == 2 ? (unsigned)unit[1 - text->low_byte] << 8 : 0);
+}
+
+/* 0 for what is not ASCII. */
+static char ascii_at(const units *text, size_t index)
+{
+    unsigned unit = unit_at(text, index);
+    return (char)(unit < 0x80 ? unit : 0);
+}
+
+static bool ends_line(const units *text, size_t index)
+{
+    return ascii_at(text, index) == '\n' || (ascii_at(text, index) == '\r' && ascii_at(text, index + 1) != '\n');
 }
 
 size_t tl_line_at(const unsigned char *text, size_t size, size_t offset)
@@ -38,8 +52,36 @@ size_t tl_line_at(const unsigned char *text, size_t size, size_t offset)
     units all = units_of(text, size);
     size_t line = 1;
     for (size_t i = 0; i < offset / all.width; i++)
-        line += ascii_at(&all, i) == '\n' || (ascii_at(&all, i) == '\r' && ascii_at(&all, i + 1) != '\n');
+        line += ends_line(&all, i);
     return line;
+}
+
+static const char *stray_at(const units *text, size_t index)
+{
+    char letter = ascii_at(text, index);
+    char next = ascii_at(text, index + 1);
+    bool starts_word = index == 0 || ascii_at(text, index - 1) <= ' ';
+    if (starts_word && letter == '`' && next == '`')
+        return "a Markdown fence (```); remove it";
+    if (starts_word && letter == '/' && (next == '/' || next == '*'))
+        return "a comment with a slash; start it with # instead";
+    if (text->width == 2 ? unit_at(text, index) == 0xa0
+                         : unit_at(text, index) == 0xc2 && unit_at(text, index + 1) == 0xa0)
+        return "a no-break space; retype it as an ordinary one";
+    return NULL;
+}
+
+const char *tl_find_stray(const unsigned char *text, size_t size, size_t *line)
+{
+    units all = units_of(text, size);
+    for (size_t i = 0, at = 1; i < all.count && at <= *line; at += ends_line(&all, i++)) {
+        const char *stray = at + STRAY_REACH >= *line ? stray_at(&all, i) : NULL;
+        if (stray) {
+            *line = at;
+            return stray;
+        }
+    }
+    return NULL;
 }
 
 static bool looks_like_json(const units *text)
