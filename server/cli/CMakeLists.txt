@@ -5,6 +5,7 @@ add_executable(thrustlined
     main.c
     progress.c
     scenes.c
+    serve.c
     simulate.c
 )
 target_link_libraries(thrustlined PRIVATE tl_cli tl_host tl_import tl_room PkgConfig::LIBUV)

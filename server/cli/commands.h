@@ -4,6 +4,7 @@
 
 #include "cli/cli.h"
 
+int tl_run_serve(tl_cli *cli);
 int tl_run_simulate(tl_cli *cli);
 int tl_run_check(tl_cli *cli);
 int tl_run_scenes(tl_cli *cli);

@@ -3,6 +3,7 @@
 int main(int argc, char **argv)
 {
     static const tl_cli_command commands[] = {
+        {"serve", "SCENE", "Run a scene in real time, for clients to join", tl_run_serve},
         {"simulate", "SCENE --ticks N", "Run a scene offline, as fast as it goes, and print its states",
          tl_run_simulate},
         {"check", "SCENE", "Report what is wrong with a scene", tl_run_check},

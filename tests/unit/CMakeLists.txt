@@ -2,3 +2,4 @@
 add_subdirectory(proto)
 add_subdirectory(host)
 add_subdirectory(display)
+add_subdirectory(wire)

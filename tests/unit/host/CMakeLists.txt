@@ -1,1 +1,2 @@
 tl_add_test(workers SOURCES workers.c LINK tl_host)
+tl_add_test(schedule SOURCES schedule.c LINK tl_host)

@@ -1,0 +1,61 @@
+#include <signal.h>
+#include <stdio.h>
+
+#include "commands.h"
+#include "host/host.h"
+#include "launch.h"
+
+enum { MAX_PLAYERS = 1024 };
+
+static bool read_address(char *const *words, void *target, tl_error *error)
+{
+    return tl_address_parse(words[0], target, error);
+}
+
+static void warn(void *context, const char *text)
+{
+    tl_cli_fail(context, "warning: %s", text);
+}
+
+static int serve(tl_cli *cli, tl_room *room, tl_address address)
+{
+    tl_error error;
+    tl_host *host = tl_host_create(room, &(tl_host_options){address, MAX_PLAYERS, warn, cli}, &error);
+    if (!host)
+        return tl_cli_fail(cli, "%s", error.message);
+
+    /* Whoever started the server may stop reading once they have its address. */
+    signal(SIGPIPE, SIG_IGN);
+    printf("listening on %s\n", tl_address_format(tl_host_address(host)).text);
+    fflush(stdout);
+    tl_host_run(host);
+    tl_host_destroy(host);
+    return TL_EXIT_DONE;
+}
+
+int tl_run_serve(tl_cli *cli)
+{
+    tl_address address = {{127, 0, 0, 1}, 7777};
+    bool is_open = false;
+    tl_launch launch = {0};
+    const tl_cli_option options[] = {
+        {"listen", "HOST:PORT", "where to listen (default: 127.0.0.1:7777); port 0 picks a free one", read_address,
+         &address},
+        {"open", NULL, "allow a HOST beyond loopback: anyone who can reach it can drive any body", tl_cli_flag,
+         &is_open},
+        tl_launch_threads_option(&launch),
+        tl_launch_simd_option(&launch),
+        {0},
+    };
+    if (!tl_cli_parse(cli, options, 1, 1))
+        return cli->status;
+    if (!is_open && !tl_address_is_loopback(address))
+        return tl_cli_usage_error(cli, "%s is not a loopback address; add --open to let anyone who can reach it play",
+                                  tl_address_format(address).text);
+
+    if (!tl_launch_open(&launch, cli, cli->words[0]))
+        return TL_EXIT_FAILED;
+    int status = serve(cli, launch.room, address);
+    tl_launch_close(&launch);
+    return status;
+}

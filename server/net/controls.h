@@ -1,0 +1,65 @@
+/* One player's actions, from their arrival to the commands that they become. All times here are the room's ticks. */
+#ifndef TL_NET_CONTROLS_H
+#define TL_NET_CONTROLS_H
+
+#include "room/room.h"
+#include "wire/link.h"
+
+enum {
+    TL_MAX_WAITING_ACTIONS = 128, /* The client repeats those that find no room. */
+    TL_MAX_COMMANDS_A_TICK = 64,  /* No further action starts in a tick that has had this many. */
+    TL_MAX_THROTTLES = 1024,      /* The thrusters that one player has set. */
+};
+
+/* The last value that the player gave a thruster. It is kept to end its hold, and to resume it after a silence. */
+typedef struct tl_setting {
+    Tl__Command *command;
+    uint64_t action;
+    uint64_t until; /* The tick at which the hold ends, or UINT64_MAX. */
+    double then;
+} tl_setting;
+
+/* A command of the coming step. */
+typedef struct tl_order {
+    const Tl__Command *command;
+    uint64_t action;    /* Its number, or 0 if the server issued it. */
+    Tl__Action *source; /* NULL unless it acts for the first time. */
+    size_t index;       /* Among the source's commands. */
+    bool refused;
+} tl_order;
+
+typedef struct tl_controls {
+    tl_link link;
+    double rate;
+
+    Tl__Action *waiting[TL_MAX_WAITING_ACTIONS]; /* The jitter buffer, in the order of their numbers. */
+    size_t waiting_count;
+    size_t started_count; /* Those at its front that belong to the coming step. */
+    uint64_t last_received;
+
+    tl_order *orders;
+    size_t order_count, order_capacity;
+    tl_setting *settings;
+    size_t setting_count, setting_capacity;
+
+    uint64_t last_heard;
+    bool holding;  /* The player may hold a body. */
+    bool released; /* For silence, so the settings are not in force. */
+
+    Tl__Receipt receipt;
+    bool receipt_wanted; /* The client is still repeating an action, or one has just acted. */
+} tl_controls;
+
+tl_controls tl_controls_make(tl_link link, double rate, uint64_t tick);
+void tl_controls_free(tl_controls *controls);
+
+/* Takes the actions that are new out of the input. */
+void tl_controls_receive(tl_controls *controls, Tl__Input *input, uint64_t tick);
+
+/* Around the step from `tick`: the first fills `orders`, the second is told of each that the room refuses, and the
+ * third ends the step. */
+void tl_controls_gather(tl_controls *controls, uint64_t tick);
+void tl_controls_refuse(tl_controls *controls, size_t order_index, const char *reason);
+void tl_controls_settle(tl_controls *controls, uint64_t tick);
+
+#endif

@@ -1,0 +1,29 @@
+/* One room and the sessions of its clients. It has no socket or clock: links and `now`, in seconds, are arguments. */
+#ifndef TL_NET_SERVER_H
+#define TL_NET_SERVER_H
+
+#include "room/room.h"
+#include "wire/link.h"
+
+typedef struct tl_server tl_server;
+typedef struct tl_session tl_session;
+
+/* The room must outlive the server, and nothing else may step it. */
+tl_server *tl_server_create(tl_room *room, size_t max_players);
+
+/* Tells each client that the server is stopping, and frees the sessions. Their links are not used again. */
+void tl_server_destroy(tl_server *server);
+
+/* A transport calls these. A session lasts until tl_server_drop, even after the server has closed its link. It
+ * ignores a message that is malformed or out of its turn. */
+tl_session *tl_server_accept(tl_server *server, tl_link link, double now);
+void tl_session_receive(tl_session *session, tl_channel channel, const uint8_t *data, size_t size);
+void tl_server_drop(tl_server *server, tl_session *session);
+
+/* Steps the room with the inputs that are due, and sends what came of it. */
+void tl_server_tick(tl_server *server, double now);
+
+/* The work that should not wait for a tick, when ticks are far apart. Call it every few hundredths of a second. */
+void tl_server_upkeep(tl_server *server, double now);
+
+#endif

@@ -1,0 +1,149 @@
+#include "net/server.h"
+
+#include <stdlib.h>
+
+#include "replication/recorder.h"
+#include "session.h"
+
+/* Whom to tell if the room refuses an input. */
+typedef struct origin {
+    tl_session *session; /* NULL for a player who has gone. */
+    size_t order_index;
+} origin;
+
+struct tl_server {
+    tl_stage stage;
+    tl_recorder *recorder;
+    tl_session **sessions;
+    size_t session_count, session_capacity;
+    size_t player_count, max_players;
+    tl_player_id last_player;
+
+    /* The next step's batch. Between ticks it holds the Leave commands. */
+    tl_room_input *inputs;
+    origin *origins;
+    size_t input_count, input_capacity, origin_capacity;
+};
+
+static const Tl__Leave leave = TL__LEAVE__INIT;
+static const Tl__Command leave_command = {
+    .base = PROTOBUF_C_MESSAGE_INIT(&tl__command__descriptor),
+    .action_case = TL__COMMAND__ACTION_LEAVE,
+    .leave = (Tl__Leave *)&leave,
+};
+
+tl_server *tl_server_create(tl_room *room, size_t max_players)
+{
+    tl_server *server = tl_allocate(1, sizeof *server);
+    server->recorder = tl_recorder_create(room);
+    server->stage = (tl_stage){
+        .room = room,
+        .frames = tl_recorder_frames(server->recorder),
+        .snapshot_rate = tl_recorder_rate(server->recorder),
+    };
+    server->max_players = max_players;
+    return server;
+}
+
+void tl_server_destroy(tl_server *server)
+{
+    for (size_t i = 0; i < server->session_count; i++) {
+        tl_session_dismiss(server->sessions[i], TL__DISMISSAL__CAUSE__SHUTDOWN, "the server has stopped");
+        tl_session_destroy(server->sessions[i]);
+    }
+    tl_recorder_destroy(server->recorder);
+    free(server->sessions);
+    free(server->inputs);
+    free(server->origins);
+    free(server);
+}
+
+static void add_input(tl_server *server, tl_player_id player, const Tl__Command *command, origin from)
+{
+    size_t index = server->input_count++;
+    server->inputs = tl_reserve(server->inputs, &server->input_capacity, index + 1, sizeof *server->inputs);
+    server->origins = tl_reserve(server->origins, &server->origin_capacity, index + 1, sizeof *server->origins);
+    server->inputs[index] = (tl_room_input){player, command};
+    server->origins[index] = from;
+}
+
+tl_session *tl_server_accept(tl_server *server, tl_link link, double now)
+{
+    server->sessions =
+        tl_reserve(server->sessions, &server->session_capacity, server->session_count + 1, sizeof(tl_session *));
+    return server->sessions[server->session_count++] = tl_session_create(&server->stage, link, now);
+}
+
+void tl_server_drop(tl_server *server, tl_session *session)
+{
+    if (session->state == TL_SESSION_PLAYING) {
+        add_input(server, session->player, &leave_command, (origin){0});
+        server->player_count--;
+    }
+    size_t index = 0;
+    while (server->sessions[index] != session)
+        index++;
+    server->sessions[index] = server->sessions[--server->session_count];
+    tl_session_destroy(session);
+}
+
+static void gather_inputs(tl_server *server, tl_session *session)
+{
+    if (session->state == TL_SESSION_PLAYING) {
+        tl_controls *controls = &session->controls;
+        tl_controls_gather(controls, tl_room_tick(server->stage.room));
+        for (size_t i = 0; i < controls->order_count; i++)
+            add_input(server, session->player, controls->orders[i].command, (origin){session, i});
+    } else if (session->state == TL_SESSION_JOINING && server->player_count < server->max_players) {
+        session->player = ++server->last_player;
+        server->player_count++;
+        add_input(server, session->player, &session->join_command, (origin){session, 0});
+    } else if (session->state == TL_SESSION_JOINING) {
+        tl_session_dismiss(session, TL__DISMISSAL__CAUSE__FULL, "the server is full");
+    }
+}
+
+static void pass_on_refusal(void *context, size_t input_index, const tl_error *error)
+{
+    tl_server *server = context;
+    origin from = server->origins[input_index];
+    if (!from.session)
+        return;
+    if (from.session->state == TL_SESSION_PLAYING) {
+        tl_controls_refuse(&from.session->controls, from.order_index, error->message);
+    } else {
+        tl_session_dismiss(from.session, TL__DISMISSAL__CAUSE__OTHER, error->message);
+        server->player_count--;
+    }
+}
+
+void tl_server_tick(tl_server *server, double now)
+{
+    tl_room *room = server->stage.room;
+    uint64_t tick = tl_room_tick(room);
+    for (size_t i = 0; i < server->session_count; i++)
+        gather_inputs(server, server->sessions[i]);
+    tl_room_step(room, server->inputs, server->input_count, pass_on_refusal, server);
+    server->input_count = 0;
+
+    bool has_frame = tl_recorder_follow(server->recorder);
+    size_t event_count;
+    const Tl__Event *events = tl_room_events(room, &event_count);
+    for (size_t i = 0; i < server->session_count; i++) {
+        tl_session *session = server->sessions[i];
+        if (session->state == TL_SESSION_JOINING)
+            tl_session_welcome(session);
+        if (session->state != TL_SESSION_PLAYING)
+            continue;
+        tl_controls_settle(&session->controls, tick);
+        tl_session_send_events(session, events, event_count);
+        if (has_frame)
+            tl_session_send_frame(session, now);
+    }
+}
+
+void tl_server_upkeep(tl_server *server, double now)
+{
+    for (size_t i = 0; i < server->session_count; i++)
+        tl_session_upkeep(server->sessions[i], now);
+}

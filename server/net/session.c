@@ -1,0 +1,193 @@
+#include "session.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    EVENTS_A_MESSAGE = 32,
+    MAX_EVENT_BACKLOG = 256 << 10,
+};
+
+static const double hello_timeout = 10;
+static const double report_interval = 0.5;
+static const double max_idle_snapshots = 64; /* A second, when there is nothing to tell but the tick. */
+
+tl_session *tl_session_create(const tl_stage *stage, tl_link link, double now)
+{
+    tl_session *session = tl_allocate(1, sizeof *session);
+    session->stage = stage;
+    session->link = link;
+    session->accepted_at = now;
+    session->earliness = INFINITY;
+    return session;
+}
+
+void tl_session_destroy(tl_session *session)
+{
+    tl_controls_free(&session->controls);
+    tl_feed_destroy(session->feed);
+    free(session->join.name);
+    free(session);
+}
+
+static double tick_rate(const tl_session *session)
+{
+    return tl_room_scene(session->stage->room)->rate;
+}
+
+/* The handshake */
+
+void tl_session_dismiss(tl_session *session, Tl__Dismissal__Cause cause, const char *reason)
+{
+    if (session->state == TL_SESSION_DISMISSED)
+        return;
+    Tl__Dismissal dismissal = TL__DISMISSAL__INIT;
+    TL_PUT(dismissal, cause, cause);
+    dismissal.reason = (char *)reason;
+    TL_SEND_TO_CLIENT(&session->link, TL_CHANNEL_CONTROL, DISMISSAL, dismissal, &dismissal);
+    session->link.close(session->link.peer);
+    session->state = TL_SESSION_DISMISSED;
+}
+
+static bool agree_on_version(tl_session *session, const Tl__Hello *hello)
+{
+    tl_error error;
+    if (hello->max_version < TL_OLDEST_VERSION) {
+        tl_fail(&error,
+                "the client is too old: it speaks protocol %u at most, and the server needs %d; update the client",
+                hello->max_version, TL_OLDEST_VERSION);
+        tl_session_dismiss(session, TL__DISMISSAL__CAUSE__CLIENT_TOO_OLD, error.message);
+        return false;
+    }
+    if (hello->min_version > TL_NEWEST_VERSION) {
+        tl_fail(&error,
+                "the client is too new: it needs protocol %u, and the server speaks %d at most; update the server",
+                hello->min_version, TL_NEWEST_VERSION);
+        tl_session_dismiss(session, TL__DISMISSAL__CAUSE__CLIENT_TOO_NEW, error.message);
+        return false;
+    }
+    session->version = hello->max_version < TL_NEWEST_VERSION ? hello->max_version : TL_NEWEST_VERSION;
+    return true;
+}
+
+static void receive_hello(tl_session *session, Tl__Hello *hello)
+{
+    if (!agree_on_version(session, hello))
+        return;
+    for (size_t i = 0; i < hello->n_features; i++)
+        session->wants_events |= strcmp(hello->features[i], TL_FEATURE_EVENTS) == 0;
+
+    tl__join__init(&session->join);
+    session->join.name = hello->name;
+    hello->name = NULL;
+    tl__command__init(&session->join_command);
+    session->join_command.action_case = TL__COMMAND__ACTION_JOIN;
+    session->join_command.join = &session->join;
+    session->state = TL_SESSION_JOINING;
+}
+
+void tl_session_welcome(tl_session *session)
+{
+    const tl_stage *stage = session->stage;
+    tl_precision precision = tl_frames_precision(stage->frames);
+    Tl__Welcome welcome = TL__WELCOME__INIT;
+    welcome.features = (char *[]){TL_FEATURE_EVENTS};
+    welcome.n_features = session->wants_events;
+    TL_PUT(welcome, version, session->version);
+    TL_PUT(welcome, epoch, stage->epoch);
+    TL_PUT(welcome, player, session->player);
+    TL_PUT(welcome, rate, tick_rate(session));
+    TL_PUT(welcome, snapshot_rate, stage->snapshot_rate);
+    TL_PUT(welcome, position_step, precision.position_step);
+    TL_PUT(welcome, rotation_bits, precision.rotation_bits);
+    TL_PUT(welcome, velocity_step, precision.velocity_step);
+    TL_SEND_TO_CLIENT(&session->link, TL_CHANNEL_DESCRIPTIONS, WELCOME, welcome, &welcome);
+
+    session->controls = tl_controls_make(session->link, tick_rate(session), tl_room_tick(stage->room));
+    session->feed = tl_feed_create(stage->frames, session->link);
+    session->state = TL_SESSION_PLAYING;
+}
+
+/* Receiving */
+
+static void receive_input(tl_session *session, Tl__Input *input)
+{
+    uint64_t tick = tl_room_tick(session->stage->room);
+    for (size_t i = 0; i < input->n_acknowledgments; i++)
+        tl_feed_acknowledge(session->feed, input->acknowledgments[i]->tick, input->acknowledgments[i]->parts);
+    if (input->has_tick)
+        session->earliness = fmin(session->earliness, fmin((double)input->tick - (double)tick, INT32_MAX));
+    tl_controls_receive(&session->controls, input, tick);
+}
+
+void tl_session_receive(tl_session *session, tl_channel channel, const uint8_t *data, size_t size)
+{
+    /* No message contains itself, so this bounds the work and the memory of unpacking too. */
+    if (size > TL_MAX_PAYLOAD)
+        return;
+    if (session->state == TL_SESSION_GREETING && channel == TL_CHANNEL_CONTROL) {
+        Tl__ClientMessage *message = tl__client_message__unpack(NULL, size, data);
+        if (message && message->kind_case == TL__CLIENT_MESSAGE__KIND_HELLO)
+            receive_hello(session, message->hello);
+        tl__client_message__free_unpacked(message, NULL);
+    } else if (session->state == TL_SESSION_PLAYING && channel == TL_CHANNEL_STATE) {
+        Tl__Input *input = tl__input__unpack(NULL, size, data);
+        if (input && input->epoch == session->stage->epoch)
+            receive_input(session, input);
+        tl__input__free_unpacked(input, NULL);
+    }
+}
+
+/* Sending */
+
+void tl_session_send_events(tl_session *session, const Tl__Event *events, size_t count)
+{
+    if (!session->wants_events)
+        return;
+    size_t sent = 0;
+    while ((sent < count || session->lost_events) && session->link.backlog(session->link.peer) < MAX_EVENT_BACKLOG) {
+        Tl__Events batch = TL__EVENTS__INIT;
+        TL_PUT(batch, lost, session->lost_events);
+        Tl__Event *list[EVENTS_A_MESSAGE];
+        batch.events = list;
+        while (sent < count && batch.n_events < EVENTS_A_MESSAGE)
+            list[batch.n_events++] = (Tl__Event *)&events[sent++];
+        TL_SEND_TO_CLIENT(&session->link, TL_CHANNEL_EVENTS, EVENTS, events, &batch);
+        session->lost_events = 0;
+    }
+    session->lost_events += count - sent;
+}
+
+void tl_session_send_frame(tl_session *session, double now)
+{
+    tl_feed_follow(session->feed);
+    tl_feed_describe(session->feed, now);
+
+    uint64_t tick = tl_frames_tick(session->stage->frames);
+    tl_controls *controls = &session->controls;
+    bool idle = !tl_feed_has_news(session->feed) && !controls->receipt_wanted;
+    if (idle && (double)(tick - session->last_snapshot) < tick_rate(session) / max_idle_snapshots)
+        return;
+
+    Tl__Snapshot header = TL__SNAPSHOT__INIT;
+    TL_PUT(header, epoch, session->stage->epoch);
+    header.receipt = controls->receipt_wanted ? &controls->receipt : NULL;
+    if (isfinite(session->earliness) && (double)(tick - session->last_report) >= report_interval * tick_rate(session)) {
+        header.has_earliness = true;
+        header.earliness = (int64_t)session->earliness;
+        session->earliness = INFINITY;
+        session->last_report = tick;
+    }
+    tl_feed_send_snapshot(session->feed, &header);
+    controls->receipt_wanted = false;
+    session->last_snapshot = tick;
+}
+
+void tl_session_upkeep(tl_session *session, double now)
+{
+    if (session->state == TL_SESSION_PLAYING)
+        tl_feed_describe(session->feed, now);
+    else if (session->state == TL_SESSION_GREETING && now - session->accepted_at > hello_timeout)
+        tl_session_dismiss(session, TL__DISMISSAL__CAUSE__OTHER, "the client sent no Hello");
+}

@@ -1,0 +1,58 @@
+/* One connection, from its handshake on. */
+#ifndef TL_NET_SESSION_H
+#define TL_NET_SESSION_H
+
+#include "controls.h"
+#include "net/server.h"
+#include "replication/feed.h"
+
+/* What all the sessions of a room share. */
+typedef struct tl_stage {
+    tl_room *room;
+    tl_frames *frames;
+    double snapshot_rate;
+    uint32_t epoch;
+} tl_stage;
+
+typedef enum tl_session_state {
+    TL_SESSION_GREETING, /* Waits for a Hello. */
+    TL_SESSION_JOINING,  /* Its Join is in the next step. */
+    TL_SESSION_PLAYING,
+    TL_SESSION_DISMISSED, /* Waits for the transport to hang up. */
+} tl_session_state;
+
+struct tl_session {
+    const tl_stage *stage;
+    tl_link link;
+    tl_session_state state;
+    double accepted_at;
+    uint32_t version;
+    bool wants_events;
+    tl_player_id player;
+    Tl__Join join;
+    Tl__Command join_command;
+
+    /* While playing: */
+    tl_controls controls;
+    tl_feed *feed;
+    uint64_t last_snapshot;
+    uint64_t last_report; /* The tick at which the client last heard how early its inputs come. */
+    double earliness;     /* The least since then, in ticks; infinite if there were no inputs. */
+    uint64_t lost_events;
+};
+
+tl_session *tl_session_create(const tl_stage *stage, tl_link link, double now);
+void tl_session_destroy(tl_session *session);
+
+/* After the room has admitted the player. */
+void tl_session_welcome(tl_session *session);
+
+void tl_session_dismiss(tl_session *session, Tl__Dismissal__Cause cause, const char *reason);
+
+/* After each step, and after each frame. */
+void tl_session_send_events(tl_session *session, const Tl__Event *events, size_t count);
+void tl_session_send_frame(tl_session *session, double now);
+
+void tl_session_upkeep(tl_session *session, double now);
+
+#endif

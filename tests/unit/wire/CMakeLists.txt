@@ -1,0 +1,3 @@
+tl_add_test(plain SOURCES plain.c LINK tl_wire)
+tl_add_test(quantize SOURCES quantize.c LINK tl_wire)
+tl_add_test(udp SOURCES udp.c LINK tl_wire)

@@ -1,0 +1,89 @@
+#include <string.h>
+
+#include "testing.h"
+#include "wire/udp.h"
+
+static const tl_address any_port = {{127, 0, 0, 1}, 0};
+
+static void test_address_reads_back(void **state)
+{
+    (void)state;
+    tl_address address;
+    tl_error error;
+    assert_true(tl_address_parse("127.1.2.3:65535", &address, &error));
+    assert_string_equal(tl_address_format(address).text, "127.1.2.3:65535");
+    assert_true(tl_address_is_loopback(address));
+    assert_false(tl_address_is_loopback((tl_address){{0, 0, 0, 0}, 1}));
+}
+
+static void test_wrong_address_is_quoted(void **state)
+{
+    (void)state;
+    const char *wrong[] = {"7777", ":7777", "127.0.0.1:", "127.0.0.1:65536", "127.0.0.1:-1", "127.0.0.1:7x", "[::1]:7"};
+    for (size_t i = 0; i < sizeof wrong / sizeof *wrong; i++) {
+        tl_address address;
+        tl_error error;
+        assert_false(tl_address_parse(wrong[i], &address, &error));
+        assert_non_null(strstr(error.message, wrong[i]));
+    }
+}
+
+static void test_busy_port_is_named(void **state)
+{
+    (void)state;
+    tl_error error;
+    tl_udp *first = tl_udp_listen(any_port, 1, &error);
+    assert_null(tl_udp_listen(tl_udp_address(first), 1, &error));
+    assert_non_null(strstr(error.message, tl_address_format(tl_udp_address(first)).text));
+    assert_non_null(strstr(error.message, "in use"));
+    tl_udp_destroy(first);
+}
+
+/* Keeps both ends going until `udp` has an event. The other end's events are dropped. */
+static tl_udp_event await_event(tl_udp *udp, tl_udp *other)
+{
+    tl_udp_event event;
+    for (int i = 0; i < 5000; i++) {
+        tl_udp_next(other, &event);
+        if (tl_udp_next(udp, &event))
+            return event;
+        tl_udp_wait(udp, 0.001);
+    }
+    fail_msg("no event came");
+    return event;
+}
+
+static void test_closing_delivers_the_backlog_first(void **state)
+{
+    (void)state;
+    tl_error error;
+    tl_udp *server = tl_udp_listen(any_port, 1, &error);
+    tl_udp *client = tl_udp_connect(tl_udp_address(server), &error);
+    tl_link link = await_event(server, client).link;
+
+    uint8_t message[5 * TL_MAX_DATAGRAM] = {1, 2, 3};
+    link.send(link.peer, TL_CHANNEL_EVENTS, message, sizeof message);
+    assert_int_equal(link.backlog(link.peer), sizeof message);
+    link.close(link.peer);
+
+    tl_udp_event event = await_event(client, server);
+    assert_int_equal(event.kind, TL_UDP_RECEIVED);
+    assert_int_equal(event.channel, TL_CHANNEL_EVENTS);
+    assert_int_equal(event.size, sizeof message);
+    assert_memory_equal(event.data, message, sizeof message);
+    assert_int_equal(await_event(client, server).kind, TL_UDP_DISCONNECTED);
+    assert_int_equal(link.backlog(link.peer), 0);
+    tl_udp_destroy(client);
+    tl_udp_destroy(server);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(test_address_reads_back),
+        cmocka_unit_test(test_wrong_address_is_quoted),
+        cmocka_unit_test(test_busy_port_is_named),
+        cmocka_unit_test(test_closing_delivers_the_backlog_first),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
