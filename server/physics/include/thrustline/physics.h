@@ -50,11 +50,16 @@ const char *tl_status_text(tl_status status);
 #define TL_MAX_LENGTH 1e6  /* m, of a shape, and of an offset within a body */
 #define TL_MIN_MASS 1e-6   /* kg */
 #define TL_MAX_MASS 1e15
-#define TL_MAX_SPEED 1e6  /* m/s and rad/s */
-#define TL_MAX_FORCE 1e15 /* N and N s; also N s/m, of drag */
+#define TL_MAX_SPEED 1e6   /* m/s and rad/s */
+#define TL_MAX_FORCE 1e15  /* N and N s; also N s/m, of drag */
+#define TL_MAX_DAMPING 1e6 /* 1/s */
+#define TL_MAX_FRICTION 1e6
 #define TL_MAX_BOUND 1e9  /* m */
 #define TL_MAX_SHAPES 256 /* on one body */
 #define TL_MAX_THRUSTERS 64
+
+/* Two bodies that each have this many near neighbors already do not become a pair, and pass through each other. */
+#define TL_MAX_NEIGHBORS 128
 
 /* Worlds */
 

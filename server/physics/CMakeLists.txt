@@ -1,0 +1,56 @@
+# xxHash is used as a header, so the library needs nothing at link time but libm's sqrt.
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+
+# Neither changes a result. The first lets sqrtf be one instruction; the second is about vectors passed between
+# functions, which are all static.
+set(TL_PHYSICS_OPTIONS -fno-math-errno -Wno-psabi CACHE INTERNAL "")
+
+# Compiles the kernels for one SIMD level. Further arguments are compiler options.
+function(tl_add_kernels set level lanes)
+    set(sources contact_prepare contact_solve fly predict review solver_body table)
+    list(TRANSFORM sources REPLACE "(.+)" "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/kernels/\\1.c")
+    add_library(tl_kernels_${set} OBJECT ${sources})
+    target_include_directories(tl_kernels_${set} PRIVATE ${CMAKE_CURRENT_FUNCTION_LIST_DIR}
+                                                         ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/include)
+    target_compile_definitions(tl_kernels_${set} PRIVATE TL_KERNEL_SET=${set} TL_KERNEL_LEVEL=${level} TL_LANES=${lanes})
+    target_compile_options(tl_kernels_${set} PRIVATE ${TL_PHYSICS_OPTIONS} ${ARGN})
+endfunction()
+
+tl_add_layer(tl_physics
+    collide/approach.c
+    collide/boxes.c
+    collide/broad.c
+    collide/manifold.c
+    collide/narrow.c
+    collide/pairs.c
+    collide/round.c
+    collide/shape.c
+    collide/tree.c
+    math/array.c
+    math/matrix.c
+    math/sort.c
+    solve/batch.c
+    solve/graph.c
+    solve/plan.c
+    solve/solve.c
+    world/activity.c
+    world/body.c
+    world/control.c
+    world/drag.c
+    world/mass.c
+    world/measure.c
+    world/simd.c
+    world/spread.c
+    world/step.c
+    world/world.c
+)
+target_compile_options(tl_physics PRIVATE ${TL_PHYSICS_OPTIONS})
+target_link_libraries(tl_physics PRIVATE m)
+
+tl_add_kernels(baseline TL_SIMD_BASELINE 4)
+target_sources(tl_physics PRIVATE $<TARGET_OBJECTS:tl_kernels_baseline>)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    tl_add_kernels(avx2 TL_SIMD_AVX2 8 -mavx2)
+    tl_add_kernels(avx512 TL_SIMD_AVX512 16 -mavx512f -mavx512vl -mavx512dq)
+    target_sources(tl_physics PRIVATE $<TARGET_OBJECTS:tl_kernels_avx2> $<TARGET_OBJECTS:tl_kernels_avx512>)
+endif()

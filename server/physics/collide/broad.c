@@ -1,0 +1,160 @@
+#include "collide/broad.h"
+
+#include "collide/approach.h"
+#include "collide/pairs.h"
+#include "world/activity.h"
+
+/* Pairs are created between waves of searches. That bounds what a wave can find when all bodies are in one spot. */
+enum { SEARCHES_PER_WAVE = 512, SEARCHES_PER_PIECE = 32 };
+
+#define ORIGIN_GRID 1024
+
+static tl_box box_of(const tl_world *world, uint32_t body)
+{
+    return (tl_box){world->bounds.items[body].low, world->bounds.items[body].high};
+}
+
+static void set_box(tl_world *world, uint32_t body, tl_box box)
+{
+    world->bounds.items[body].low = box.low;
+    world->bounds.items[body].high = box.high;
+}
+
+static double on_grid(double coordinate)
+{
+    return ORIGIN_GRID * (double)(int64_t)(coordinate / ORIGIN_GRID);
+}
+
+void tl_broad_add(tl_world *world, uint32_t body)
+{
+    const tl_body_place *place = &world->places.items[body];
+    if (world->bodies.count == 1)
+        world->origin = (tl_point){on_grid(place->center.x), on_grid(place->center.y), on_grid(place->center.z)};
+
+    const tl_body_bounds *bounds = &world->bounds.items[body];
+    tl_basis basis = tl_basis_of(place->rotation);
+    tl_vec3 middle = tl_add(tl_offset(world->origin, place->center), tl_from_basis(basis, bounds->middle));
+    tl_vec3 half = tl_add_scaled(tl_extent(basis, bounds->half), tl_magnitudes(middle), TL_BOX_ROUNDING);
+    set_box(world, body, tl_box_inflate(tl_box_around(middle, half), bounds->radius + TL_CONTACT_MARGIN));
+    tl_tree_insert(&world->resting_tree, body, box_of(world, body));
+    tl_indices_add(&world->newcomers, body);
+}
+
+void tl_broad_remove(tl_world *world, uint32_t body)
+{
+    tl_tree_remove(&world->resting_tree, body);
+}
+
+void tl_broad_transfer(tl_world *world, uint32_t body, tl_tree *from, tl_tree *to)
+{
+    tl_tree_remove(from, body);
+    tl_tree_insert(to, body, box_of(world, body));
+}
+
+/* More room means fewer searches, and more pairs. A body with few neighbors can afford much of it. */
+static tl_box with_room(const tl_world *world, uint32_t body, tl_box needed)
+{
+    const tl_body_bounds *bounds = &world->bounds.items[body];
+    const tl_body_place *place = &world->places.items[body];
+    bool alone = world->bodies.items[body].neighbors.count < 3;
+    float size = bounds->reach + bounds->radius;
+    float pace = tl_length(place->travel);
+    float steps = tl_min(alone ? TL_MOST_STEPS_AHEAD : 3, 8 * size / (pace + TL_SLOP));
+    float all_round = tl_min(steps * (place->swing + pace / 8) + TL_CONTACT_MARGIN, (alone ? 0.5F : 0.12F) * size);
+    return tl_box_inflate(tl_box_sweep(needed, tl_scale(place->travel, steps)), all_round);
+}
+
+/* Lists, in `sorted`, the bodies that must look for neighbors. */
+static void move_boxes(tl_world *world)
+{
+    world->sorted.count = 0;
+    tl_array_each (worker, &world->workers) {
+        tl_array_each (escape, &worker->escapes) {
+            set_box(world, escape->id, with_room(world, escape->id, escape->box));
+            tl_tree_move(&world->moving_tree, escape->id, box_of(world, escape->id));
+            *tl_array_add(&world->sorted) = (tl_keyed){.key = escape->id};
+        }
+        worker->escapes.count = 0;
+    }
+    tl_array_each (body, &world->newcomers)
+        if (!world->bodies.items[*body].frozen)
+            *tl_array_add(&world->sorted) = (tl_keyed){.key = *body};
+    world->newcomers.count = 0;
+    tl_sort_keyed(&world->sorted);
+}
+
+static void drop_parted_pairs(tl_world *world, uint32_t body)
+{
+    const tl_body *owner = &world->bodies.items[body];
+    tl_box box = box_of(world, body);
+    for (uint32_t i = owner->neighbors.count; i-- > 0;)
+        if (!tl_box_overlaps(box, box_of(world, owner->neighbors.items[i].body)))
+            tl_pair_destroy(world, owner->neighbors.items[i].pair);
+}
+
+static bool is_crowded(const tl_body *body)
+{
+    return body->neighbors.count >= TL_MAX_NEIGHBORS;
+}
+
+static bool needs_pair(const tl_world *world, uint32_t body, uint32_t other)
+{
+    const tl_body *a = &world->bodies.items[body];
+    const tl_body *b = &world->bodies.items[other];
+    return body != other && (a->motion == TL_MOTION_DYNAMIC || b->motion == TL_MOTION_DYNAMIC) &&
+           !(is_crowded(a) && is_crowded(b)) && tl_pair_find(world, body, other) == TL_NONE;
+}
+
+static void search(tl_world *world, tl_worker *worker, void *context, uint32_t first, uint32_t end)
+{
+    const uint32_t *seekers = context;
+    for (uint32_t i = first; i < end; i++) {
+        uint32_t body = seekers[i];
+        worker->found.count = 0;
+        tl_tree_query(&world->moving_tree, box_of(world, body), &worker->found);
+        tl_tree_query(&world->resting_tree, box_of(world, body), &worker->found);
+        tl_array_each (other, &worker->found)
+            if (needs_pair(world, body, *other))
+                *tl_array_add(&worker->candidates) = (tl_keyed){.key = (uint64_t)body << 32 | *other};
+    }
+}
+
+static void create_candidates(tl_world *world)
+{
+    world->sorted.count = 0;
+    tl_array_each (worker, &world->workers) {
+        tl_array_each (candidate, &worker->candidates)
+            *tl_array_add(&world->sorted) = *candidate;
+        worker->candidates.count = 0;
+    }
+    tl_sort_keyed(&world->sorted);
+    tl_array_each (candidate, &world->sorted) {
+        uint32_t body = (uint32_t)(candidate->key >> 32);
+        uint32_t other = (uint32_t)candidate->key;
+        if (!needs_pair(world, body, other))
+            continue;
+        tl_pair_create(world, body, other);
+        /* A new wall may have been put through a sleeper. */
+        if (!tl_world_is_awake(world, body) && !tl_world_is_awake(world, other))
+            tl_wake(world, other);
+    }
+}
+
+void tl_update_pairs(tl_world *world)
+{
+    move_boxes(world);
+    tl_indices *seekers = &world->pending;
+    seekers->count = 0;
+    tl_array_each (seeker, &world->sorted) {
+        if (seekers->count == 0 || seekers->items[seekers->count - 1] != seeker->key)
+            tl_indices_add(seekers, (uint32_t)seeker->key);
+        drop_parted_pairs(world, (uint32_t)seeker->key);
+    }
+    for (uint32_t first = 0; first < seekers->count; first += SEARCHES_PER_WAVE) {
+        uint32_t count = seekers->count - first < SEARCHES_PER_WAVE ? seekers->count - first : SEARCHES_PER_WAVE;
+        tl_tree_settle(&world->moving_tree);
+        tl_tree_settle(&world->resting_tree);
+        tl_world_spread(world, count, SEARCHES_PER_PIECE, search, seekers->items + first);
+        create_candidates(world);
+    }
+}

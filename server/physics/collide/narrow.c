@@ -1,0 +1,185 @@
+#include "collide/narrow.h"
+
+#include "collide/approach.h"
+#include "collide/pairs.h"
+#include "kernels/kernels.h"
+#include "world/activity.h"
+
+enum { PAIRS_PER_PIECE = 256 };
+
+/* Kept contacts are wrong by the square of the motion, so this much is harmless. */
+#define MOST_LEEWAY 0.004F
+#define LEEWAY_PER_THICKNESS 0.02F
+
+/* While a pair is examined, this marks the contacts that have not been found again. */
+#define UNCONFIRMED 0x100U
+
+static tl_approach approach_of(const tl_world *world, const tl_pair *pair)
+{
+    const tl_body_place *a = &world->places.items[pair->a];
+    const tl_body_place *b = &world->places.items[pair->b];
+    tl_basis basis = tl_basis_of(a->rotation);
+    tl_vec3 travel = tl_sub(b->travel, a->travel);
+    return (tl_approach){
+        /* The kernels must arrive at the same pose, to the bit, for bodies that have not moved. */
+        .start = {tl_into_basis(basis, tl_offset(a->center, b->center)),
+                  tl_compose(tl_inverse(a->rotation), b->rotation)},
+        .travel = tl_into_basis(basis, travel),
+        .turn_a = tl_into_basis(basis, tl_scale(world->speeds.items[pair->a].spin, world->dt)),
+        .turn_b = tl_into_basis(basis, tl_scale(world->speeds.items[pair->b].spin, world->dt)),
+        .margin = TL_CONTACT_MARGIN + tl_length(travel) + a->swing + b->swing,
+    };
+}
+
+/* Each old point hands its force to the nearest new one, which keeps the total whatever features have changed. */
+static void move_points(tl_contact *contact, const tl_manifold *manifold)
+{
+    float forces[TL_MAX_POINTS] = {0};
+    for (uint32_t old = 0; old < contact->count; old++) {
+        uint32_t nearest = 0;
+        float least = INFINITY;
+        for (uint32_t i = 0; i < manifold->count; i++) {
+            float distance = tl_length_squared(tl_sub(manifold->points[i].anchor, contact->points[old].anchor));
+            nearest = distance < least ? i : nearest;
+            least = tl_min(distance, least);
+        }
+        forces[nearest] += contact->forces[old];
+    }
+    contact->normal = manifold->normal;
+    contact->count = manifold->count;
+    for (uint32_t i = 0; i < TL_MAX_POINTS; i++) {
+        contact->points[i] = i < manifold->count ? manifold->points[i] : (tl_manifold_point){0};
+        contact->forces[i] = forces[i];
+    }
+}
+
+static tl_contact *find_contact(const tl_world *world, const tl_pair *pair, uint32_t shapes)
+{
+    tl_each_contact (contact, world, pair)
+        if (contact->shapes == shapes)
+            return contact;
+    return NULL;
+}
+
+static void record(tl_world *world, tl_worker *worker, uint32_t index, uint32_t of_a, uint32_t of_b,
+                   const tl_meeting *meeting)
+{
+    const tl_pair *pair = &world->pairs.items[index];
+    uint32_t shapes = of_a << 16 | of_b;
+    tl_contact *contact = find_contact(world, pair, shapes);
+    if (contact) {
+        contact->count &= ~UNCONFIRMED;
+        world->links.items[contact->link].points = (uint8_t)meeting->manifold.count;
+    } else {
+        const tl_shape *a = &world->bodies.items[pair->a].shapes[of_a];
+        const tl_shape *b = &world->bodies.items[pair->b].shapes[of_b];
+        contact = tl_array_add(&worker->births);
+        *contact = (tl_contact){.friction = tl_sqrt(a->friction * b->friction),
+                                .restitution = tl_max(a->restitution, b->restitution),
+                                .pair = index,
+                                .shapes = shapes};
+    }
+    contact->shift = meeting->shift;
+    move_points(contact, &meeting->manifold);
+}
+
+/* A cheap bound on the gap, which spares bodies of many shapes most of their exact tests. */
+static float rough_gap(const tl_shape *a, const tl_shape *b, tl_pose body_b)
+{
+    tl_vec3 center = tl_unrotate(a->pose.rotation, tl_sub(tl_pose_apply(body_b, b->pose.position), a->pose.position));
+    tl_vec3 outside = tl_upper(tl_sub(tl_magnitudes(center), a->half), (tl_vec3){0});
+    return tl_length(outside) - a->radius - tl_length(b->half) - b->radius;
+}
+
+/* Returns the least gap between any two shapes, or NAN if the result holds for this step only. */
+static float examine_shapes(tl_world *world, tl_worker *worker, uint32_t index, const tl_approach *approach)
+{
+    const tl_body *a = &world->bodies.items[world->pairs.items[index].a];
+    const tl_body *b = &world->bodies.items[world->pairs.items[index].b];
+    bool compound = a->shape_count + b->shape_count > 2;
+    bool swept = false;
+    float least = INFINITY;
+    for (uint32_t of_a = 0; of_a < a->shape_count; of_a++) {
+        for (uint32_t of_b = 0; of_b < b->shape_count; of_b++) {
+            float gap = compound ? rough_gap(&a->shapes[of_a], &b->shapes[of_b], approach->start) : 0;
+            if (gap <= approach->margin) {
+                tl_meeting meeting;
+                tl_approach_shapes(approach, &a->shapes[of_a], &b->shapes[of_b], &meeting);
+                gap = meeting.manifold.gap;
+                swept |= meeting.swept;
+                if (meeting.manifold.count > 0)
+                    record(world, worker, index, of_a, of_b, &meeting);
+            }
+            least = tl_min(least, gap);
+        }
+    }
+    return swept ? NAN : least;
+}
+
+static void examine(tl_world *world, tl_worker *worker, uint32_t index)
+{
+    tl_pair *pair = &world->pairs.items[index];
+    tl_each_contact (contact, world, pair)
+        contact->count |= UNCONFIRMED;
+
+    tl_approach approach = approach_of(world, pair);
+    float gap = examine_shapes(world, worker, index, &approach);
+    float thickness = tl_min(world->bodies.items[pair->a].thickness, world->bodies.items[pair->b].thickness);
+    pair->seen_offset = approach.start.position;
+    pair->seen_rotation = approach.start.rotation;
+    pair->leeway = gap > approach.margin ? gap : tl_min(MOST_LEEWAY, LEEWAY_PER_THICKNESS * thickness);
+    pair->clearance = isnan(gap) ? 0 : tl_max(gap, approach.margin);
+
+    bool bereft = false;
+    tl_each_contact (contact, world, pair) {
+        if (contact->count & UNCONFIRMED) {
+            contact->count = 0;
+            bereft = true;
+        }
+    }
+    if (bereft)
+        tl_indices_add(&worker->bereft, index);
+}
+
+static void examine_some(tl_world *world, tl_worker *worker, void *context, uint32_t first, uint32_t end)
+{
+    (void)context;
+    /* In pieces even on one thread, so that what the review has read is still in the cache. */
+    for (; first < end; first += PAIRS_PER_PIECE) {
+        uint32_t stale[PAIRS_PER_PIECE];
+        uint32_t count = end - first < PAIRS_PER_PIECE ? end - first : PAIRS_PER_PIECE;
+        count = world->kernels->review(world, world->awake_pairs.items + first, count, stale);
+        for (uint32_t i = 0; i < count; i++)
+            examine(world, worker, stale[i]);
+    }
+}
+
+/* Colors go to whoever asks first, so contacts are born in the order of their bodies. */
+static void apply_changes(tl_world *world)
+{
+    world->sorted.count = 0;
+    tl_array_each (worker, &world->workers) {
+        tl_array_each (pair, &worker->bereft)
+            tl_pair_drop_empty_contacts(world, *pair);
+        tl_array_each (contact, &worker->births) {
+            const tl_pair *pair = &world->pairs.items[contact->pair];
+            *tl_array_add(&world->sorted) = (tl_keyed){.key = (uint64_t)pair->a << 32 | pair->b, .item = contact};
+        }
+    }
+    tl_sort_keyed(&world->sorted);
+    tl_array_each (birth, &world->sorted) {
+        const uint32_t bodies[] = {(uint32_t)(birth->key >> 32), (uint32_t)birth->key};
+        for (int i = 0; i < 2; i++)
+            if (world->bodies.items[bodies[i]].asleep)
+                tl_wake(world, bodies[i]);
+        tl_pair_add_contact(world, birth->item);
+    }
+    tl_array_each (worker, &world->workers)
+        worker->bereft.count = worker->births.count = 0;
+}
+
+void tl_update_contacts(tl_world *world)
+{
+    tl_world_spread(world, world->awake_pairs.count, PAIRS_PER_PIECE, examine_some, NULL);
+    apply_changes(world);
+}

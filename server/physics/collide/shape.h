@@ -1,0 +1,33 @@
+/* A shape is a core (a point, a segment or a box) grown by a radius. */
+#ifndef TL_COLLIDE_SHAPE_H
+#define TL_COLLIDE_SHAPE_H
+
+#include "math/matrix.h"
+#include "math/vec.h"
+
+typedef struct tl_shape {
+    tl_shape_kind kind; /* The kinds run from round to flat. */
+    tl_pose pose;       /* In the body's frame, from its center of mass. */
+    tl_vec3 half;       /* The core's half extents. */
+    float radius;
+    float reach; /* How far the core extends from the body's center of mass. */
+    float friction, restitution;
+} tl_shape;
+
+typedef struct tl_solid {
+    double mass;
+    tl_vec3 center;    /* In the frame that the shape is placed in. */
+    tl_tensor inertia; /* About that center. */
+} tl_solid;
+
+bool tl_shape_def_is_valid(const tl_shape_def *def);
+tl_solid tl_shape_def_solid(const tl_shape_def *def);
+tl_shape tl_shape_make(const tl_shape_def *def, tl_vec3 center_of_mass);
+
+/* The radius of a ball that fits inside. */
+float tl_shape_thickness(const tl_shape *shape);
+
+/* The box around the shape, when that is placed at `pose`. */
+tl_box tl_shape_box(const tl_shape *shape, tl_pose pose);
+
+#endif

@@ -1,0 +1,46 @@
+/* A four-way tree of bounding boxes, tested four at a time. Edits are cheap and let it decay; it is rebuilt once they
+ * have added up. What a query finds does not depend on the tree's shape, but the order does. */
+#ifndef TL_COLLIDE_TREE_H
+#define TL_COLLIDE_TREE_H
+
+#include "math/array.h"
+#include "math/vec.h"
+
+#define TL_TREE_LEAF 0x80000000U
+#define TL_TREE_MAX_DEPTH 48
+
+typedef struct tl_tree_node {
+    tl_quad low[3], high[3]; /* By axis, then by child. An empty slot has an empty box. */
+    uint32_t child[4];       /* A node, an id with TL_TREE_LEAF, or TL_NONE. */
+    uint32_t parent_slot;    /* 4 * node + child, or TL_NONE at the root. */
+    uint32_t padding[3];
+} tl_tree_node;
+
+typedef struct tl_tree_leaf {
+    tl_box box;
+    uint32_t id;
+    uint32_t padding;
+} tl_tree_leaf;
+
+/* All zeros is an empty tree. */
+typedef struct tl_tree {
+    TL_ARRAY(tl_tree_node) nodes;
+    TL_ARRAY(tl_tree_leaf) waiting; /* Inserted, and not yet placed. */
+    tl_indices slots;               /* By id: 4 * node + child, or its place in `waiting` with TL_TREE_LEAF. */
+    uint32_t leaf_count, edits;
+} tl_tree;
+
+void tl_tree_free(tl_tree *tree);
+
+/* Ids are small numbers of the caller's choice. */
+void tl_tree_insert(tl_tree *tree, uint32_t id, tl_box box);
+void tl_tree_move(tl_tree *tree, uint32_t id, tl_box box);
+void tl_tree_remove(tl_tree *tree, uint32_t id);
+
+/* Must come between the last edit and a query. */
+void tl_tree_settle(tl_tree *tree);
+
+/* Appends the ids of the leaves that overlap the box. */
+void tl_tree_query(const tl_tree *tree, tl_box box, tl_indices *found);
+
+#endif

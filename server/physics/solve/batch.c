@@ -1,0 +1,130 @@
+#include <string.h>
+
+#include "kernels/kernels.h"
+
+enum { CHUNK_SIZE = 128, BUCKETS = TL_COLORS * TL_MAX_POINTS };
+
+void tl_batch_free(tl_batch *batch)
+{
+    tl_array_free(&batch->bodies);
+    tl_array_free(&batch->states);
+    tl_array_free(&batch->responses);
+    tl_array_free(&batch->items);
+    tl_array_free(&batch->chunks);
+    tl_array_free(&batch->waves);
+    tl_array_free(&batch->overflow);
+    tl_array_free(&batch->memory);
+}
+
+static uint32_t bucket_of(const tl_link *link)
+{
+    return link->color * TL_MAX_POINTS + TL_MAX_POINTS - link->points;
+}
+
+/* TL_NONE for a body that stands still. */
+static uint32_t slot_for(tl_batch *batch, const tl_world *world, uint32_t end)
+{
+    if (!(end & TL_FIXED_END))
+        return world->nodes.items[end].slot;
+    if (!tl_world_is_awake(world, end & ~TL_FIXED_END))
+        return TL_NONE;
+    tl_indices_add(&batch->bodies, end & ~TL_FIXED_END);
+    return batch->bodies.count - 1;
+}
+
+static tl_batch_item item_for(tl_batch *batch, const tl_world *world, const tl_link *link)
+{
+    uint32_t slot_a = slot_for(batch, world, link->a);
+    return (tl_batch_item){slot_a, slot_for(batch, world, link->b), link->constraint, link->points};
+}
+
+/* The order of these decides the result, so it is that of the bodies, and then of the pair's own list. */
+static void place_overflow(tl_batch *batch, const tl_world *world, uint32_t first)
+{
+    tl_sort_keyed(&batch->overflow);
+    for (uint32_t i = 0; i < batch->overflow.count; i++) {
+        if (i > 0 && batch->overflow.items[i].key == batch->overflow.items[i - 1].key)
+            continue;
+        const tl_link *link = batch->overflow.items[i].item;
+        tl_each_contact (contact, world, &world->pairs.items[world->contacts.items[link->constraint].pair])
+            if (contact->color == TL_OVERFLOW_COLOR)
+                batch->items.items[first++] = item_for(batch, world, &world->links.items[contact->link]);
+    }
+}
+
+/* Sorts the links into items, and leaves in `ends` where each bucket ends. */
+static void place_items(tl_batch *batch, const tl_world *world, const tl_group *group, uint32_t ends[BUCKETS + 1])
+{
+    const uint32_t *links = world->plan.links.items;
+    for (uint32_t i = group->first_link; i < group->first_link + group->link_count; i++)
+        ends[bucket_of(&world->links.items[links[i]]) + 1]++;
+    for (uint32_t bucket = 1; bucket <= BUCKETS; bucket++)
+        ends[bucket] += ends[bucket - 1];
+
+    tl_array_resize(&batch->items, group->link_count);
+    batch->overflow.count = 0;
+    for (uint32_t i = group->first_link; i < group->first_link + group->link_count; i++) {
+        const tl_link *link = &world->links.items[links[i]];
+        uint32_t at = ends[bucket_of(link)]++;
+        if (link->color == TL_OVERFLOW_COLOR)
+            *tl_array_add(&batch->overflow) = (tl_keyed){.key = (uint64_t)link->a << 32 | link->b, .item = link};
+        else
+            batch->items.items[at] = item_for(batch, world, link);
+    }
+    place_overflow(batch, world, group->link_count - batch->overflow.count);
+}
+
+static void cut_into_chunks(tl_batch *batch, const uint32_t ends[BUCKETS])
+{
+    batch->chunks.count = batch->waves.count = 0;
+    uint32_t first = 0;
+    for (uint32_t color = 0; color < TL_COLORS; color++) {
+        uint32_t end = ends[(color + 1) * TL_MAX_POINTS - 1];
+        while (first < end) {
+            uint32_t most = color == TL_OVERFLOW_COLOR ? 1 : CHUNK_SIZE;
+            uint32_t count = end - first < most ? end - first : most;
+            *tl_array_add(&batch->chunks) = (tl_chunk){.first = first, .count = count};
+            first += count;
+            if (first == end || color == TL_OVERFLOW_COLOR)
+                tl_indices_add(&batch->waves, batch->chunks.count);
+        }
+    }
+}
+
+static void assign_memory(tl_batch *batch, const tl_kernels *kernels)
+{
+    uint32_t still_slot = (batch->bodies.count + TL_WIDEST - 1) / TL_WIDEST * TL_WIDEST;
+    size_t size = still_slot / kernels->lanes * kernels->body_bundle_size();
+    batch->states.count = batch->responses.count = batch->memory.count = 0;
+    tl_array_reserve(&batch->states, still_slot + batch->chunks.count);
+    tl_array_reserve(&batch->responses, still_slot + batch->chunks.count);
+    tl_array_each (chunk, &batch->chunks) {
+        tl_batch_item *items = batch->items.items + chunk->first;
+        chunk->offset = size;
+        for (uint32_t i = 0; i < chunk->count; i += kernels->lanes)
+            size += kernels->contact_bundle_size(items[i].points);
+        for (tl_batch_item *item = items; item < items + chunk->count; item++) {
+            item->slot_a = item->slot_a == TL_NONE ? still_slot : item->slot_a;
+            item->slot_b = item->slot_b == TL_NONE ? still_slot : item->slot_b;
+        }
+        memset(&batch->states.items[still_slot], 0, sizeof *batch->states.items);
+        memset(&batch->responses.items[still_slot++], 0, sizeof *batch->responses.items);
+    }
+    tl_array_reserve(&batch->memory, size);
+}
+
+void tl_batch_fill(tl_batch *batch, const tl_world *world, uint32_t group)
+{
+    const tl_group *planned = &world->plan.groups.items[group];
+    batch->substeps = planned->substeps;
+    batch->span = world->dt / (float)planned->substeps;
+    batch->bouncy = planned->bouncy;
+    batch->own_count = planned->body_count;
+    tl_array_resize(&batch->bodies, planned->body_count);
+    memcpy(batch->bodies.items, world->plan.bodies.items + planned->first_body, planned->body_count * sizeof(uint32_t));
+
+    uint32_t ends[BUCKETS + 1] = {0};
+    place_items(batch, world, planned, ends);
+    cut_into_chunks(batch, ends);
+    assign_memory(batch, world->kernels);
+}

@@ -1,0 +1,41 @@
+/* The graph of the awake constraints. No two of one color share a dynamic body, so they can be solved in any order, and
+ * side by side. A constraint keeps its color for life, whatever the width of the lanes. */
+#ifndef TL_SOLVE_GRAPH_H
+#define TL_SOLVE_GRAPH_H
+
+#include "world/pair.h"
+
+#define TL_COLORS 64
+
+/* For a body that has used up the others. These constraints are solved one at a time. */
+#define TL_OVERFLOW_COLOR (TL_COLORS - 1)
+
+/* Marks an end of a link that is static or kinematic. */
+#define TL_FIXED_END 0x80000000U
+
+/* What planning needs to know of a body. */
+typedef struct tl_node {
+    uint32_t parent; /* Toward its island's root; TL_NONE while it is free. */
+    uint32_t island;
+    uint32_t slot; /* In its batch. */
+    float mass;
+    uint8_t level; /* Its island took 2^level times the usual substeps. */
+    bool guided;   /* It has a locked turn, so the solver moves it even when it touches nothing. */
+} tl_node;
+
+/* What planning needs to know of a constraint. */
+typedef struct tl_link {
+    uint32_t a, b;
+    uint32_t constraint;
+    float load; /* Its force over the mass that feels it (m/s^2), which decides how far it gives. */
+    uint8_t color, points;
+    bool bouncy;
+} tl_link;
+
+uint32_t tl_take_color(tl_world *world, uint32_t a, uint32_t b);
+void tl_return_color(tl_world *world, uint32_t a, uint32_t b, uint32_t color);
+
+void tl_link_contact(tl_world *world, tl_contact *contact);
+void tl_unlink_contact(tl_world *world, tl_contact *contact);
+
+#endif

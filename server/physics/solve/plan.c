@@ -1,0 +1,182 @@
+#include "solve/plan.h"
+
+#include <string.h>
+
+#include "world/world.h"
+
+#define SUBSTEP_RATE 240
+
+/* A constraint gives by about its load times the substep squared. An island that gives by more than this, and has the
+ * unequal masses to explain it, doubles its substeps (m). */
+#define MOST_GIVE 0.006F
+
+enum { LEVELS = 5, GROUP_SIZE = 768 };
+
+void tl_plan_free(tl_plan *plan)
+{
+    tl_array_free(&plan->free_bodies);
+    tl_array_free(&plan->islands);
+    tl_array_free(&plan->groups);
+    tl_array_free(&plan->bodies);
+    tl_array_free(&plan->links);
+}
+
+static uint32_t root_of(tl_node *nodes, uint32_t body)
+{
+    if (nodes[body].parent == TL_NONE)
+        nodes[body].parent = body;
+    while (nodes[body].parent != body)
+        body = nodes[body].parent = nodes[nodes[body].parent].parent;
+    return body;
+}
+
+static uint32_t dynamic_end(const tl_link *link)
+{
+    return link->a < link->b ? link->a : link->b;
+}
+
+static void join_linked_bodies(tl_world *world)
+{
+    tl_node *nodes = world->nodes.items;
+    tl_array_each (body, &world->awake) {
+        nodes[*body].parent = nodes[*body].guided ? *body : TL_NONE;
+        nodes[*body].island = TL_NONE;
+    }
+    tl_array_each (link, &world->links) {
+        uint32_t a = root_of(nodes, dynamic_end(link));
+        if ((link->a | link->b) & TL_FIXED_END)
+            continue;
+        uint32_t b = root_of(nodes, link->a + link->b - dynamic_end(link));
+        nodes[a < b ? b : a].parent = a < b ? a : b;
+    }
+}
+
+static void add_to_island(tl_world *world, uint32_t body)
+{
+    tl_node *node = &world->nodes.items[body];
+    tl_node *root = &world->nodes.items[root_of(world->nodes.items, body)];
+    if (root->island == TL_NONE) {
+        root->island = world->plan.islands.count;
+        *tl_array_add(&world->plan.islands) = (tl_island){.lightest = INFINITY};
+    }
+    node->island = root->island;
+    tl_island *island = &world->plan.islands.items[node->island];
+    node->slot = island->body_count++;
+    island->lightest = tl_min(island->lightest, node->mass);
+    island->heaviest = tl_max(island->heaviest, node->mass);
+    island->level = node->level > island->level ? node->level : island->level;
+}
+
+static tl_island *island_of(const tl_world *world, const tl_link *link)
+{
+    return &world->plan.islands.items[world->nodes.items[dynamic_end(link)].island];
+}
+
+static void find_islands(tl_world *world)
+{
+    join_linked_bodies(world);
+    tl_array_each (body, &world->awake) {
+        tl_node *node = &world->nodes.items[*body];
+        if (node->parent != TL_NONE) {
+            add_to_island(world, *body);
+        } else {
+            node->level = 0;
+            tl_indices_add(&world->plan.free_bodies, *body);
+        }
+    }
+    tl_array_each (link, &world->links) {
+        tl_island *island = island_of(world, link);
+        island->link_count++;
+        island->load = tl_max(island->load, link->load);
+        island->bouncy |= link->bouncy;
+    }
+}
+
+static uint32_t substeps_at(const tl_world *world, uint32_t level)
+{
+    uint32_t usual = (uint32_t)(SUBSTEP_RATE / world->def.rate + 0.999);
+    return (usual < 2 ? 2 : usual) << level;
+}
+
+static bool needs_level_above(const tl_world *world, const tl_island *island, uint32_t level, float most_give)
+{
+    float substep = world->dt / (float)substeps_at(world, level);
+    return island->load * substep * substep > most_give &&
+           island->heaviest > island->lightest * (float)(8U << 2 * level);
+}
+
+/* The way down has a lower threshold, or an island could rock between two levels. */
+static uint8_t choose_level(const tl_world *world, const tl_island *island)
+{
+    uint8_t level = island->level;
+    if (level > 0 && !needs_level_above(world, island, level - 1, MOST_GIVE / 4))
+        return level - 1;
+    while (level < LEVELS - 1 && needs_level_above(world, island, level, MOST_GIVE))
+        level++;
+    return level;
+}
+
+static void pack_islands(tl_world *world)
+{
+    tl_plan *plan = &world->plan;
+    uint32_t open[LEVELS][2];
+    memset(open, 0xff, sizeof open);
+    tl_array_each (island, &plan->islands) {
+        island->level = choose_level(world, island);
+        uint32_t *index = &open[island->level][island->bouncy];
+        if (*index == TL_NONE || plan->groups.items[*index].body_count + plan->groups.items[*index].link_count +
+                                         island->body_count + island->link_count >
+                                     GROUP_SIZE) {
+            *index = plan->groups.count;
+            *tl_array_add(&plan->groups) =
+                (tl_group){.substeps = substeps_at(world, island->level), .bouncy = island->bouncy};
+        }
+        tl_group *group = &plan->groups.items[*index];
+        island->group = *index;
+        island->first_body = group->body_count;
+        group->body_count += island->body_count;
+        group->link_count += island->link_count;
+    }
+}
+
+static void list_by_group(tl_world *world)
+{
+    tl_plan *plan = &world->plan;
+    uint32_t bodies = 0;
+    uint32_t links = 0;
+    tl_array_each (group, &plan->groups) {
+        group->first_body = bodies;
+        group->first_link = links;
+        bodies += group->body_count;
+        links += group->link_count;
+        group->link_count = 0;
+    }
+    tl_array_resize(&plan->bodies, bodies);
+    tl_array_resize(&plan->links, links);
+    tl_array_each (island, &plan->islands)
+        island->first_body += plan->groups.items[island->group].first_body;
+
+    tl_array_each (body, &world->awake) {
+        tl_node *node = &world->nodes.items[*body];
+        if (node->parent == TL_NONE)
+            continue;
+        const tl_island *island = &plan->islands.items[node->island];
+        plan->bodies.items[island->first_body + node->slot] = *body;
+        node->slot += island->first_body - plan->groups.items[island->group].first_body;
+        node->level = island->level;
+    }
+    for (uint32_t i = 0; i < links; i++) {
+        tl_group *group = &plan->groups.items[island_of(world, &world->links.items[i])->group];
+        plan->links.items[group->first_link + group->link_count++] = i;
+    }
+}
+
+void tl_plan_islands(tl_world *world)
+{
+    world->plan.free_bodies.count = 0;
+    world->plan.islands.count = 0;
+    world->plan.groups.count = 0;
+    find_islands(world);
+    pack_islands(world);
+    list_by_group(world);
+}

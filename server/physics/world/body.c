@@ -1,0 +1,174 @@
+/* Creating bodies and reading them. */
+#include "collide/broad.h"
+#include "world/activity.h"
+#include "world/control.h"
+#include "world/mass.h"
+
+/* So large that no impulse turns it, which lets the kernels treat a kinematic body like any other. */
+#define KINEMATIC_MOMENT 0x1p80F
+
+enum {
+    TURN_LOCKS = TL_LOCK_TURN_X | TL_LOCK_TURN_Y | TL_LOCK_TURN_Z,
+    ALL_LOCKS = TL_LOCK_X | TL_LOCK_Y | TL_LOCK_Z | TURN_LOCKS,
+};
+
+tl_body_def tl_body_def_default(void)
+{
+    return (tl_body_def){.motion = TL_MOTION_DYNAMIC, .rotation = TL_NO_ROTATION};
+}
+
+static bool has_valid_parts(const tl_body_def *def)
+{
+    bool valid = def->shape_count <= TL_MAX_SHAPES && def->thruster_count <= TL_MAX_THRUSTERS;
+    for (uint32_t i = 0; valid && i < def->shape_count; i++)
+        valid = tl_shape_def_is_valid(&def->shapes[i]);
+    for (uint32_t i = 0; valid && i < def->thruster_count; i++)
+        valid = tl_thruster_def_is_valid(&def->thrusters[i]);
+    return valid;
+}
+
+static bool is_valid(const tl_body_def *def)
+{
+    tl_point most = {TL_MAX_BOUND, TL_MAX_BOUND, TL_MAX_BOUND};
+    return def->motion <= TL_MOTION_KINEMATIC &&
+           tl_point_between(def->position, (tl_point){-most.x, -most.y, -most.z}, most) &&
+           tl_is_rotation(def->rotation) && tl_within(def->velocity, TL_MAX_SPEED) &&
+           tl_within(def->angular_velocity, TL_MAX_SPEED) && def->mass >= 0 &&
+           tl_within(def->center_of_mass, TL_MAX_LENGTH) && tl_in_range(def->linear_damping, 0, TL_MAX_DAMPING) &&
+           tl_in_range(def->angular_damping, 0, TL_MAX_DAMPING) && def->locks <= ALL_LOCKS && has_valid_parts(def);
+}
+
+static uint32_t add_records(tl_world *world)
+{
+    *tl_array_add(&world->bodies) = (tl_body){.generation = 1};
+    uint32_t count = world->bodies.count;
+    tl_array_resize(&world->places, count);
+    tl_array_resize(&world->speeds, count);
+    tl_array_resize(&world->dynamics, count);
+    tl_array_resize(&world->bounds, count);
+    tl_array_resize(&world->nodes, count);
+    return count - 1;
+}
+
+static tl_body_bounds attach_shapes(tl_body *body, const tl_body_def *def)
+{
+    body->shape_count = def->shape_count;
+    if (def->shape_count == 0)
+        return (tl_body_bounds){0};
+    body->shapes = tl_allocate_aligned(def->shape_count * sizeof *body->shapes);
+    body->thickness = INFINITY;
+    tl_body_bounds bounds = {0};
+    for (uint32_t i = 0; i < def->shape_count; i++) {
+        const tl_shape *shape = &body->shapes[i];
+        body->shapes[i] = tl_shape_make(&def->shapes[i], body->center_of_mass);
+        body->thickness = tl_min(body->thickness, tl_shape_thickness(shape));
+        body->flattest = shape->kind > body->flattest ? shape->kind : body->flattest;
+        bounds.radius = tl_max(bounds.radius, shape->radius);
+        bounds.reach = tl_max(bounds.reach, shape->reach);
+    }
+    tl_box cores = TL_EMPTY_BOX;
+    for (const tl_shape *shape = body->shapes; shape < body->shapes + body->shape_count; shape++)
+        cores = tl_box_union(cores, tl_box_inflate(tl_shape_box(shape, shape->pose), -shape->radius));
+    bounds.middle = tl_box_center(cores);
+    bounds.half = tl_magnitudes(tl_box_half(cores));
+    return bounds;
+}
+
+/* 0 on the locked axes and 1 on the others, for the three locks from `first_lock` on. */
+static tl_vec3 freedom(const tl_body_def *def, uint32_t first_lock)
+{
+    uint32_t locks = def->motion == TL_MOTION_DYNAMIC ? def->locks / first_lock : 0;
+    return (tl_vec3){locks & 1 ? 0 : 1, locks & 2 ? 0 : 1, locks & 4 ? 0 : 1};
+}
+
+static tl_body_dynamics dynamics_of(const tl_body_def *def, const tl_body_mass *mass)
+{
+    tl_body_dynamics dynamics = {.moments = tl_uniform(KINEMATIC_MOMENT),
+                                 .axes = mass->principal_axes,
+                                 .turn_freedom = freedom(def, TL_LOCK_TURN_X)};
+    if (def->motion == TL_MOTION_DYNAMIC) {
+        dynamics.inverse_mass = tl_scale(freedom(def, TL_LOCK_X), 1 / mass->mass);
+        dynamics.moments = mass->principal_moments;
+        dynamics.linear_damping = def->linear_damping;
+        dynamics.angular_damping = def->angular_damping;
+    }
+    return dynamics;
+}
+
+static tl_body_speed speed_of(const tl_body_def *def)
+{
+    if (def->motion == TL_MOTION_STATIC)
+        return (tl_body_speed){0};
+    return (tl_body_speed){.velocity = tl_times(def->velocity, freedom(def, TL_LOCK_X)),
+                           .spin = tl_times(def->angular_velocity, freedom(def, TL_LOCK_TURN_X))};
+}
+
+tl_status tl_body_create(tl_world *world, const tl_body_def *def, tl_body_id *body)
+{
+    if (!is_valid(def))
+        return TL_INVALID;
+    tl_body_mass mass;
+    tl_status status = tl_mass_of(def, &mass);
+    if (status != TL_OK)
+        return status;
+
+    uint32_t index = add_records(world);
+    tl_body *made = &world->bodies.items[index];
+    *made = (tl_body){.generation = made->generation,
+                      .awake_slot = TL_NONE,
+                      .motion = def->motion,
+                      .center_of_mass = mass.center,
+                      .mass = mass.mass,
+                      .user = def->user};
+    tl_quat rotation = tl_normalize(def->rotation);
+    world->places.items[index] =
+        (tl_body_place){.center = tl_displace(def->position, tl_rotate(rotation, mass.center)), .rotation = rotation};
+    world->speeds.items[index] = speed_of(def);
+    world->dynamics.items[index] = dynamics_of(def, &mass);
+    world->bounds.items[index] = attach_shapes(made, def);
+    world->nodes.items[index] =
+        (tl_node){.mass = mass.mass, .guided = def->motion == TL_MOTION_DYNAMIC && def->locks & TURN_LOCKS};
+    tl_attach_thrusters(world, index, def->thrusters, def->thruster_count);
+    tl_broad_add(world, index);
+    tl_wake(world, index);
+    *body = tl_world_body_id(world, index);
+    return TL_OK;
+}
+
+tl_status tl_body_get_state(const tl_world *world, tl_body_id body, tl_body_state *state)
+{
+    if (tl_world_find_body(world, body) == TL_NONE)
+        return TL_NOT_FOUND;
+    const tl_body *found = &world->bodies.items[body.index];
+    const tl_body_place *place = &world->places.items[body.index];
+    *state = (tl_body_state){
+        .position = tl_displace(place->center, tl_negate(tl_rotate(place->rotation, found->center_of_mass))),
+        .rotation = place->rotation,
+        .velocity = world->speeds.items[body.index].velocity,
+        .angular_velocity = world->speeds.items[body.index].spin,
+        .asleep = found->asleep,
+        .frozen = found->frozen,
+        .user = found->user,
+    };
+    return TL_OK;
+}
+
+tl_status tl_body_get_mass(const tl_world *world, tl_body_id body, tl_body_mass *mass)
+{
+    if (tl_world_find_body(world, body) == TL_NONE)
+        return TL_NOT_FOUND;
+    const tl_body *found = &world->bodies.items[body.index];
+    const tl_body_dynamics *dynamics = &world->dynamics.items[body.index];
+    tl_vec3 moments = found->motion == TL_MOTION_DYNAMIC ? dynamics->moments : (tl_vec3){0};
+    *mass = (tl_body_mass){found->mass, found->center_of_mass, moments, dynamics->axes};
+    return TL_OK;
+}
+
+tl_status tl_body_local_point(const tl_world *world, tl_body_id body, tl_point point, tl_vec3 *local)
+{
+    tl_body_state state;
+    tl_status status = tl_body_get_state(world, body, &state);
+    if (status == TL_OK)
+        *local = tl_unrotate(state.rotation, tl_offset(state.position, point));
+    return status;
+}

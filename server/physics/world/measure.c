@@ -1,0 +1,79 @@
+/* Sums over the whole world: its energy and its hash. */
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+#include "world/world.h"
+
+static double weighted_square(tl_vec3 v, tl_vec3 weights)
+{
+    return (double)weights.x * v.x * v.x + (double)weights.y * v.y * v.y + (double)weights.z * v.z * v.z;
+}
+
+tl_energy tl_world_energy(const tl_world *world)
+{
+    tl_energy energy = {0};
+    tl_vec3 gravity = world->def.gravity;
+    for (uint32_t i = 0; i < world->bodies.count; i++) {
+        if (!tl_world_is_dynamic(world, i))
+            continue;
+        float mass = world->bodies.items[i].mass;
+        const tl_body_place *place = &world->places.items[i];
+        const tl_body_speed *speed = &world->speeds.items[i];
+        const tl_body_dynamics *dynamics = &world->dynamics.items[i];
+        tl_vec3 spin = tl_unrotate(dynamics->axes, tl_unrotate(place->rotation, speed->spin));
+        energy.kinetic +=
+            (weighted_square(speed->velocity, tl_uniform(mass)) + weighted_square(spin, dynamics->moments)) / 2;
+        energy.potential -=
+            mass * (gravity.x * place->center.x + gravity.y * place->center.y + gravity.z * place->center.z);
+    }
+    return energy;
+}
+
+#define mix(hash, value) XXH3_64bits_withSeed(&(value), sizeof(value), hash)
+
+/* Mixes in a record's fields from `first` up to `end`. */
+#define mix_fields(hash, record, first, end)                                                                        \
+    XXH3_64bits_withSeed(&(record)->first, (size_t)((const char *)&(record)->end - (const char *)&(record)->first), \
+                         hash)
+
+static uint64_t hash_body(const tl_world *world, uint32_t index, uint64_t hash)
+{
+    const tl_body *body = &world->bodies.items[index];
+    tl_body_dynamics dynamics = world->dynamics.items[index];
+    tl_push_sum push = world->pushes.items[dynamics.push];
+    dynamics.push = dynamics.drag = 0;
+    uint32_t flags[] = {body->motion, body->asleep, body->frozen, world->nodes.items[index].level};
+    hash = mix(hash, flags);
+    hash = mix_fields(hash, &world->places.items[index], center, travel);
+    hash = mix(hash, world->speeds.items[index]);
+    hash = mix(hash, dynamics);
+    hash = mix(hash, push);
+    hash = mix(hash, world->bounds.items[index]);
+    hash = XXH3_64bits_withSeed(body->shapes, body->shape_count * sizeof *body->shapes, hash);
+    return XXH3_64bits_withSeed(body->thrusters, body->thruster_count * sizeof *body->thrusters, hash);
+}
+
+static uint64_t hash_pair(const tl_world *world, const tl_pair *pair)
+{
+    uint64_t hash = mix_fields(0, pair, a, first_contact);
+    tl_each_contact (contact, world, pair) {
+        uint32_t labels[] = {contact->shapes, contact->count, contact->color};
+        hash = mix(mix_fields(hash, contact, normal, pair), labels);
+    }
+    return hash;
+}
+
+uint64_t tl_world_hash(const tl_world *world)
+{
+    const tl_world_def *def = &world->def;
+    uint64_t hash = mix(def->sleep, def->rate);
+    hash = mix(hash, def->gravity);
+    hash = mix_fields(hash, def, bounds_min, simd);
+    for (uint32_t i = 0; i < world->bodies.count; i++)
+        hash = hash_body(world, i, hash);
+    /* A sum, since the pairs' order means nothing. */
+    tl_array_each (pair, &world->pairs)
+        if (pair->a != TL_NONE)
+            hash += hash_pair(world, pair);
+    return hash;
+}

@@ -1,0 +1,46 @@
+#include "collide/broad.h"
+#include "collide/narrow.h"
+#include "kernels/kernels.h"
+#include "world/activity.h"
+#include "world/control.h"
+
+enum { BODIES_PER_PIECE = 512 };
+
+static void predict_some(tl_world *world, tl_worker *worker, void *context, uint32_t first, uint32_t end)
+{
+    (void)context;
+    world->kernels->predict(world, worker, world->awake.items + first, end - first);
+}
+
+static void predict_motion(tl_world *world)
+{
+    tl_world_spread(world, world->awake.count, BODIES_PER_PIECE, predict_some, NULL);
+}
+
+static void fly_some(tl_world *world, tl_worker *worker, void *context, uint32_t first, uint32_t end)
+{
+    (void)context;
+    world->kernels->fly(world, worker, world->plan.free_bodies.items + first, end - first);
+}
+
+static void advance_free_bodies(tl_world *world)
+{
+    tl_world_spread(world, world->plan.free_bodies.count, BODIES_PER_PIECE, fly_some, NULL);
+}
+
+void tl_world_step(tl_world *world)
+{
+    world->events.count = 0;
+    world->stopped.count = 0;
+
+    predict_motion(world);
+    tl_freeze_lost_bodies(world);
+    tl_update_pairs(world);
+    tl_update_contacts(world);
+    tl_plan_islands(world);
+    tl_solve_islands(world);
+    advance_free_bodies(world);
+    tl_freeze_lost_bodies(world);
+    tl_sleep_resting_islands(world);
+    tl_clear_pushes(world);
+}
