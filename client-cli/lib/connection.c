@@ -34,6 +34,11 @@ void tl_connection_destroy(tl_client *client)
     free(client);
 }
 
+static bool is_linked(const tl_client *client)
+{
+    return client->state == TL_CONNECTION_GREETING || client->state == TL_CONNECTION_PLAYING;
+}
+
 /* Ending */
 
 static void finish(tl_client *client, tl_client_event_kind kind, const char *text)
@@ -49,7 +54,7 @@ void tl_connection_fail(tl_client *client, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    if (client->state == TL_CONNECTION_GREETING || client->state == TL_CONNECTION_PLAYING)
+    if (is_linked(client))
         client->link.close(client->link.peer);
     finish(client, TL_CLIENT_FAILED, text);
 }
@@ -58,7 +63,7 @@ void tl_connection_leave(tl_client *client, double now)
 {
     if (client->state == TL_CONNECTION_DIALING) {
         finish(client, TL_CLIENT_LEFT, NULL);
-    } else if (client->state < TL_CONNECTION_LEAVING) {
+    } else if (is_linked(client)) {
         client->state = TL_CONNECTION_LEAVING;
         client->deadline = now + leave_timeout;
         client->link.close(client->link.peer);
@@ -199,7 +204,7 @@ void tl_connection_receive(tl_client *client, tl_channel channel, const uint8_t 
         if (part && part->epoch == client->epoch)
             receive_snapshot(client, part, now);
         tl__snapshot__free_unpacked(part, NULL);
-    } else if (client->state < TL_CONNECTION_LEAVING && channel != TL_CHANNEL_STATE) {
+    } else if (is_linked(client) && channel != TL_CHANNEL_STATE) {
         Tl__ServerMessage *message = tl__server_message__unpack(NULL, size, data);
         if (message)
             receive_message(client, message, now);

@@ -47,13 +47,16 @@ static tl_client_input submit(tl_client *client, Tl__Command *command, uint32_t 
 static const Tl__Thruster *find_thruster(const Tl__Body *body, const char *name, tl_error *error)
 {
     tl_suggestion suggestion = {.word = name ? name : ""};
+    for (size_t i = 0; i < body->n_thrusters; i++) {
+        const Tl__Thruster *thruster = body->thrusters[i];
+        if (*thruster->name && strcmp(thruster->name, suggestion.word) == 0)
+            return thruster;
+    }
     for (size_t i = 0; i < body->n_thrusters; i++)
-        if (strcmp(body->thrusters[i]->name, suggestion.word) == 0)
-            return body->thrusters[i];
-    for (size_t i = 0; i < body->n_thrusters; i++)
-        tl_suggestion_offer(&suggestion, body->thrusters[i]->name);
+        if (*body->thrusters[i]->name)
+            tl_suggestion_offer(&suggestion, body->thrusters[i]->name);
     tl_fail(error, "%s has no thruster \"%.255s\"%s", body->name, suggestion.word,
-            tl_suggestion_hint(&suggestion, "it has"));
+            body->n_thrusters ? tl_suggestion_hint(&suggestion, "it has") : " (it has none)");
     return NULL;
 }
 

@@ -181,8 +181,10 @@ void tl_udp_destroy(tl_udp *udp)
     if (!udp)
         return;
     tl_udp_flush(udp);
+    /* A disconnection makes the other end discard what it has not read, so a last message has to stand in for one. */
     for (size_t i = 0; i < udp->host->peerCount; i++)
-        enet_peer_disconnect_now(udp->peers[i].enet, 0);
+        if (udp->peers[i].enet->state != ENET_PEER_STATE_DISCONNECT_LATER)
+            enet_peer_disconnect_now(udp->peers[i].enet, 0);
     enet_packet_destroy(udp->delivered);
     enet_host_destroy(udp->host);
     enet_deinitialize();

@@ -50,7 +50,12 @@ size_t tl_nested_size(const ProtobufCMessage *message);
 
 size_t tl_varint_size(uint64_t value);
 
-/* Sets a scalar field, unless it has that value by default. */
-#define TL_PUT(message, field, value) ((message).has_##field |= (message).field != (value), (message).field = (value))
+/* Sets a scalar field, which is left off the wire while it has only ever had its default. */
+#define TL_PUT(message, field, value)                          \
+    do {                                                       \
+        __typeof__((message).field) put_value = (value);       \
+        (message).has_##field |= (message).field != put_value; \
+        (message).field = put_value;                           \
+    } while (0)
 
 #endif

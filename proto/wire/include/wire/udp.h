@@ -29,7 +29,7 @@ typedef struct tl_udp tl_udp;
 tl_udp *tl_udp_listen(tl_address address, size_t max_peers, tl_error *error);
 tl_udp *tl_udp_connect(tl_address address, tl_error *error);
 
-/* Sends what is queued, and one last datagram to each peer. */
+/* Sends what is queued and hangs up, without waiting to hear that either has arrived. */
 void tl_udp_destroy(tl_udp *udp);
 
 /* With the port that was picked, if 0 was asked for. */
