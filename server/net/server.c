@@ -112,7 +112,9 @@ static void pass_on_refusal(void *context, size_t input_index, const tl_error *e
     if (from.session->state == TL_SESSION_PLAYING) {
         tl_controls_refuse(&from.session->controls, from.order_index, error->message);
     } else {
-        tl_session_dismiss(from.session, TL__DISMISSAL__CAUSE__OTHER, error->message);
+        tl_error reason;
+        tl_fail(&reason, "the player cannot join: %s", error->message);
+        tl_session_dismiss(from.session, TL__DISMISSAL__CAUSE__OTHER, reason.message);
         server->player_count--;
     }
 }

@@ -1,0 +1,175 @@
+#include "match.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { POLLS_A_TICK = 4 };
+
+static tl_precision default_precision(void)
+{
+    const Tl__Replication defaults = TL__REPLICATION__INIT;
+    return (tl_precision){defaults.position_step, defaults.rotation_bits, defaults.velocity_step};
+}
+
+tl_body_state true_state(const match *game, uint32_t id)
+{
+    tl_body_state body;
+    assert_true(tl_room_body_state(game->room, id, &body));
+    return body;
+}
+
+/* Reads every body, whether or not the room says that it moved. */
+static void remember_truth(match *game)
+{
+    tl_precision precision = default_precision();
+    uint32_t count = tl_room_last_body_id(game->room);
+    tl_slot *slots = tl_pool_allocate(&game->pool, count + 1, sizeof *slots);
+    for (uint32_t id = 1; id <= count; id++) {
+        tl_body_state b = true_state(game, id);
+        tl_kinematics state = {{b.position.x, b.position.y, b.position.z},
+                               {b.rotation.x, b.rotation.y, b.rotation.z, b.rotation.w},
+                               {b.velocity.x, b.velocity.y, b.velocity.z},
+                               {b.angular_velocity.x, b.angular_velocity.y, b.angular_velocity.z},
+                               b.asleep,
+                               b.frozen};
+        slots[id] = tl_quantize(&precision, id, &state);
+    }
+    uint64_t tick = tl_room_tick(game->room);
+    game->truth = tl_reserve(game->truth, &game->truth_capacity, tick + 1, sizeof(tl_slot *));
+    game->truth[tick] = slots;
+}
+
+static void assert_true_at(const match *game, const tl_client_body *body, uint64_t tick)
+{
+    tl_precision precision = default_precision();
+    tl_kinematics want;
+    memcpy(want.rotation, body->rotation, sizeof want.rotation);
+    tl_dequantize(&precision, &game->truth[tick][body->id], &want);
+    assert_memory_equal(body->position, want.position, sizeof want.position);
+    assert_memory_equal(body->rotation, want.rotation, sizeof want.rotation);
+    assert_memory_equal(body->velocity, want.velocity, sizeof want.velocity);
+    assert_memory_equal(body->angular_velocity, want.angular_velocity, sizeof want.angular_velocity);
+    assert_true(body->asleep == want.asleep && body->frozen == want.frozen);
+}
+
+void assert_mirrored(const match *game, const guest *player)
+{
+    assert_int_equal(tl_client_body_count(player->client), tl_room_last_body_id(game->room));
+    tl_client_body body;
+    for (size_t i = 0; tl_client_body_at(player->client, i, &body); i++) {
+        assert_string_equal(body.name, tl_room_body_description(game->room, body.id)->name);
+        assert_int_equal(body.tick, tl_client_tick(player->client));
+        assert_true_at(game, &body, tl_room_tick(game->room));
+    }
+}
+
+static void check_snapshot(const match *game, guest *player, uint64_t tick)
+{
+    assert_true(tick > player->ticks[TL_CLIENT_SNAPSHOT]);
+    assert_int_equal(tl_client_body_count(player->client), tl_room_last_body_id(game->room));
+    bool lags = false;
+    tl_client_body body;
+    for (size_t i = 0; tl_client_body_at(player->client, i, &body); i++) {
+        assert_int_equal(body.id, i + 1);
+        assert_true_at(game, &body, body.tick);
+        lags |= body.tick != tick;
+    }
+    player->lagging_snapshots += lags;
+}
+
+static void take_events(const match *game, guest *player)
+{
+    tl_client_event event;
+    while (tl_events_pop(&player->client->events, &event)) {
+        if (event.kind == TL_CLIENT_SNAPSHOT)
+            check_snapshot(game, player, event.tick);
+        player->counts[event.kind]++;
+        player->ticks[event.kind] = event.tick;
+        if (*event.text)
+            snprintf(player->text, sizeof player->text, "%s%s%s", event.text, *event.a ? " " : "", event.a);
+    }
+}
+
+static void exchange(match *game, guest *player)
+{
+    for (parcel *m; (m = lane_take(&player->down)); free(m)) {
+        tl_connection_receive(player->client, m->channel, m->data, m->size, game->now);
+        take_events(game, player);
+    }
+    tl_connection_send(player->client, game->now);
+    for (parcel *m; (m = lane_take(&player->up)); free(m))
+        if (player->session)
+            tl_session_receive(player->session, m->channel, m->data, m->size);
+
+    bool hung_up = (player->up.closed && !player->up.queue) || (player->down.closed && !player->down.queue);
+    if (hung_up && player->session) {
+        tl_server_drop(game->server, player->session);
+        player->session = NULL;
+        tl_connection_unlinked(player->client);
+    }
+    tl_connection_check_deadline(player->client, game->now);
+    take_events(game, player);
+}
+
+void match_run(match *game, int ticks)
+{
+    for (int tick = 0; tick < ticks; tick++) {
+        for (int poll = 0; poll < POLLS_A_TICK; poll++) {
+            game->now += 1 / (POLLS_A_TICK * tl_room_scene(game->room)->rate);
+            for (size_t i = 0; i < game->guest_count; i++)
+                exchange(game, &game->guests[i]);
+        }
+        tl_server_tick(game->server, game->now);
+        tl_server_upkeep(game->server, game->now);
+        remember_truth(game);
+    }
+}
+
+guest *match_connect(match *game, weather conditions)
+{
+    guest *player = &game->guests[game->guest_count++];
+    player->up = (lane){.now = &game->now, .seed = random_bits(&game->seed), .weather = conditions};
+    player->down = (lane){.now = &game->now, .seed = random_bits(&game->seed), .weather = conditions};
+    player->client = tl_connection_create("server:1", &(tl_client_options){.world_events = true}, game->now);
+    player->session = tl_server_accept(game->server, lane_link(&player->down), game->now);
+    return player;
+}
+
+guest *match_join(match *game, weather conditions)
+{
+    guest *player = match_connect(game, conditions);
+    tl_connection_linked(player->client, lane_link(&player->up));
+    for (double start = game->now; !player->counts[TL_CLIENT_SNAPSHOT] && !player->counts[TL_CLIENT_FAILED];) {
+        assert_at_most(game->now - start, 8);
+        match_run(game, 1);
+    }
+    return player;
+}
+
+match *match_start(const char *scene, uint64_t seed)
+{
+    match *game = tl_allocate(1, sizeof *game);
+    game->now = 1000;
+    game->seed = seed;
+    tl_error error;
+    game->room = tl_room_create(scene_from(&game->pool, scene), &(tl_room_options){0}, &error);
+    if (!game->room)
+        fail_msg("%s: %s", error.path, error.message);
+    game->server = tl_server_create(game->room, MAX_PLAYERS);
+    return game;
+}
+
+void match_end(match *game)
+{
+    tl_server_destroy(game->server);
+    for (size_t i = 0; i < game->guest_count; i++) {
+        tl_connection_destroy(game->guests[i].client);
+        lane_clear(&game->guests[i].up);
+        lane_clear(&game->guests[i].down);
+    }
+    tl_room_destroy(game->room);
+    tl_pool_free(&game->pool);
+    free(game->truth);
+    free(game);
+}

@@ -1,0 +1,62 @@
+/* A server and its clients on a fake clock and network. Every snapshot that a client publishes is checked: its ticks
+ * rise, and each body is exactly the server's quantized state at the tick that the body claims. */
+#ifndef TL_TEST_MATCH_H
+#define TL_TEST_MATCH_H
+
+#include "connection.h"
+#include "fake_network.h"
+#include "net/server.h"
+#include "scene_text.h"
+
+enum { MAX_GUESTS = 6, MAX_PLAYERS = 5 };
+
+#define CLEAR ((weather){.delay = 0.01})
+#define STORM ((weather){.loss = 0.25, .repeat = 0.2, .delay = 0.03, .jitter = 0.05})
+
+/* Body 1 is a 1 kg craft. At full throttle each of its thrusters adds 1 m/s a tick: `main` along z and `trim` along x.
+ */
+#define CRAFT_SCENE                                                                                                \
+    "gravity: [0, 0, 0]\n"                                                                                         \
+    "bodies:\n"                                                                                                    \
+    "- {name: craft, mass: 1, shapes: [{sphere: {radius: 1}}], thrusters: [\n"                                     \
+    "    {name: main, direction: [0, 0, 1], max_force: 60}, {name: trim, direction: [1, 0, 0], max_force: 60}]}\n" \
+    "- {name: rock, motion: static, position: [0, 50, 0], shapes: [{sphere: {radius: 1}}]}\n"
+
+typedef struct guest {
+    tl_client *client;
+    tl_session *session; /* NULL once the server has dropped it. */
+    lane up, down;
+    int counts[TL_CLIENT_FAILED + 1];     /* Of events, by kind. */
+    uint64_t ticks[TL_CLIENT_FAILED + 1]; /* Of the last event of each kind. */
+    char text[1024];                      /* Of the last event that had one. */
+    int lagging_snapshots;
+} guest;
+
+typedef struct match {
+    double now;
+    uint64_t seed;
+    tl_pool pool;
+    tl_room *room;
+    tl_server *server;
+    tl_slot **truth; /* By tick, then by id. */
+    size_t truth_capacity;
+    guest guests[MAX_GUESTS];
+    size_t guest_count;
+} match;
+
+/* The scene is YAML, with the default `replication` steps. */
+match *match_start(const char *scene, uint64_t seed);
+void match_end(match *game);
+
+/* Connects a client that has yet to say Hello. match_join greets too, and runs until it has the world. */
+guest *match_connect(match *game, weather conditions);
+guest *match_join(match *game, weather conditions);
+
+void match_run(match *game, int ticks);
+
+tl_body_state true_state(const match *game, uint32_t id);
+
+/* The client has every body as the server has it now. */
+void assert_mirrored(const match *game, const guest *player);
+
+#endif
