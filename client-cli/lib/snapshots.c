@@ -28,8 +28,7 @@ static bool publish(tl_snapshots *snapshots, tl_mirror *mirror, const tl_assembl
 
 bool tl_snapshots_receive(tl_snapshots *snapshots, tl_mirror *mirror, const Tl__Snapshot *part)
 {
-    if (part->tick <= snapshots->published || part->parts > TL_MAX_PARTS || part->part >= part->parts ||
-        part->lag > part->tick)
+    if (part->tick == 0 || part->parts > TL_MAX_PARTS || part->part >= part->parts || part->lag > part->tick)
         return false;
     tl_assembly *assembly = assembly_for(snapshots, part);
     if (!assembly)
@@ -51,9 +50,10 @@ bool tl_snapshots_receive(tl_snapshots *snapshots, tl_mirror *mirror, const Tl__
     if (complete)
         return publish(snapshots, mirror, assembly, part->tick - part->lag);
 
-    /* Under loss, a snapshot of many parts is seldom complete. A world in which some bodies lag beats a frozen one. */
+    /* Under loss, a snapshot of many parts is seldom complete. A world in which some bodies lag beats a frozen one, and
+     * there is nothing to wait for when the server itself has left some behind. */
     bool starved = (double)assembly->tick - (double)snapshots->last_complete > snapshots->patience;
-    return overtakes && starved && publish(snapshots, mirror, previous, 0);
+    return overtakes && (starved || part->lag > 0) && publish(snapshots, mirror, previous, 0);
 }
 
 size_t tl_snapshots_acknowledge(tl_snapshots *snapshots, Tl__Acknowledgment acknowledgments[TL_OPEN_SNAPSHOTS])

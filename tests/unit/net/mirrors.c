@@ -97,7 +97,7 @@ static void test_bodies_lag_but_none_starves_when_too_many_move(void **state)
     match *game = start_swarm("", 5000, 0, 1);
     guest *player = match_join(game, (weather){.loss = 0.05, .delay = 0.02});
     match_run(game, 40);
-    assert_at_least(player->lagging_snapshots, 10);
+    assert_at_least(player->lagging_snapshots, 35);
     tl_client_body body;
     for (size_t i = 0; tl_client_body_at(player->client, i, &body); i++)
         if (body.motion == TL_CLIENT_DYNAMIC)
