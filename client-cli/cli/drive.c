@@ -93,16 +93,16 @@ static void see_through(tl_session *session, const order *wish, tl_report *repor
             finished = true;
             end_tick = event.tick;
         } else if (wish->every > 0 && !finished && (event.kind == TL_CLIENT_APPLIED || report->started)) {
-            tl_report_offer(report, session->client);
+            tl_report_offer(report, session);
         }
         if (finished && tl_client_tick(session->client) >= end_tick) {
-            tl_report_print(report, session->client);
+            tl_report_print(report, session);
             return;
         }
     }
 }
 
-static int carry_out(const tl_cli *cli, const order *wish)
+static int carry_out(tl_cli *cli, const order *wish)
 {
     tl_report report = {
         .style = wish->json ? TL_REPORT_JSON : TL_REPORT_LOG,

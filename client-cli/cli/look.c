@@ -25,7 +25,7 @@ int tl_run_state(tl_cli *cli)
     };
     tl_session session;
     if (tl_session_join(&session, cli) && tl_report_check_names(&report, &session))
-        tl_report_print(&report, session.client);
+        tl_report_print(&report, &session);
     tl_report_free(&report);
     return tl_session_leave(&session);
 }
@@ -41,11 +41,11 @@ static void follow(tl_session *session, tl_report *report, double seconds)
 {
     session->endless = true;
     tl_session_limit(session, seconds);
-    tl_report_print(report, session->client);
+    tl_report_print(report, session);
     tl_client_event event;
     while (tl_session_next(session, &event))
         if (event.kind == TL_CLIENT_SNAPSHOT)
-            tl_report_offer(report, session->client);
+            tl_report_offer(report, session);
 }
 
 int tl_run_watch(tl_cli *cli)

@@ -84,8 +84,9 @@ static void append_to_log(tl_report *report, int room)
     tl_table_print_rows(&report->table, &report->view, report->view.count, stdout, "\n");
 }
 
-void tl_report_print(tl_report *report, const tl_client *client)
+void tl_report_print(tl_report *report, tl_session *session)
 {
+    const tl_client *client = session->client;
     if (report->started && tl_client_tick(client) == report->last_tick)
         return;
     tl_view_read(&report->view, client, report->names, report->name_count);
@@ -103,7 +104,7 @@ void tl_report_print(tl_report *report, const tl_client *client)
         append_to_log(report, measure_screen().columns);
         break;
     }
-    fflush(stdout);
+    tl_cli_flush(session->cli);
     if (!report->started)
         report->first_tick = report->view.tick;
     report->last_tick = report->view.tick;
@@ -115,12 +116,12 @@ static double period_of(const tl_report *report, uint64_t tick, double rate)
     return floor(((double)tick - (double)report->first_tick) / fmax(1, round(report->every * rate)));
 }
 
-void tl_report_offer(tl_report *report, const tl_client *client)
+void tl_report_offer(tl_report *report, tl_session *session)
 {
-    double rate = tl_client_rate(client);
-    if (!report->started ||
-        period_of(report, tl_client_tick(client), rate) != period_of(report, report->last_tick, rate))
-        tl_report_print(report, client);
+    double rate = tl_client_rate(session->client);
+    uint64_t tick = tl_client_tick(session->client);
+    if (!report->started || period_of(report, tick, rate) != period_of(report, report->last_tick, rate))
+        tl_report_print(report, session);
 }
 
 void tl_report_free(tl_report *report)

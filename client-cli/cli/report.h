@@ -28,11 +28,11 @@ typedef struct tl_report {
 /* Fails the session, with a suggestion, if the world lacks one of the named bodies. */
 bool tl_report_check_names(const tl_report *report, tl_session *session);
 
-/* Prints and flushes the client's current snapshot, unless that is the one printed last. */
-void tl_report_print(tl_report *report, const tl_client *client);
+/* Prints and flushes the session's current snapshot, unless that is the one printed last. */
+void tl_report_print(tl_report *report, tl_session *session);
 
 /* The same, if it is the first snapshot of a new period. */
-void tl_report_offer(tl_report *report, const tl_client *client);
+void tl_report_offer(tl_report *report, tl_session *session);
 
 void tl_report_free(tl_report *report);
 

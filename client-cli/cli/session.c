@@ -37,7 +37,7 @@ static double monotonic_seconds(void)
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
-bool tl_session_join(tl_session *session, const tl_cli *cli)
+bool tl_session_join(tl_session *session, tl_cli *cli)
 {
     const tl_cli_address *server = cli->program->context;
     char address[sizeof server->host + sizeof ":65535"];
@@ -61,7 +61,7 @@ bool tl_session_next(tl_session *session, tl_client_event *event)
 {
     for (;;) {
         double time_left = session->deadline - monotonic_seconds();
-        if (time_left <= 0 || stop_signal || ferror(stdout) || session->status != TL_EXIT_DONE)
+        if (time_left <= 0 || stop_signal || session->cli->output_error || session->status != TL_EXIT_DONE)
             return false;
         if (tl_client_poll(session->client, event))
             break;

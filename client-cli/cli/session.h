@@ -6,7 +6,7 @@
 #include "thrustline/client.h"
 
 typedef struct tl_session {
-    const tl_cli *cli;
+    tl_cli *cli;
     tl_client *client;
     int status;      /* The exit status so far. */
     bool endless;    /* SIGINT and SIGTERM are this command's normal end, and not an interruption. */
@@ -15,7 +15,7 @@ typedef struct tl_session {
 } tl_session;
 
 /* Connects, and waits for the whole world. Call tl_session_leave whatever it returns. */
-bool tl_session_join(tl_session *session, const tl_cli *cli);
+bool tl_session_join(tl_session *session, tl_cli *cli);
 
 /* Makes tl_session_next return false once this much time has passed. */
 void tl_session_limit(tl_session *session, double seconds);

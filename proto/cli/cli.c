@@ -185,11 +185,18 @@ static int run_command(tl_cli *cli)
                               tl_suggestion_hint(&suggestion, "there are"));
 }
 
+void tl_cli_flush(tl_cli *cli)
+{
+    if ((fflush(stdout) != 0 || ferror(stdout)) && !cli->output_error)
+        cli->output_error = errno ? errno : EIO;
+}
+
 int tl_cli_main(const tl_cli_program *program, int argc, char **argv)
 {
     tl_cli cli = {.program = program, .words = argv + 1, .word_count = argc - 1};
     int status = tl_cli_parse(&cli, NULL, 1, argc) ? run_command(&cli) : cli.status;
-    if (fflush(stdout) != 0 || ferror(stdout))
-        return tl_cli_fail(&cli, "cannot write the output: %s", strerror(errno));
+    tl_cli_flush(&cli);
+    if (cli.output_error)
+        return tl_cli_fail(&cli, "cannot write the output: %s", strerror(cli.output_error));
     return status;
 }

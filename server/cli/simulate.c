@@ -12,7 +12,7 @@
 #define NOT_GIVEN UINT64_MAX
 
 typedef struct simulation {
-    const tl_cli *cli;
+    tl_cli *cli;
     uint64_t ticks, every;
     bool csv;
     tl_room *room;
@@ -31,7 +31,7 @@ static void print_state(simulation *run)
         tl_json_print(stdout, &state->base);
         (void)putchar('\n');
     }
-    (void)fflush(stdout);
+    tl_cli_flush(run->cli);
     tl_state_line_clear(&run->line);
 }
 

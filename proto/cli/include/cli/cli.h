@@ -73,7 +73,8 @@ struct tl_cli {
     const tl_cli_command *command;
     char **words; /* What follows the command's name. After tl_cli_parse, only what is not an option. */
     int word_count;
-    int status; /* What to exit with, when tl_cli_parse returns false. */
+    int status;       /* What to exit with, when tl_cli_parse returns false. */
+    int output_error; /* The errno of the first failure to write standard output, or 0. */
 };
 
 /* Runs the command that the arguments name, and returns the exit status. Output that could not be written is a
@@ -83,6 +84,9 @@ int tl_cli_main(const tl_cli_program *program, int argc, char **argv);
 /* Reads the options, which may be NULL, and leaves from `least` to `most` other words. A negative number is such a
  * word, as is all that follows "--". Returns false after printing the help or a usage error. */
 bool tl_cli_parse(tl_cli *cli, const tl_cli_option *options, int least, int most);
+
+/* Flushes standard output. After a failure, tl_cli_main reports its cause. */
+void tl_cli_flush(tl_cli *cli);
 
 /* Each prints a line that is safe for a terminal on standard error, and returns the exit status. */
 int tl_cli_usage_error(const tl_cli *cli, const char *format, ...) __attribute__((format(printf, 2, 3)));
