@@ -13,6 +13,11 @@ static const char *const simd_names[] = {
     [TL_SIMD_AVX512] = "avx512",
 };
 
+const char *tl_simd_name(tl_simd level)
+{
+    return simd_names[level];
+}
+
 static bool read_threads(char *const *words, void *target, tl_error *error)
 {
     uint64_t threads;

@@ -17,6 +17,9 @@ typedef struct tl_launch {
     tl_room *room;
 } tl_launch;
 
+/* As --simd spells it. */
+const char *tl_simd_name(tl_simd level);
+
 /* --threads and --simd. */
 tl_cli_option tl_launch_threads_option(tl_launch *launch);
 tl_cli_option tl_launch_simd_option(tl_launch *launch);

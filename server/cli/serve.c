@@ -24,10 +24,12 @@ static int serve(tl_cli *cli, tl_room *room, tl_address address)
     if (!host)
         return tl_cli_fail(cli, "%s", error.message);
 
+    fprintf(stderr, "%s: %g ticks a second, on the %s SIMD path\n", cli->program->name, tl_room_scene(room)->rate,
+            tl_simd_name(tl_room_simd(room)));
     /* Whoever started the server may stop reading once they have its address. */
     signal(SIGPIPE, SIG_IGN);
     printf("listening on %s\n", tl_address_format(tl_host_address(host)).text);
-    fflush(stdout);
+    tl_cli_flush(cli);
     tl_host_run(host);
     tl_host_destroy(host);
     return TL_EXIT_DONE;

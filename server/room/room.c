@@ -114,6 +114,11 @@ const Tl__Scene *tl_room_scene(const tl_room *room)
     return room->scene;
 }
 
+tl_simd tl_room_simd(const tl_room *room)
+{
+    return tl_world_simd(tl_model_world(room->model));
+}
+
 uint64_t tl_room_tick(const tl_room *room)
 {
     return room->tick;

@@ -39,6 +39,7 @@ typedef void tl_room_refusal(void *context, size_t input_index, const tl_error *
 void tl_room_step(tl_room *room, const tl_room_input *inputs, size_t count, tl_room_refusal *refused, void *context);
 
 const Tl__Scene *tl_room_scene(const tl_room *room);
+tl_simd tl_room_simd(const tl_room *room);
 uint64_t tl_room_tick(const tl_room *room);
 uint64_t tl_room_hash(const tl_room *room);
 
