@@ -11,3 +11,4 @@ function(tl_add_test name)
 endfunction()
 
 add_subdirectory(unit)
+add_subdirectory(e2e)
