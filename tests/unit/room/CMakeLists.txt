@@ -1,0 +1,1 @@
+tl_add_test(room SOURCES room.c LINK tl_room tl_reader)

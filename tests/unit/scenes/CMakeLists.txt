@@ -1,0 +1,2 @@
+tl_add_test(scenes SOURCES scenes.c LINK tl_import tl_reader tl_room)
+target_compile_definitions(test_scenes PRIVATE SCENES="${PROJECT_SOURCE_DIR}/server/scenes")

@@ -1,0 +1,4 @@
+tl_add_test(thrustlined SOURCES offline.c LINK tl_reader)
+target_compile_definitions(test_thrustlined PRIVATE
+    THRUSTLINED="$<TARGET_FILE:thrustlined>" CMAKE="${CMAKE_COMMAND}" SERVER_BUILD="${PROJECT_BINARY_DIR}/server")
+add_dependencies(test_thrustlined thrustlined)

@@ -1,0 +1,184 @@
+/* simulate, check and scenes, run as a user runs them, in a scratch folder. */
+#define _GNU_SOURCE
+#include <fcntl.h>
+#include <ftw.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "scene_text.h"
+
+typedef struct fixture {
+    char folder[64];
+    char out[1 << 16], err[1 << 12];
+} fixture;
+
+static int set_up(void **state)
+{
+    static fixture test;
+    test = (fixture){.folder = "/tmp/thrustlined-XXXXXX"};
+    *state = &test;
+    return !mkdtemp(test.folder) || chdir(test.folder) != 0;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
+{
+    (void)status;
+    (void)kind;
+    (void)place;
+    return remove(path);
+}
+
+static int tear_down(void **state)
+{
+    return nftw(((fixture *)*state)->folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+}
+
+static void save(const char *path, const char *text)
+{
+    FILE *file = fopen(path, "w");
+    assert_non_null(file);
+    (void)fputs(text, file);
+    assert_int_equal(fclose(file), 0);
+}
+
+static void load(const char *path, char *text, size_t size)
+{
+    FILE *file = fopen(path, "r");
+    assert_non_null(file);
+    text[fread(text, 1, size - 1, file)] = '\0';
+    (void)fclose(file);
+}
+
+static int spawn(const char *out, const char *err, char *const *argv)
+{
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, out, O_WRONLY | O_CREAT | O_TRUNC, 0600);
+    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, err, O_WRONLY | O_CREAT | O_TRUNC | O_NOCTTY, 0600);
+    pid_t child;
+    assert_int_equal(posix_spawn(&child, argv[0], &actions, NULL, argv, environ), 0);
+    posix_spawn_file_actions_destroy(&actions);
+    int status;
+    assert_int_equal(waitpid(child, &status, 0), child);
+    assert_true(WIFEXITED(status));
+    return WEXITSTATUS(status);
+}
+
+static int capture(fixture *test, char *const *argv)
+{
+    int status = spawn("out", "err", argv);
+    load("out", test->out, sizeof test->out);
+    load("err", test->err, sizeof test->err);
+    return status;
+}
+
+#define WORDS(...) ((char *[]){__VA_ARGS__, NULL})
+#define RUN(test, ...) capture(test, WORDS(THRUSTLINED, __VA_ARGS__))
+
+static void test_simulate_prints_the_first_every_kth_and_last_tick(void **state)
+{
+    fixture *test = *state;
+    assert_int_equal(RUN(test, "simulate", "pong", "--ticks", "10", "--every", "4"), 0);
+    assert_string_equal(test->err, "");
+    const char *starts[] = {"{\"tick\": 0,", "{\"tick\": 4,", "{\"tick\": 8,", "{\"tick\": 10,"};
+    const char *line = test->out;
+    for (size_t i = 0; i < 4; i++) {
+        assert_memory_equal(line, starts[i], strlen(starts[i]));
+        line += strcspn(line, "\n") + 1;
+    }
+    assert_string_equal(line, "");
+    assert_contains(test->out, "\"energy\": {\"kinetic\": 26");
+}
+
+static void test_threads_and_simd_change_no_bit(void **state)
+{
+    fixture *test = *state;
+    assert_int_equal(RUN(test, "simulate", "arena", "--ticks", "200"), 0);
+    char *want = strdup(test->out);
+    assert_int_equal(RUN(test, "simulate", "arena", "--ticks", "200", "--threads", "5", "--simd", "baseline"), 0);
+    assert_string_equal(test->out, want);
+    free(want);
+}
+
+static void test_csv_keeps_names_as_text(void **state)
+{
+    fixture *test = *state;
+    save("scene.yaml", "{rate: 2, bodies: [{name: '=1+\"a\",b', motion: static, position: [1, -2.5, 3]}]}");
+    assert_int_equal(RUN(test, "simulate", "scene.yaml", "--ticks", "1", "--csv"), 0);
+    assert_string_equal(test->out, "tick,time,id,name,x,y,z,qx,qy,qz,qw,vx,vy,vz,wx,wy,wz,asleep,frozen\n"
+                                   "0,0,1,\"'=1+\"\"a\"\",b\",1,-2.5,3,0,0,0,1,0,0,0,0,0,0,0,0\n"
+                                   "1,0.5,1,\"'=1+\"\"a\"\",b\",1,-2.5,3,0,0,0,1,0,0,0,0,0,0,0,0\n");
+}
+
+static void test_a_terminal_gets_a_progress_bar(void **state)
+{
+    fixture *test = *state;
+    int terminal = posix_openpt(O_RDWR | O_NOCTTY);
+    assert_int_equal(unlockpt(terminal), 0);
+    assert_int_equal(spawn("out", ptsname(terminal), WORDS(THRUSTLINED, "simulate", "pong", "--ticks", "2")), 0);
+    assert_true(read(terminal, test->err, sizeof test->err - 1) > 0);
+    assert_contains(test->err, "50%  tick 1 of 2");
+    close(terminal);
+}
+
+static void test_check_names_the_file_line_key_and_cause(void **state)
+{
+    fixture *test = *state;
+    save("scene.yaml", "bodies:\n  - name: crate\n    shapes:\n      - sphere:\n          radius: -1\n");
+    assert_int_equal(RUN(test, "check", "scene.yaml"), 1);
+    assert_contains(test->err, "scene.yaml:5: bodies[0].shapes[0].sphere.radius: -1 is out of range");
+    assert_string_equal(test->out, "");
+}
+
+static void test_a_file_comes_before_a_shipped_scene_but_a_folder_does_not(void **state)
+{
+    fixture *test = *state;
+    save("pong", "{}");
+    assert_int_equal(RUN(test, "check", "pong"), 0);
+    assert_contains(test->out, "0 bodies");
+    assert_int_equal(mkdir("cliff", 0700), 0);
+    assert_int_equal(RUN(test, "check", "cliff"), 0);
+    assert_int_equal(RUN(test, "check", "./cliff"), 1);
+    assert_contains(test->err, "./cliff: Is a directory");
+    assert_int_equal(RUN(test, "check", "helicoptr"), 1);
+    assert_contains(test->err, "did you mean \"helicopter\"?");
+}
+
+static void test_bad_usage_and_lost_output_are_failures(void **state)
+{
+    fixture *test = *state;
+    assert_int_equal(RUN(test, "simulate", "pong"), 2);
+    assert_int_equal(RUN(test, "simulate", "pong", "--ticks", "1", "--every", "0"), 2);
+    assert_int_equal(RUN(test, "simulate", "pong", "--ticks", "1", "--threads", "257"), 2);
+    assert_int_equal(RUN(test, "simulate", "pong", "--ticks", "1", "--simd", "neon"), 2);
+    assert_int_equal(spawn("/dev/full", "err", WORDS(THRUSTLINED, "simulate", "pong", "--ticks", "1e12")), 1);
+}
+
+static void test_a_moved_installation_finds_its_scenes(void **state)
+{
+    fixture *test = *state;
+    assert_int_equal(capture(test, WORDS(CMAKE, "--install", SERVER_BUILD, "--prefix", "here")), 0);
+    assert_int_equal(rename("here", "there"), 0);
+    assert_int_equal(capture(test, WORDS("there/bin/thrustlined", "scenes")), 0);
+    assert_contains(test->out, "\nhelicopter   A twin-thruster craft");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test_setup_teardown(test_simulate_prints_the_first_every_kth_and_last_tick, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(test_threads_and_simd_change_no_bit, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(test_csv_keeps_names_as_text, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(test_a_terminal_gets_a_progress_bar, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(test_check_names_the_file_line_key_and_cause, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(test_a_file_comes_before_a_shipped_scene_but_a_folder_does_not, set_up,
+                                        tear_down),
+        cmocka_unit_test_setup_teardown(test_bad_usage_and_lost_output_are_failures, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(test_a_moved_installation_finds_its_scenes, set_up, tear_down),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
