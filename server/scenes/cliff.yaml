@@ -1,5 +1,5 @@
-# The car slides at 20 m/s, and passes the edge at x = 0 after 2 s. Nothing holds it up from there on, so it falls on
-# the parabola y = 0.5 - g (x / 20)^2 / 2, until it lands 45 m below, about 3 s later. Plot x against y:
+# The car slides at 20 m/s, and tips over the edge at x = 0 after 2 s. Once its tail is clear, it keeps that speed along
+# x while gravity pulls it down, so it falls on a parabola. It lands 45 m below, about 3 s later. Plot y against x:
 #
 #   thrustlined simulate cliff --ticks 480 --csv
 description: A car slides off a cliff, and falls on a parabola

@@ -8,8 +8,10 @@ description: A ball in a walled court, with two paddles. It leaves each wall at 
 gravity: [0, 0, 0]
 
 bodies:
+  # It is aimed to rally: from one paddle, off a side wall, to the other.
   - name: ball
-    velocity: [6, 4, 0]
+    position: [-4.25, 2.875, 0]
+    velocity: [7.31, 4.945, 0]
     mass: 1
     lock: {position: [z], rotation: [x, y, z]} # The game stays in the plane z = 0.
     shapes:

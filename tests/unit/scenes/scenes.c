@@ -92,25 +92,27 @@ static void test_pong_ball_keeps_its_angle(void **state)
     tl_vec3 before = body(test, 1).velocity;
     for (uint64_t tick = 1; tick <= 3600; tick++) {
         tl_body_state ball = run_to(test, tick);
-        assert_near(fabsf(ball.velocity.x), 6, 0.01);
-        assert_near(fabsf(ball.velocity.y), 4, 0.01);
+        assert_near(fabsf(ball.velocity.x), 7.31, 0.01);
+        assert_near(fabsf(ball.velocity.y), 4.945, 0.01);
+        assert_at_most(fabs(ball.position.x), 8.6);
         assert_near(ball.position.z, 0, 0);
         bounces += ball.velocity.x * before.x < 0 || ball.velocity.y * before.y < 0;
         before = ball.velocity;
     }
-    assert_at_least(bounces, 30);
+    assert_at_least(bounces, 50);
 }
 
 static void test_cliff_car_falls_on_a_parabola_and_lands(void **state)
 {
     fixture *test = open_scene(state, "cliff");
     assert_near(run_to(test, 110).position.y, 0.5, 0.01);
-    for (uint64_t tick = 150; tick <= 270; tick += 30) {
+    tl_body_state clear = run_to(test, 130);
+    assert_near(clear.velocity.x, 20, 0.01);
+    for (uint64_t tick = 160; tick <= 280; tick += 30) {
         tl_point car = run_to(test, tick).position;
-        double seconds = (double)tick / 60 - 2;
-        assert_near(car.x, 20 * seconds, 0.1);
-        /* Its tail stays on the edge for a tenth of a second more, which holds it up a little. */
-        assert_near(car.y, 0.5 - 9.81 * seconds * seconds / 2, 0.1 * 9.81 * seconds);
+        double t = (double)(tick - 130) / 60;
+        assert_near(car.x, clear.position.x + clear.velocity.x * t, 0.002);
+        assert_near(car.y, clear.position.y + clear.velocity.y * t - 9.81 * t * t / 2, 0.002);
     }
     assert_near(run_to(test, 1200).position.y, -44, 1.1);
 }

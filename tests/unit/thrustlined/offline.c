@@ -91,7 +91,7 @@ static void test_simulate_prints_the_first_every_kth_and_last_tick(void **state)
         line += strcspn(line, "\n") + 1;
     }
     assert_string_equal(line, "");
-    assert_contains(test->out, "\"energy\": {\"kinetic\": 26");
+    assert_contains(test->out, "\"energy\": {\"kinetic\": 38.94");
 }
 
 static void test_threads_and_simd_change_no_bit(void **state)
