@@ -114,7 +114,7 @@ static int carry_out(tl_cli *cli, const order *wish)
     if (tl_session_join(&session, cli) && tl_report_check_names(&report, &session) &&
         start(&session, cli->words[0], wish))
         see_through(&session, wish, &report);
-    tl_report_free(&report);
+    tl_report_end(&report);
     return tl_session_leave(&session);
 }
 

@@ -26,7 +26,7 @@ int tl_run_state(tl_cli *cli)
     tl_session session;
     if (tl_session_join(&session, cli) && tl_report_check_names(&report, &session))
         tl_report_print(&report, &session);
-    tl_report_free(&report);
+    tl_report_end(&report);
     return tl_session_leave(&session);
 }
 
@@ -75,6 +75,6 @@ int tl_run_watch(tl_cli *cli)
     tl_session session;
     if (tl_session_join(&session, cli) && tl_report_check_names(&report, &session))
         follow(&session, &report, seconds);
-    tl_report_free(&report);
+    tl_report_end(&report);
     return tl_session_leave(&session);
 }

@@ -124,7 +124,9 @@ void tl_report_offer(tl_report *report, tl_session *session)
         tl_report_print(report, session);
 }
 
-void tl_report_free(tl_report *report)
+void tl_report_end(tl_report *report)
 {
+    if (report->style == TL_REPORT_SCREEN && report->started)
+        fputs("\r" CLEAR_REST_OF_LINE, stdout); /* The terminal has echoed the ^C. */
     tl_view_free(&report->view);
 }

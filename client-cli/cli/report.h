@@ -34,6 +34,7 @@ void tl_report_print(tl_report *report, tl_session *session);
 /* The same, if it is the first snapshot of a new period. */
 void tl_report_offer(tl_report *report, tl_session *session);
 
-void tl_report_free(tl_report *report);
+/* Leaves the terminal ready for a prompt, and frees the report. */
+void tl_report_end(tl_report *report);
 
 #endif
