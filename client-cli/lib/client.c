@@ -7,6 +7,9 @@
 /* The transport resends only while it is being called. */
 static const double longest_wait = 0.02;
 
+/* A caller this far behind skips to the present. Further back, the server's pings would go unanswered. */
+static const double max_backlog = 1;
+
 /* A poll reads no more than this, so that a flood cannot hold up its caller. */
 enum { MAX_MESSAGES_A_POLL = 1024 };
 
@@ -38,8 +41,10 @@ void tl_client_close(tl_client *client)
 static bool read_message(tl_client *client)
 {
     tl_udp_event event;
-    if (!tl_udp_next(client->udp, &event))
+    if (!tl_udp_next(client->udp, &event)) {
+        client->caught_up = tl_now();
         return false;
+    }
     if (event.kind == TL_UDP_CONNECTED)
         tl_connection_linked(client, event.link);
     else if (event.kind == TL_UDP_RECEIVED)
@@ -54,8 +59,9 @@ bool tl_client_poll(tl_client *client, tl_client_event *event)
     bool found = tl_events_pop(&client->events, event);
     if (!client->udp)
         return found;
+    bool skipping = tl_now() - client->caught_up > max_backlog;
     for (int i = 0; !found && i < MAX_MESSAGES_A_POLL && read_message(client); i++)
-        found = tl_events_pop(&client->events, event);
+        found = !skipping && tl_events_pop(&client->events, event);
 
     double now = tl_now();
     tl_connection_send(client, now);

@@ -185,7 +185,7 @@ static void receive_snapshot(tl_client *client, const Tl__Snapshot *part, double
 {
     client->deadline = now + client->silence_limit;
     if (tl_snapshots_receive(&client->snapshots, &client->mirror, part))
-        tl_events_push(&client->events, (tl_client_event){.kind = TL_CLIENT_SNAPSHOT, .tick = client->mirror.tick});
+        tl_events_push_snapshot(&client->events, client->mirror.tick);
     if (part->receipt)
         tl_outbox_note_receipt(&client->outbox, part->receipt);
     if (part->tick > client->server_tick) {

@@ -16,7 +16,10 @@ typedef enum tl_connection_state {
 } tl_connection_state;
 
 struct tl_client {
-    struct tl_udp *udp; /* client.c's alone. */
+    /* client.c's alone: */
+    struct tl_udp *udp;
+    double caught_up; /* When no message was last found waiting. */
+
     tl_link link;
     tl_connection_state state;
     char address[280];
@@ -39,7 +42,8 @@ struct tl_client {
 tl_client *tl_connection_create(const char *address, const tl_client_options *options, double now);
 void tl_connection_destroy(tl_client *client);
 
-/* What the transport has to tell. Empty `events` before each message, as one can publish a snapshot. */
+/* What the transport has to tell. A message publishes one snapshot at most. To see each, empty `events` between them.
+ */
 void tl_connection_linked(tl_client *client, tl_link link);
 void tl_connection_receive(tl_client *client, tl_channel channel, const uint8_t *data, size_t size, double now);
 void tl_connection_unlinked(tl_client *client);

@@ -17,6 +17,17 @@ void tl_events_push(tl_event_queue *queue, tl_client_event event)
     queue->events[queue->count++] = event;
 }
 
+void tl_events_push_snapshot(tl_event_queue *queue, uint64_t tick)
+{
+    if (queue->next == queue->count || queue->events[queue->next].kind != TL_CLIENT_SNAPSHOT) {
+        tl_events_push(queue, (tl_client_event){.kind = TL_CLIENT_SNAPSHOT});
+        tl_client_event *first = &queue->events[queue->next], snapshot = queue->events[queue->count - 1];
+        memmove(first + 1, first, (queue->count - 1 - queue->next) * sizeof *first);
+        *first = snapshot;
+    }
+    queue->events[queue->next].tick = tick;
+}
+
 bool tl_events_pop(tl_event_queue *queue, tl_client_event *event)
 {
     if (queue->next < queue->count) {

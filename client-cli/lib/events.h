@@ -1,4 +1,4 @@
-/* The events that wait for tl_client_poll. It empties the queue before it reads another message. */
+/* The events that wait for tl_client_poll. */
 #ifndef TL_CLIENT_EVENTS_H
 #define TL_CLIENT_EVENTS_H
 
@@ -14,6 +14,10 @@ typedef struct tl_event_queue {
 
 /* Copies the event's texts, which may be NULL. */
 void tl_events_push(tl_event_queue *queue, tl_client_event event);
+
+/* The mirror shows only its newest snapshot, so this event goes first, in place of one that is still waiting. */
+void tl_events_push_snapshot(tl_event_queue *queue, uint64_t tick);
+
 bool tl_events_pop(tl_event_queue *queue, tl_client_event *event);
 void tl_events_free(tl_event_queue *queue);
 

@@ -129,6 +129,26 @@ static void test_snapshots_come_at_the_scenes_rate(void **state)
     match_end(game);
 }
 
+static void test_unread_snapshots_become_one_event_for_the_newest(void **state)
+{
+    (void)state;
+    match *game = start_swarm("", 3, 0, 1);
+    guest *player = match_join(game, CLEAR);
+    player->down.weather.delay = 10;
+    match_run(game, 30);
+    tl_events_push(&player->client->events, (tl_client_event){.kind = TL_CLIENT_RELEASED});
+    for (const parcel *m = player->down.queue; m; m = m->next)
+        tl_connection_receive(player->client, m->channel, m->data, m->size, game->now);
+
+    tl_client_event event;
+    assert_true(tl_events_pop(&player->client->events, &event) && event.kind == TL_CLIENT_SNAPSHOT);
+    assert_int_equal(event.tick, tl_room_tick(game->room));
+    assert_true(tl_events_pop(&player->client->events, &event) && event.kind == TL_CLIENT_RELEASED);
+    assert_false(tl_events_pop(&player->client->events, &event));
+    assert_mirrored(game, player);
+    match_end(game);
+}
+
 static void test_empty_world_arrives(void **state)
 {
     (void)state;
@@ -147,6 +167,7 @@ int main(void)
         cmocka_unit_test(test_bodies_lag_but_none_starves_when_too_many_move),
         cmocka_unit_test(test_world_at_rest_costs_only_its_tick),
         cmocka_unit_test(test_snapshots_come_at_the_scenes_rate),
+        cmocka_unit_test(test_unread_snapshots_become_one_event_for_the_newest),
         cmocka_unit_test(test_empty_world_arrives),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

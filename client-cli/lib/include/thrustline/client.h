@@ -70,7 +70,8 @@ typedef struct tl_client_event {
 } tl_client_event;
 
 /* Sends and receives without blocking, and returns true with the next event. Call it until it returns false, several
- * times a second at least. The mirror changes only as it returns TL_CLIENT_SNAPSHOT, so each snapshot can be read. */
+ * times a second at least. The mirror changes only as it returns TL_CLIENT_SNAPSHOT, so each snapshot can be read.
+ * A caller that falls a second behind skips to the newest. */
 bool tl_client_poll(tl_client *client, tl_client_event *event);
 
 /* For a program with no loop of its own: after tl_client_poll has returned false, sleeps until it is worth calling
