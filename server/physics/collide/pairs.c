@@ -126,6 +126,7 @@ void tl_pair_add_contact(tl_world *world, const tl_contact *contact)
     tl_pair *pair = &world->pairs.items[contact->pair];
     tl_contact *added = &world->contacts.items[index];
     *added = *contact;
+    added->load = TL_UNTRIED;
     added->next = pair->first_contact;
     added->color = tl_take_color(world, pair->a, pair->b);
     pair->first_contact = index;

@@ -25,6 +25,7 @@ typedef struct tlw_point_row {
 
 typedef struct tlw_contacts {
     tlw_indices a, b;
+    tlw_mask points; /* How many each lane has. */
     tlw_vec3 normal;
     tlw_vec3 inverse_mass_a, inverse_mass_b;
     tlw_vec3 tangents[2];

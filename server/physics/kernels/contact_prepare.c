@@ -116,6 +116,7 @@ TL_INLINE void prepare(const tl_world *world, const tl_batch *batch, tlw_cursor 
     tlw_quat items = tlw_load_items(at);
     contacts->a = tlw_as_indices(items.x);
     contacts->b = tlw_as_indices(items.y);
+    contacts->points = (tlw_mask)items.w;
     tlw_indices index = tlw_as_indices(items.z);
     tlw_indices pair_index = tlw_as_indices(tlw_gather_field(world->contacts, index, pair).x);
     tlw_pairs pairs;
@@ -143,7 +144,7 @@ TL_INLINE void prepare(const tl_world *world, const tl_batch *batch, tlw_cursor 
                                     offsetof(tl_contact, points) + i * sizeof(tl_manifold_point));
         tlw_vec3 motion = tlw_add(pairs.moved.linear, tlw_cross(pairs.moved.angular, tlw_imaginary(point)));
         tlw_point_row *row = &contacts->rows[i];
-        place.present[i] = (tlw_mask)items.w > (int32_t)i;
+        place.present[i] = contacts->points > (int32_t)i;
         place.anchors[i] = tlw_from_basis(pairs.basis, tlw_imaginary(point));
         row->levers = levers_for(&place, place.anchors[i], contacts->normal);
         row->mass =

@@ -2,26 +2,27 @@
 #include "kernels/contact.h"
 
 /* An overlapping row loses LEAK of its impulse in each substep, and asks for CORRECTION of its overlap back. Together
- * they make a stiff spring. The slowest modes of a stack are stable only while CORRECTION is under twice LEAK. */
-#define LEAK 0.06F
-#define CORRECTION 0.09F
+ * they make a stiff spring. A stack's sway is damped by what CORRECTION lacks of twice LEAK, and grows past that. */
+#define LEAK 0.04F
+#define CORRECTION 0.046F
 
 /* Deep overlaps are undone no faster than this (m/s), and leave no speed behind. */
 #define MOST_PUSH_SPEED 2.0F
 
-/* The state of one bundle's pass along the normal. */
+/* One bundle's pass along the normal. */
 typedef struct pass {
     tlw_couple couple;
     tlw_float parting, yield; /* Of the centers. */
-    tlw_float change, pressed, twist_limit;
+    tlw_float change;
+    tlw_float wants[TL_MAX_POINTS]; /* The impulse that each row would add if its point stood still. */
 } pass;
 
-TL_INLINE pass begin_pass(const tl_batch *batch, const tlw_contacts *contacts)
+TL_INLINE void begin_pass(pass *state, const tl_batch *batch, const tlw_contacts *contacts)
 {
-    pass state = {.couple = tlw_load_couple(batch, contacts)};
-    state.parting = tlw_parting(contacts->normal, &state.couple);
-    state.yield = tlw_linear_yield(contacts, contacts->normal, contacts->normal);
-    return state;
+    state->couple = tlw_load_couple(batch, contacts);
+    state->parting = tlw_parting(contacts->normal, &state->couple);
+    state->yield = tlw_linear_yield(contacts, contacts->normal, contacts->normal);
+    state->change = TLW_ZERO;
 }
 
 TL_INLINE tlw_float row_speed(const pass *state, const tlw_point_row *row)
@@ -29,84 +30,107 @@ TL_INLINE tlw_float row_speed(const pass *state, const tlw_point_row *row)
     return state->parting + tlw_turning(&row->levers, &state->couple);
 }
 
-/* `applied` is the impulse that the bodies have felt from this row so far. */
-TL_INLINE void set_impulse(pass *state, tlw_point_row *row, tlw_float applied, tlw_float impulse)
+TL_INLINE void solve_row(pass *state, tlw_point_row *row, tlw_float wants, tlw_float mass)
 {
-    impulse = tlw_max(impulse, TLW_ZERO);
-    tlw_float change = impulse - applied;
+    tlw_float impulse = tlw_max((row->impulse + wants) - mass * row_speed(state, row), TLW_ZERO);
+    tlw_float change = impulse - row->impulse;
     row->impulse = impulse;
     tlw_apply_turn(&row->levers, change, &state->couple);
     state->parting += state->yield * change;
     state->change += change;
-    state->pressed += impulse;
-    state->twist_limit += impulse * row->twist_arm;
 }
 
-TL_INLINE void solve_friction(tlw_contacts *contacts, uint32_t points, bool top_up, pass *state)
+/* There and back, so that no corner is favored: a box that lands flat stays where it lands. */
+TL_INLINE void solve_rows(pass *state, tlw_contacts *contacts, uint32_t points)
 {
-    tlw_couple *couple = &state->couple;
-    tlw_vec3 applied = top_up ? tlw_add(contacts->grip, contacts->initial_grip) : contacts->grip;
-    if (points > 1) {
-        tlw_float limit = contacts->friction * state->twist_limit;
-        tlw_float twist = applied.z - contacts->twist_mass * tlw_turning(&contacts->twist_levers, couple);
-        contacts->grip.z = tlw_clamp(twist, -limit, limit);
-        tlw_apply_turn(&contacts->twist_levers, contacts->grip.z - applied.z, couple);
+    tlw_point_row *rows = contacts->rows;
+    for (uint32_t i = 0; i < points; i++)
+        solve_row(state, &rows[i], state->wants[i], rows[i].mass);
+    for (uint32_t i = points - 1; i-- > 0;) {
+        tlw_mask disturbed = contacts->points > (int32_t)i + 1;
+        solve_row(state, &rows[i], tlw_when(disturbed, state->wants[i]), tlw_when(disturbed, rows[i].mass));
     }
-    tlw_float first = applied.x - contacts->slide_mass * (tlw_parting(contacts->tangents[0], couple) +
-                                                          tlw_turning(&contacts->slide_levers[0], couple));
-    tlw_float second = applied.y - contacts->slide_mass * (tlw_parting(contacts->tangents[1], couple) +
-                                                           tlw_turning(&contacts->slide_levers[1], couple));
-    tlw_float limit = contacts->friction * state->pressed;
-    tlw_float share = tlw_min(limit / (tlw_sqrt(first * first + second * second) + 1e-30F), tlw_splat(1));
+    tlw_apply_push(contacts, tlw_scale(contacts->normal, state->change), &state->couple);
+}
+
+TL_INLINE void solve_friction(tlw_contacts *contacts, uint32_t points, tlw_couple *couple)
+{
+    tlw_float pressed = TLW_ZERO;
+    tlw_float leverage = TLW_ZERO;
+    for (const tlw_point_row *row = contacts->rows; row < contacts->rows + points; row++) {
+        pressed += row->impulse;
+        leverage += row->impulse * row->twist_arm;
+    }
+    tlw_vec3 old = contacts->grip;
+    if (points > 1) {
+        tlw_float limit = contacts->friction * leverage;
+        tlw_float twist = old.z - contacts->twist_mass * tlw_turning(&contacts->twist_levers, couple);
+        contacts->grip.z = tlw_clamp(twist, -limit, limit);
+        tlw_apply_turn(&contacts->twist_levers, contacts->grip.z - old.z, couple);
+    }
+    tlw_float first = old.x - contacts->slide_mass * (tlw_parting(contacts->tangents[0], couple) +
+                                                      tlw_turning(&contacts->slide_levers[0], couple));
+    tlw_float second = old.y - contacts->slide_mass * (tlw_parting(contacts->tangents[1], couple) +
+                                                       tlw_turning(&contacts->slide_levers[1], couple));
+    tlw_float share =
+        tlw_min(contacts->friction * pressed / (tlw_sqrt(first * first + second * second) + 1e-30F), tlw_splat(1));
     contacts->grip.x = first * share;
     contacts->grip.y = second * share;
-    tlw_apply_slide(contacts, contacts->grip.x - applied.x, contacts->grip.y - applied.y, couple);
+    tlw_apply_slide(contacts, contacts->grip.x - old.x, contacts->grip.y - old.y, couple);
 }
 
-TL_INLINE void end_pass(const tl_batch *batch, tlw_contacts *contacts, uint32_t points, bool top_up, pass *state)
+TL_INLINE void solve(pass *state, const tl_batch *batch, tlw_contacts *contacts, uint32_t points)
 {
-    tlw_apply_push(contacts, tlw_scale(contacts->normal, state->change), &state->couple);
-    solve_friction(contacts, points, top_up, state);
+    begin_pass(state, batch, contacts);
+    solve_rows(state, contacts, points);
+    solve_friction(contacts, points, &state->couple);
     tlw_store_couple(batch, contacts, &state->couple);
+}
+
+/* Catches up with what a kick has just given the bodies. */
+TL_INLINE void top_up(tlw_contacts *contacts, uint32_t points)
+{
+    for (uint32_t i = 0; i < points; i++)
+        contacts->rows[i].impulse += contacts->rows[i].initial;
+    contacts->grip = tlw_add(contacts->grip, contacts->initial_grip);
 }
 
 /* A point that is still apart may close its gap in this substep, and no more. */
 TL_INLINE void correct(const tl_batch *batch, tlw_contacts *contacts, uint32_t points)
 {
-    bool top_up = tl_tops_up_before_kick(batch);
+    if (tl_tops_up_before_kick(batch))
+        top_up(contacts, points);
     float rate = 1 / batch->span;
-    tlw_float leak = tlw_splat(batch->substep == 0 ? 2 * LEAK : LEAK);
-    pass state = begin_pass(batch, contacts);
-    for (tlw_point_row *row = contacts->rows; row < contacts->rows + points; row++) {
-        tlw_float applied = top_up ? row->impulse + row->initial : row->impulse;
+    float leak = batch->substep == 0 ? 2 * LEAK : LEAK;
+    pass state;
+    for (uint32_t i = 0; i < points; i++) {
+        const tlw_point_row *row = &contacts->rows[i];
         tlw_mask apart = row->separation > 0;
         tlw_float bias = tlw_pick(apart, row->separation * rate,
                                   tlw_max(row->separation * (CORRECTION * rate), tlw_splat(-MOST_PUSH_SPEED)));
-        tlw_float kept = applied - tlw_when(~apart, applied * leak) - row->mass * bias;
-        set_impulse(&state, row, applied, kept - row->mass * row_speed(&state, row));
+        state.wants[i] = -(tlw_when(~apart, row->impulse * leak) + row->mass * bias);
     }
-    end_pass(batch, contacts, points, top_up, &state);
+    solve(&state, batch, contacts, points);
 }
 
-/* A point that is apart and did not push is left alone. Slowing it now would lose the speed of its impact. */
+/* A point that is apart and did not push lets go. Slowing it now would lose the speed of its impact. */
 TL_INLINE void relax(const tl_batch *batch, tlw_contacts *contacts, uint32_t points)
 {
-    bool top_up = tl_tops_up_after_drift(batch);
     float rate = 1 / batch->span;
     tlw_couple moved = {tlw_load_displacement(batch, &contacts->a), tlw_load_displacement(batch, &contacts->b)};
     tlw_float parted = tlw_parting(contacts->normal, &moved);
-    for (tlw_point_row *row = contacts->rows; row < contacts->rows + points; row++)
+    pass state;
+    for (uint32_t i = 0; i < points; i++) {
+        tlw_point_row *row = &contacts->rows[i];
         row->separation = row->first_separation + parted + tlw_turning(&row->levers, &moved);
-
-    pass state = begin_pass(batch, contacts);
-    for (tlw_point_row *row = contacts->rows; row < contacts->rows + points; row++) {
-        tlw_float applied = top_up ? row->impulse + row->initial : row->impulse;
-        tlw_mask engaged = (row->impulse > 0) | (row->separation <= 0);
-        tlw_float kept = applied - row->mass * (tlw_max(row->separation, TLW_ZERO) * rate);
-        set_impulse(&state, row, applied, tlw_when(engaged, kept - row->mass * row_speed(&state, row)));
-        row->total += row->impulse;
+        state.wants[i] = tlw_pick((row->impulse > 0) | (row->separation <= 0),
+                                  -row->mass * (tlw_max(row->separation, TLW_ZERO) * rate), tlw_splat(-INFINITY));
     }
-    end_pass(batch, contacts, points, top_up, &state);
+    if (tl_tops_up_after_drift(batch))
+        top_up(contacts, points);
+    solve(&state, batch, contacts, points);
+    for (uint32_t i = 0; i < points; i++)
+        contacts->rows[i].total += contacts->rows[i].impulse;
 }
 
 /* The last pass's impulses stand for a substep and a half. */
@@ -145,7 +169,8 @@ static void aim_bounces(const tl_world *world, const tl_batch *batch, tlw_cursor
     tlw_float restitution = tlw_gather_field(world->contacts, index, shift).w;
     tlw_float most =
         tlw_load_response(batch, &contacts->a).acceleration + tlw_load_response(batch, &contacts->b).acceleration;
-    pass state = begin_pass(batch, contacts);
+    pass state;
+    begin_pass(&state, batch, contacts);
     tlw_point_row *end = contacts->rows + at.items->points;
     tlw_float own = TLW_ZERO;
     for (const tlw_point_row *row = contacts->rows; row < end; row++)
@@ -159,26 +184,24 @@ static void aim_bounces(const tl_world *world, const tl_batch *batch, tlw_cursor
     }
 }
 
+/* All points that touch take part, so that a bounce can push against what lies behind. One that has not quite arrived
+ * waits for the next step. */
 static void start_bounce(tlw_contacts *contacts, uint32_t points)
 {
     contacts->grip = TLW_ZERO3;
     for (tlw_point_row *row = contacts->rows; row < contacts->rows + points; row++) {
-        row->mass = tlw_when(row->separation < TL_SLOP, row->mass);
+        tlw_float reach = tlw_pick(row->total > 0, tlw_splat(TL_SLOP), tlw_splat(TL_SLOP / 100));
+        row->mass = tlw_when(row->separation < reach, row->mass);
         row->impulse = TLW_ZERO;
     }
-    tlw_mask struck = {0};
-    for (tlw_point_row *row = contacts->rows; row < contacts->rows + points; row++)
-        struck |= row->total > 0;
-    for (tlw_point_row *row = contacts->rows; row < contacts->rows + points; row++)
-        row->rebound = tlw_when(struck, row->rebound);
 }
 
 static void bounce(const tl_batch *batch, tlw_contacts *contacts, uint32_t points)
 {
-    pass state = begin_pass(batch, contacts);
-    for (tlw_point_row *row = contacts->rows; row < contacts->rows + points; row++)
-        set_impulse(&state, row, row->impulse, row->impulse + row->mass * (row->rebound - row_speed(&state, row)));
-    end_pass(batch, contacts, points, false, &state);
+    pass state;
+    for (uint32_t i = 0; i < points; i++)
+        state.wants[i] = contacts->rows[i].mass * contacts->rows[i].rebound;
+    solve(&state, batch, contacts, points);
 }
 
 static void store_bounce(tl_world *world, tlw_cursor at)
@@ -188,16 +211,23 @@ static void store_bounce(tl_world *world, tlw_cursor at)
             world->contacts.items[at.items[lane].constraint].impulse += at.contacts->rows[i].impulse[lane];
 }
 
+/* A copy of the pass for each number of points keeps the bodies' speeds in registers. */
+#define WITH_CONSTANT_POINTS(function, batch, at)                  \
+    ((at).items->points == 1   ? function(batch, (at).contacts, 1) \
+     : (at).items->points == 2 ? function(batch, (at).contacts, 2) \
+     : (at).items->points == 3 ? function(batch, (at).contacts, 3) \
+                               : function(batch, (at).contacts, 4))
+
 static void correct_chunk(const tl_batch *batch, tlw_cursor at)
 {
     for (; at.remaining > 0; at = tlw_next_bundle(at))
-        correct(batch, at.contacts, at.items->points);
+        WITH_CONSTANT_POINTS(correct, batch, at);
 }
 
 static void relax_chunk(tl_world *world, const tl_batch *batch, tlw_cursor at)
 {
     for (; at.remaining > 0; at = tlw_next_bundle(at)) {
-        relax(batch, at.contacts, at.items->points);
+        WITH_CONSTANT_POINTS(relax, batch, at);
         if (tl_tops_up_after_drift(batch))
             store(world, batch, at);
     }

@@ -13,12 +13,16 @@
 /* Marks an end of a link that is static or kinematic. */
 #define TL_FIXED_END 0x80000000U
 
+/* The load of a constraint that has not yet been solved. */
+#define TL_UNTRIED (-1.0F)
+
 /* What planning needs to know of a body. */
 typedef struct tl_node {
     uint32_t parent; /* Toward its island's root; TL_NONE while it is free. */
     uint32_t island;
     uint32_t slot; /* In its batch. */
     float mass;
+    float load;    /* The greatest in its island of late. */
     uint8_t level; /* Its island took 2^level times the usual substeps. */
     bool guided;   /* It has a locked turn, so the solver moves it even when it touches nothing. */
 } tl_node;

@@ -6,11 +6,11 @@
 
 #define SUBSTEP_RATE 240
 
-/* A constraint gives by about its load times the substep squared. An island that gives by more than this, and has the
- * unequal masses to explain it, doubles its substeps (m). */
-#define MOST_GIVE 0.006F
+/* A constraint gives by about its load times the substep squared. Past this, its island doubles its substeps (m). */
+#define MOST_GIVE 0.004F
+#define LOAD_MEMORY 1.0F
 
-enum { LEVELS = 5, GROUP_SIZE = 768 };
+enum { LEVELS = 5, GROUP_SIZE = 768, SMALL_ISLAND = 64 };
 
 void tl_plan_free(tl_plan *plan)
 {
@@ -62,6 +62,7 @@ static void add_to_island(tl_world *world, uint32_t body)
     node->island = root->island;
     tl_island *island = &world->plan.islands.items[node->island];
     node->slot = island->body_count++;
+    island->past_load = tl_max(island->past_load, node->load);
     island->lightest = tl_min(island->lightest, node->mass);
     island->heaviest = tl_max(island->heaviest, node->mass);
     island->level = node->level > island->level ? node->level : island->level;
@@ -81,6 +82,7 @@ static void find_islands(tl_world *world)
             add_to_island(world, *body);
         } else {
             node->level = 0;
+            node->load = 0;
             tl_indices_add(&world->plan.free_bodies, *body);
         }
     }
@@ -89,6 +91,7 @@ static void find_islands(tl_world *world)
         island->link_count++;
         island->load = tl_max(island->load, link->load);
         island->bouncy |= link->bouncy;
+        island->untried |= link->load == TL_UNTRIED;
     }
 }
 
@@ -98,22 +101,33 @@ static uint32_t substeps_at(const tl_world *world, uint32_t level)
     return (usual < 2 ? 2 : usual) << level;
 }
 
-static bool needs_level_above(const tl_world *world, const tl_island *island, uint32_t level, float most_give)
+static float give_at(const tl_world *world, float load, uint32_t level)
 {
     float substep = world->dt / (float)substeps_at(world, level);
-    return island->load * substep * substep > most_give &&
-           island->heaviest > island->lightest * (float)(8U << 2 * level);
+    return load * substep * substep;
 }
 
-/* The way down has a lower threshold, or an island could rock between two levels. */
-static uint8_t choose_level(const tl_world *world, const tl_island *island)
+/* A blow is a large load too, but a brief one, so a load counts only as far as weight could explain it. A large island
+ * spreads its weight over many paths, and there only a heavy body on a light one counts. A small one that has a new
+ * constraint is ready for that before it has felt it. */
+static float lasting_load(const tl_world *world, const tl_island *island)
 {
-    uint8_t level = island->level;
-    if (level > 0 && !needs_level_above(world, island, level - 1, MOST_GIVE / 4))
-        return level - 1;
-    while (level < LEVELS - 1 && needs_level_above(world, island, level, MOST_GIVE))
-        level++;
-    return level;
+    float heavy_on_light = 2 * tl_max(tl_length(world->def.gravity), 10) * (island->heaviest / island->lightest);
+    if (island->link_count > SMALL_ISLAND)
+        return tl_min(island->load, heavy_on_light);
+    return tl_max(tl_min(island->load, heavy_on_light * (float)island->body_count),
+                  island->untried ? heavy_on_light : 0);
+}
+
+/* Stiffening a pressed constraint adds energy, so an island must not rock between two levels. The way down is slow,
+ * and has a lower threshold. */
+static void choose_level(const tl_world *world, tl_island *island)
+{
+    island->load = tl_max(lasting_load(world, island), island->past_load * (1 - tl_min(world->dt / LOAD_MEMORY, 1)));
+    while (island->level > 0 && give_at(world, island->load, island->level - 1) < MOST_GIVE / 4)
+        island->level--;
+    while (island->level < LEVELS - 1 && give_at(world, island->load, island->level) > MOST_GIVE)
+        island->level++;
 }
 
 static void pack_islands(tl_world *world)
@@ -122,7 +136,7 @@ static void pack_islands(tl_world *world)
     uint32_t open[LEVELS][2];
     memset(open, 0xff, sizeof open);
     tl_array_each (island, &plan->islands) {
-        island->level = choose_level(world, island);
+        choose_level(world, island);
         uint32_t *index = &open[island->level][island->bouncy];
         if (*index == TL_NONE || plan->groups.items[*index].body_count + plan->groups.items[*index].link_count +
                                          island->body_count + island->link_count >
@@ -164,6 +178,7 @@ static void list_by_group(tl_world *world)
         plan->bodies.items[island->first_body + node->slot] = *body;
         node->slot += island->first_body - plan->groups.items[island->group].first_body;
         node->level = island->level;
+        node->load = island->load;
     }
     for (uint32_t i = 0; i < links; i++) {
         tl_group *group = &plan->groups.items[island_of(world, &world->links.items[i])->group];

@@ -11,9 +11,10 @@ typedef struct tl_island {
     uint32_t first_body, body_count;
     uint32_t link_count;
     uint32_t group;
-    float lightest, heaviest, load;
+    float lightest, heaviest;
+    float load, past_load;
     uint8_t level;
-    bool bouncy;
+    bool bouncy, untried;
 } tl_island;
 
 /* Its islands all need the same work, so none's result depends on which others it is packed with. */

@@ -2,7 +2,7 @@
  * comes before the last pass, so a constant force gives an exact parabola. */
 #include "kernels/kernels.h"
 
-enum { BOUNCE_ROUNDS = 6, SLOTS_PER_PIECE = 16 * TL_WIDEST };
+enum { BOUNCE_ROUNDS = 4, SLOTS_PER_PIECE = 16 * TL_WIDEST };
 
 /* A group with more constraints than this is worth a barrier after each color. */
 enum { LARGE_GROUP = 2048 };

@@ -44,6 +44,7 @@ static uint64_t hash_body(const tl_world *world, uint32_t index, uint64_t hash)
     dynamics.push = dynamics.drag = 0;
     uint32_t flags[] = {body->motion, body->asleep, body->frozen, world->nodes.items[index].level};
     hash = mix(hash, flags);
+    hash = mix(hash, world->nodes.items[index].load);
     hash = mix_fields(hash, &world->places.items[index], center, travel);
     hash = mix(hash, world->speeds.items[index]);
     hash = mix(hash, dynamics);
