@@ -25,6 +25,8 @@ function(tl_add_layer name)
                                        PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 endfunction()
 
+install(FILES LICENSE TYPE DOC)
+
 add_subdirectory(proto)
 add_subdirectory(server)
 add_subdirectory(client-cli)

@@ -2,6 +2,7 @@
 
 import math
 import signal
+import subprocess
 
 from harness import Case, craft, rock, run, space
 
@@ -86,3 +87,15 @@ class Drive(Case):
         states = self.states("watch", "--for", "300ms")
         self.assertGreater(states[0]["bodies"][0]["velocity"][2], 0)
         self.assertEqual(states[-1]["bodies"][0]["velocity"], states[0]["bodies"][0]["velocity"])
+
+    def test_a_force_that_the_server_cut_short_is_a_failure(self):
+        self.serve(space(craft()))
+        pilot = self.start(*self.command("force", "craft", 1, 0, 0, "--for", "1m", "--every", "1m"),
+                           stderr=subprocess.PIPE)
+        self.assertTrue(pilot.stdout.readline())
+        pilot.send_signal(signal.SIGSTOP)
+        stopped_at = self.states("state")[0]["time"]
+        self.wait_until(lambda: self.states("state")[0]["time"] > stopped_at + 2)
+        pilot.send_signal(signal.SIGCONT)
+        self.assertIn("ended the force early", pilot.communicate()[1])
+        self.assertEqual(pilot.returncode, 1)
