@@ -1,4 +1,5 @@
 # One folder of tests for each layer.
+add_subdirectory(physics)
 add_subdirectory(proto)
 add_subdirectory(host)
 add_subdirectory(display)

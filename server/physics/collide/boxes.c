@@ -87,12 +87,15 @@ static tl_manifold_point cross_edges(const box *a, const box *b, separating_axis
 {
     tl_vec3 middle_a = supporting_edge(a, axis.of_a, axis.normal);
     tl_vec3 middle_b = supporting_edge(b, axis.of_b, tl_negate(axis.normal));
+    tl_vec3 half_a = tl_scale(a->axes[axis.of_a], a->half[axis.of_a]);
     tl_vec3 half_b = tl_scale(b->axes[axis.of_b], b->half[axis.of_b]);
     float share_a = 0;
     float share_b = 0;
-    tl_closest_on_segments(tl_scale(a->axes[axis.of_a], a->half[axis.of_a]), half_b, tl_sub(middle_b, middle_a),
-                           &share_a, &share_b);
-    return (tl_manifold_point){tl_add_scaled(middle_b, half_b, share_b), axis.gap};
+    tl_closest_on_segments(half_a, half_b, tl_sub(middle_b, middle_a), &share_a, &share_b);
+    tl_vec3 on_b = tl_add_scaled(middle_b, half_b, share_b);
+    /* Edges that would cross only if they were longer are farther apart than the axis says. */
+    float distance = tl_length(tl_sub(on_b, tl_add_scaled(middle_a, half_a, share_a)));
+    return (tl_manifold_point){on_b, axis.gap > 0 ? distance : axis.gap};
 }
 
 static polygon face_toward(const box *of, tl_vec3 direction)
@@ -183,7 +186,9 @@ void tl_collide_boxes(const tl_shape *a, const tl_shape *b, tl_pose pose, float 
     uint32_t count = 0;
     if (tl_dot(best.normal, face.normal) > 0.999F)
         count = clip_faces(&box_a, &box_b, face, margin, points);
-    if (count == 0 && best.of_a >= 0 && best.of_b >= 0)
-        points[count++] = cross_edges(&box_a, &box_b, best);
+    if (count == 0 && best.of_a >= 0 && best.of_b >= 0) {
+        points[0] = cross_edges(&box_a, &box_b, best);
+        count = points[0].separation <= margin;
+    }
     tl_manifold_reduce(manifold, points, count);
 }

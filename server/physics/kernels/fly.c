@@ -40,7 +40,7 @@ void TL_KERNEL(fly)(tl_world *world, tl_worker *worker, const uint32_t *list, ui
         bodies.speed.angular = tumble.spin;
         kick(world, &bodies, tumble.rotation, linear_span, angular_span);
 
-        bodies.rest_time = TLW_ZERO;
+        bodies.rest_time = bodies.borne = TLW_ZERO;
         tlw_store_bodies(world, worker, &bodies, shift, tumble.rotation);
     }
 }

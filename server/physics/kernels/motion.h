@@ -16,7 +16,7 @@ typedef struct tlw_bodies {
     uint32_t live; /* The lanes from here on repeat the last body. */
     tlw_quat rotation;
     tlw_screw speed;
-    tlw_float rest_time;
+    tlw_float rest_time, borne;
     tlw_vec3 inverse_mass, moments;
     tlw_quat axes;
     tlw_float linear_damping, angular_damping;
@@ -45,6 +45,7 @@ TL_INLINE void tlw_load_bodies(tlw_bodies *bodies, const tl_world *world, const 
 {
     tlw_indices index = tlw_take(list, remaining);
     tlw_quat velocity = tlw_gather_field(world->speeds, index, velocity);
+    tlw_quat spin = tlw_gather_field(world->speeds, index, spin);
     tlw_quat inverse_mass = tlw_gather_field(world->dynamics, index, inverse_mass);
     tlw_quat moments = tlw_gather_field(world->dynamics, index, moments);
     tlw_quat thrust = tlw_gather_field(world->dynamics, index, thrust);
@@ -52,7 +53,8 @@ TL_INLINE void tlw_load_bodies(tlw_bodies *bodies, const tl_world *world, const 
     bodies->index = index;
     bodies->live = tlw_live(remaining);
     bodies->rotation = tlw_gather_field(world->places, index, rotation);
-    bodies->speed = (tlw_screw){tlw_imaginary(velocity), tlw_imaginary(tlw_gather_field(world->speeds, index, spin))};
+    bodies->speed = (tlw_screw){tlw_imaginary(velocity), tlw_imaginary(spin)};
+    bodies->borne = spin.w;
     bodies->rest_time = velocity.w;
     bodies->inverse_mass = tlw_imaginary(inverse_mass);
     bodies->moments = tlw_imaginary(moments);
@@ -199,7 +201,7 @@ TL_INLINE void tlw_store_bodies(tl_world *world, tl_worker *worker, const tlw_bo
     tlw_scatter_field(world->speeds, bodies->index, velocity,
                       tlw_plain_zeros(tlw_quaternion(bodies->speed.linear, bodies->rest_time)));
     tlw_scatter_field(world->speeds, bodies->index, spin,
-                      tlw_plain_zeros(tlw_quaternion(bodies->speed.angular, TLW_ZERO)));
+                      tlw_plain_zeros(tlw_quaternion(bodies->speed.angular, bodies->borne)));
 
     shift = tlw_imaginary(tlw_plain_zeros(tlw_quaternion(tlw_when3(sane, shift), TLW_ZERO)));
     for (uint32_t lane = 0; lane < bodies->live; lane++) {

@@ -58,7 +58,9 @@ void TL_KERNEL(predict)(tl_world *world, tl_worker *worker, const uint32_t *list
         tlw_quat half = tlw_gather_field(world->bounds, bodies.index, half);
         tlw_float radius = middle.w;
         tlw_float reach = half.w;
-        tlw_vec3 travel = tlw_scale(tlw_add_scaled(bodies.speed.linear, gain.linear, tlw_splat(0.5F)), dt);
+        tlw_vec3 support = tlw_scale(tlw_acceleration(world, &bodies, TLW_ZERO3), bodies.borne * dt);
+        tlw_vec3 travel =
+            tlw_scale(tlw_add_scaled(bodies.speed.linear, tlw_sub(gain.linear, support), tlw_splat(0.5F)), dt);
         tlw_float swing = tlw_min(tlw_length(bodies.speed.angular) * dt, tlw_splat(2)) * reach;
         tlw_scatter_field(world->places, bodies.index, travel, tlw_plain_zeros(tlw_quaternion(travel, swing)));
 

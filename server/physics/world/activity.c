@@ -29,7 +29,7 @@ static void deactivate(tl_world *world, uint32_t index)
     tl_body *body = &world->bodies.items[index];
     world->bodies.items[tl_array_swap_remove(&world->awake, body->awake_slot)].awake_slot = body->awake_slot;
     body->awake_slot = TL_NONE;
-    world->speeds.items[index] = (tl_body_speed){0};
+    world->speeds.items[index] = (tl_body_speed){.borne = 1};
     world->places.items[index].travel = (tl_vec3){0};
     world->places.items[index].swing = 0;
     tl_indices_add(&world->stopped, index);

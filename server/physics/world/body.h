@@ -18,7 +18,7 @@ typedef struct tl_body_speed {
     tl_vec3 velocity;
     float rest_time; /* How long it has been nearly still while in the solver. */
     tl_vec3 spin;
-    float padding;
+    float borne; /* 1 if something held it up in the last step, so that it is not expected to fall. Else 0. */
 } tl_body_speed;
 
 typedef struct tl_body_dynamics {
