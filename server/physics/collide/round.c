@@ -5,7 +5,7 @@
 #define COINCIDENT 1e-6F
 
 /* A second point joins a manifold only if its own normal is about the same. */
-#define SAME_NORMAL_COSINE 0.97F
+#define SAME_NORMAL_COSINE 0.995F
 
 typedef struct segment {
     tl_vec3 center, half;

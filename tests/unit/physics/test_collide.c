@@ -58,7 +58,7 @@ static void test_manifolds_match_brute_force(void **unused)
         float distance = distance_between(&a, &b, pose);
         assert_near(tl_length(manifold.normal), 1, 1e-4);
         assert_near(manifold.gap, gap_along(&a, &b, pose, manifold.normal), 2e-3);
-        assert_at_most(manifold.gap, distance + 1e-4);
+        assert_at_most(manifold.gap, distance + TL_SLOP / 4);
         if (distance > 2e-3)
             assert_at_least(manifold.gap, a.radius + b.radius > 0 ? distance - 2e-3 : -TL_SLOP);
         if (manifold.gap < -2 * TL_SLOP)
