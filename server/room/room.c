@@ -95,6 +95,8 @@ static void raise_world_events(tl_room *room)
         case TL_EVENT_OUT_OF_BOUNDS:
             raise_event(room, TL__EVENT__KIND__OUT_OF_BOUNDS, tl_model_body_id(room->model, events[i].a));
             break;
+        default:
+            break;
         }
     }
 }

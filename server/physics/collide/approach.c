@@ -74,3 +74,10 @@ void tl_approach_shapes(const tl_approach *approach, const tl_shape *a, const tl
         manifold->count = 0;
     }
 }
+
+bool tl_shapes_overlap(const tl_approach *approach, const tl_shape *a, const tl_shape *b)
+{
+    tl_manifold manifold;
+    collide_at(approach, a, b, 0, 0, &manifold);
+    return manifold.gap <= 0 || (manifold.gap > TL_SLOP && time_of_impact(approach, a, b, manifold) <= 1);
+}

@@ -26,4 +26,7 @@ typedef struct tl_meeting {
 /* A fast pair is followed along its path. It gets the contact of the moment when it meets, and none if it misses. */
 void tl_approach_shapes(const tl_approach *approach, const tl_shape *a, const tl_shape *b, tl_meeting *meeting);
 
+/* Whether the shapes overlap at the start, or at any time along the way. */
+bool tl_shapes_overlap(const tl_approach *approach, const tl_shape *a, const tl_shape *b);
+
 #endif

@@ -25,19 +25,37 @@ static double on_grid(double coordinate)
     return ORIGIN_GRID * (double)(int64_t)(coordinate / ORIGIN_GRID);
 }
 
-void tl_broad_add(tl_world *world, uint32_t body)
+static tl_box tight_box(const tl_world *world, uint32_t body)
 {
     const tl_body_place *place = &world->places.items[body];
-    if (world->bodies.count == 1)
-        world->origin = (tl_point){on_grid(place->center.x), on_grid(place->center.y), on_grid(place->center.z)};
-
     const tl_body_bounds *bounds = &world->bounds.items[body];
     tl_basis basis = tl_basis_of(place->rotation);
     tl_vec3 middle = tl_add(tl_offset(world->origin, place->center), tl_from_basis(basis, bounds->middle));
     tl_vec3 half = tl_add_scaled(tl_extent(basis, bounds->half), tl_magnitudes(middle), TL_BOX_ROUNDING);
-    set_box(world, body, tl_box_inflate(tl_box_around(middle, half), bounds->radius + TL_CONTACT_MARGIN));
+    return tl_box_inflate(tl_box_around(middle, half), bounds->radius);
+}
+
+void tl_broad_add(tl_world *world, uint32_t body)
+{
+    tl_point center = world->places.items[body].center;
+    if (world->moving_tree.leaf_count + world->resting_tree.leaf_count == 0)
+        world->origin = (tl_point){on_grid(center.x), on_grid(center.y), on_grid(center.z)};
+    set_box(world, body, tl_box_inflate(tight_box(world, body), TL_CONTACT_MARGIN));
     tl_tree_insert(&world->resting_tree, body, box_of(world, body));
     tl_indices_add(&world->newcomers, body);
+}
+
+void tl_broad_refresh(tl_world *world)
+{
+    for (uint32_t i = 0; i < world->awake.count && world->boxes_may_lag; i++) {
+        uint32_t body = world->awake.items[i];
+        tl_box tight = tight_box(world, body);
+        if (!tl_box_contains(box_of(world, body), tight))
+            tl_tree_move(&world->moving_tree, body, tl_box_union(box_of(world, body), tight));
+    }
+    world->boxes_may_lag = false;
+    tl_tree_settle(&world->moving_tree);
+    tl_tree_settle(&world->resting_tree);
 }
 
 void tl_broad_remove(tl_world *world, uint32_t body)
@@ -102,7 +120,8 @@ static bool needs_pair(const tl_world *world, uint32_t body, uint32_t other)
     const tl_body *a = &world->bodies.items[body];
     const tl_body *b = &world->bodies.items[other];
     return body != other && (a->motion == TL_MOTION_DYNAMIC || b->motion == TL_MOTION_DYNAMIC) &&
-           !(is_crowded(a) && is_crowded(b)) && tl_pair_find(world, body, other) == TL_NONE;
+           !(is_crowded(a) && is_crowded(b)) && tl_box_overlaps(box_of(world, body), box_of(world, other)) &&
+           tl_pair_find(world, body, other) == TL_NONE;
 }
 
 static void search(tl_world *world, tl_worker *worker, void *context, uint32_t first, uint32_t end)
@@ -143,6 +162,7 @@ static void create_candidates(tl_world *world)
 void tl_update_pairs(tl_world *world)
 {
     move_boxes(world);
+    world->boxes_may_lag = false;
     tl_indices *seekers = &world->pending;
     seekers->count = 0;
     tl_array_each (seeker, &world->sorted) {

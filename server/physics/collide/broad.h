@@ -16,6 +16,9 @@ void tl_broad_remove(tl_world *world, uint32_t body);
 
 void tl_broad_transfer(tl_world *world, uint32_t body, tl_tree *from, tl_tree *to);
 
+/* Makes both trees fit for a query between steps, when a body may have strayed from its box. It changes no result. */
+void tl_broad_refresh(tl_world *world);
+
 /* Gives new boxes to the bodies that the workers have listed as escapes, and creates and destroys their pairs. */
 void tl_update_pairs(tl_world *world);
 

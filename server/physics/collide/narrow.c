@@ -101,6 +101,8 @@ static float examine_shapes(tl_world *world, tl_worker *worker, uint32_t index, 
     float least = INFINITY;
     for (uint32_t of_a = 0; of_a < a->shape_count; of_a++) {
         for (uint32_t of_b = 0; of_b < b->shape_count; of_b++) {
+            if (a->shapes[of_a].sensor || b->shapes[of_b].sensor)
+                continue;
             float gap = compound ? rough_gap(&a->shapes[of_a], &b->shapes[of_b], approach->start) : 0;
             if (gap <= approach->margin) {
                 tl_meeting meeting;
@@ -127,6 +129,7 @@ static void examine(tl_world *world, tl_worker *worker, uint32_t index)
     float thickness = tl_min(world->bodies.items[pair->a].thickness, world->bodies.items[pair->b].thickness);
     pair->seen_offset = approach.start.position;
     pair->seen_rotation = approach.start.rotation;
+    /* Bodies with nothing solid have an infinite gap. */
     pair->leeway = gap > approach.margin ? gap : tl_min(MOST_LEEWAY, LEEWAY_PER_THICKNESS * thickness);
     pair->clearance = isnan(gap) ? 0 : tl_max(gap, approach.margin);
 

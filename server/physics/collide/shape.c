@@ -2,6 +2,9 @@
 
 #include <float.h>
 
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
 tl_shape_def tl_shape_def_default(tl_shape_kind kind)
 {
     return (tl_shape_def){.kind = kind, .rotation = TL_NO_ROTATION, .density = 1000, .friction = 0.6F};
@@ -21,8 +24,9 @@ static bool has_valid_dimensions(const tl_shape_def *def)
         return is_length(def->radius) && tl_in_range(def->length, 0, TL_MAX_LENGTH);
     case TL_SHAPE_BOX:
         return is_length(def->size.x) && is_length(def->size.y) && is_length(def->size.z);
+    default:
+        return false;
     }
-    return false;
 }
 
 bool tl_shape_def_is_valid(const tl_shape_def *def)
@@ -58,6 +62,8 @@ tl_solid tl_shape_def_solid(const tl_shape_def *def)
 {
     double moments[3];
     tl_solid solid = {.center = def->position};
+    if (def->sensor)
+        return solid;
     if (def->kind == TL_SHAPE_BOX)
         solid.mass = box_moments(def->size, def->density, moments);
     else
@@ -75,6 +81,7 @@ tl_shape tl_shape_make(const tl_shape_def *def, tl_vec3 center_of_mass)
         .radius = def->kind == TL_SHAPE_BOX ? 0 : def->radius,
         .friction = def->friction,
         .restitution = def->restitution,
+        .sensor = def->sensor,
     };
     if (def->kind == TL_SHAPE_BOX)
         shape.half = tl_scale(def->size, 0.5F);
@@ -82,6 +89,16 @@ tl_shape tl_shape_make(const tl_shape_def *def, tl_vec3 center_of_mass)
         shape.half.y = def->length / 2;
     shape.reach = tl_length(tl_add(tl_magnitudes(tl_unrotate(shape.pose.rotation, shape.pose.position)), shape.half));
     return shape;
+}
+
+void tl_shape_release(tl_shape *shape)
+{
+    *shape = (tl_shape){0};
+}
+
+uint64_t tl_shape_hash(const tl_shape *shape, uint64_t seed)
+{
+    return XXH3_64bits_withSeed(shape, offsetof(tl_shape, sensor) + sizeof shape->sensor, seed);
 }
 
 float tl_shape_thickness(const tl_shape *shape)

@@ -12,6 +12,7 @@ typedef struct tl_shape {
     float radius;
     float reach; /* How far the core extends from the body's center of mass. */
     float friction, restitution;
+    bool sensor;
 } tl_shape;
 
 typedef struct tl_solid {
@@ -23,6 +24,12 @@ typedef struct tl_solid {
 bool tl_shape_def_is_valid(const tl_shape_def *def);
 tl_solid tl_shape_def_solid(const tl_shape_def *def);
 tl_shape tl_shape_make(const tl_shape_def *def, tl_vec3 center_of_mass);
+
+/* Gives up what tl_shape_make took hold of. */
+void tl_shape_release(tl_shape *shape);
+
+/* Mixes in all that the shape is, and nothing of where it is stored. */
+uint64_t tl_shape_hash(const tl_shape *shape, uint64_t seed);
 
 /* The radius of a ball that fits inside. */
 float tl_shape_thickness(const tl_shape *shape);

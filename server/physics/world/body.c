@@ -14,16 +14,16 @@ enum {
 
 tl_body_def tl_body_def_default(void)
 {
-    return (tl_body_def){.motion = TL_MOTION_DYNAMIC, .rotation = TL_NO_ROTATION};
+    return (tl_body_def){.motion = TL_MOTION_DYNAMIC, .rotation = TL_NO_ROTATION, .layers = 1, .mask = UINT32_MAX};
 }
 
 static bool has_valid_parts(const tl_body_def *def)
 {
-    bool valid = def->shape_count <= TL_MAX_SHAPES && def->thruster_count <= TL_MAX_THRUSTERS;
+    bool valid = def->shape_count <= TL_MAX_SHAPES && tl_craft_def_is_valid(def);
     for (uint32_t i = 0; valid && i < def->shape_count; i++)
-        valid = tl_shape_def_is_valid(&def->shapes[i]);
-    for (uint32_t i = 0; valid && i < def->thruster_count; i++)
-        valid = tl_thruster_def_is_valid(&def->thrusters[i]);
+        valid = tl_shape_def_is_valid(&def->shapes[i]) &&
+                (def->shapes[i].kind < TL_SHAPE_MESH || def->motion != TL_MOTION_DYNAMIC);
+
     return valid;
 }
 
@@ -119,6 +119,8 @@ tl_status tl_body_create(tl_world *world, const tl_body_def *def, tl_body_id *bo
                       .motion = def->motion,
                       .center_of_mass = mass.center,
                       .mass = mass.mass,
+                      .layers = def->layers,
+                      .mask = def->mask,
                       .user = def->user};
     tl_quat rotation = tl_normalize(def->rotation);
     world->places.items[index] =
@@ -128,7 +130,7 @@ tl_status tl_body_create(tl_world *world, const tl_body_def *def, tl_body_id *bo
     world->bounds.items[index] = attach_shapes(made, def);
     world->nodes.items[index] =
         (tl_node){.mass = mass.mass, .guided = def->motion == TL_MOTION_DYNAMIC && def->locks & TURN_LOCKS};
-    tl_attach_thrusters(world, index, def->thrusters, def->thruster_count);
+    tl_craft_attach(world, index, def);
     tl_broad_add(world, index);
     tl_wake(world, index);
     *body = tl_world_body_id(world, index);

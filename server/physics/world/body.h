@@ -64,12 +64,6 @@ typedef struct tl_drag {
     float span;
 } tl_drag;
 
-typedef struct tl_thruster {
-    tl_vec3 arm; /* From the center of mass. */
-    tl_vec3 direction;
-    float max_force, drag, throttle;
-} tl_thruster;
-
 typedef struct tl_neighbor {
     uint32_t body, pair;
 } tl_neighbor;
@@ -88,8 +82,8 @@ typedef struct tl_body {
     uint32_t generation;
     tl_vec3 center_of_mass;
     float mass;
-    uint32_t thruster_count;
-    tl_thruster *thrusters;
+    uint32_t layers, mask;
+    struct tl_craft *craft; /* Its thrusters, fins and rays, or NULL. */
     uint64_t user;
 } tl_body;
 

@@ -1,24 +1,40 @@
 #include "world/control.h"
 
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
 #include "world/activity.h"
 
 /* m/s. Weak thrust takes long to build up speed, and must not be slept through, so under thrust the limit is lower. */
 #define REST_SPEED 0.01F
 #define REST_SPEED_UNDER_THRUST 0.0002F
 
-bool tl_thruster_def_is_valid(const tl_thruster_def *def)
+static bool is_valid_thruster(const tl_thruster_def *def)
 {
     return tl_within(def->position, TL_MAX_LENGTH) && tl_is_direction(def->direction) &&
            tl_in_range(def->max_force, 0, TL_MAX_FORCE) && tl_in_range(def->drag, 0, TL_MAX_FORCE) &&
            tl_in_range(def->throttle, -1, 1);
 }
 
+bool tl_craft_def_is_valid(const tl_body_def *def)
+{
+    bool valid = def->thruster_count <= TL_MAX_THRUSTERS;
+    for (uint32_t i = 0; valid && i < def->thruster_count; i++)
+        valid = is_valid_thruster(&def->thrusters[i]);
+    return valid;
+}
+
+static uint32_t thruster_count(const tl_body *body)
+{
+    return body->craft ? body->craft->thruster_count : 0;
+}
+
 static void sum_thrust(const tl_body *body, tl_body_dynamics *dynamics)
 {
     dynamics->thrust = dynamics->thrust_torque = (tl_vec3){0};
     dynamics->rest_speed = REST_SPEED;
-    for (uint32_t i = 0; i < body->thruster_count && body->motion == TL_MOTION_DYNAMIC; i++) {
-        const tl_thruster *thruster = &body->thrusters[i];
+    for (uint32_t i = 0; i < thruster_count(body) && body->motion == TL_MOTION_DYNAMIC; i++) {
+        const tl_thruster *thruster = &body->craft->thrusters[i];
         tl_vec3 force = tl_scale(thruster->direction, thruster->throttle * thruster->max_force);
         dynamics->thrust = tl_add(dynamics->thrust, force);
         dynamics->thrust_torque = tl_add(dynamics->thrust_torque, tl_cross(thruster->arm, force));
@@ -27,14 +43,18 @@ static void sum_thrust(const tl_body *body, tl_body_dynamics *dynamics)
     }
 }
 
-void tl_attach_thrusters(tl_world *world, uint32_t body, const tl_thruster_def *defs, uint32_t count)
+void tl_craft_attach(tl_world *world, uint32_t body, const tl_body_def *def)
 {
+    const tl_thruster_def *defs = def->thrusters;
+    uint32_t count = def->thruster_count;
     tl_body *carrier = &world->bodies.items[body];
     tl_body_dynamics *dynamics = &world->dynamics.items[body];
-    carrier->thruster_count = count;
-    carrier->thrusters = count ? tl_allocate_aligned(count * sizeof *carrier->thrusters) : NULL;
+    if (count > 0) {
+        carrier->craft = tl_allocate_aligned(sizeof(tl_craft) + count * sizeof(tl_thruster));
+        carrier->craft->thruster_count = count;
+    }
     for (uint32_t i = 0; i < count; i++) {
-        carrier->thrusters[i] =
+        carrier->craft->thrusters[i] =
             (tl_thruster){tl_sub(defs[i].position, carrier->center_of_mass), tl_unit(defs[i].direction),
                           defs[i].max_force, defs[i].drag, defs[i].throttle};
         if (defs[i].drag > 0 && dynamics->drag == 0 && carrier->motion == TL_MOTION_DYNAMIC) {
@@ -43,6 +63,18 @@ void tl_attach_thrusters(tl_world *world, uint32_t body, const tl_thruster_def *
         }
     }
     sum_thrust(carrier, dynamics);
+}
+
+void tl_craft_detach(tl_world *world, uint32_t body)
+{
+    free(world->bodies.items[body].craft);
+    world->bodies.items[body].craft = NULL;
+}
+
+uint64_t tl_craft_hash(const tl_world *world, uint32_t body, uint64_t seed)
+{
+    const tl_craft *craft = world->bodies.items[body].craft;
+    return craft ? XXH3_64bits_withSeed(craft->thrusters, craft->thruster_count * sizeof(tl_thruster), seed) : seed;
 }
 
 static tl_status check_controllable(const tl_world *world, tl_body_id body)
@@ -60,11 +92,11 @@ tl_status tl_body_set_throttle(tl_world *world, tl_body_id body, uint32_t thrust
     if (status != TL_OK)
         return status;
     tl_body *carrier = &world->bodies.items[body.index];
-    if (thruster >= carrier->thruster_count)
+    if (thruster >= thruster_count(carrier))
         return TL_NOT_FOUND;
     if (!tl_in_range(throttle, -1, 1))
         return TL_INVALID;
-    carrier->thrusters[thruster].throttle = throttle;
+    carrier->craft->thrusters[thruster].throttle = throttle;
     sum_thrust(carrier, &world->dynamics.items[body.index]);
     tl_wake(world, body.index);
     return TL_OK;
@@ -72,9 +104,9 @@ tl_status tl_body_set_throttle(tl_world *world, tl_body_id body, uint32_t thrust
 
 tl_status tl_body_get_throttle(const tl_world *world, tl_body_id body, uint32_t thruster, float *throttle)
 {
-    if (tl_world_find_body(world, body) == TL_NONE || thruster >= world->bodies.items[body.index].thruster_count)
+    if (tl_world_find_body(world, body) == TL_NONE || thruster >= thruster_count(&world->bodies.items[body.index]))
         return TL_NOT_FOUND;
-    *throttle = world->bodies.items[body.index].thrusters[thruster].throttle;
+    *throttle = world->bodies.items[body.index].craft->thrusters[thruster].throttle;
     return TL_OK;
 }
 

@@ -35,9 +35,10 @@ void tl_prepare_drag(const tl_world *world, uint32_t body, float span)
 {
     const tl_body *carrier = &world->bodies.items[body];
     matrix drag = {0};
-    for (uint32_t i = 0; i < carrier->thruster_count; i++)
+    for (uint32_t i = 0; i < carrier->craft->thruster_count; i++)
         for (int axis = 0; axis < 3; axis++)
-            add_drag(&drag, carrier->thrusters[i].arm, tl_along(axis, 1), (double)span * carrier->thrusters[i].drag);
+            add_drag(&drag, carrier->craft->thrusters[i].arm, tl_along(axis, 1),
+                     (double)span * carrier->craft->thrusters[i].drag);
 
     matrix mass = mass_matrix(carrier, &world->dynamics.items[body]);
     matrix factor;

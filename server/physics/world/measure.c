@@ -2,7 +2,7 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-#include "world/world.h"
+#include "world/control.h"
 
 static double weighted_square(tl_vec3 v, tl_vec3 weights)
 {
@@ -50,8 +50,9 @@ static uint64_t hash_body(const tl_world *world, uint32_t index, uint64_t hash)
     hash = mix(hash, dynamics);
     hash = mix(hash, push);
     hash = mix(hash, world->bounds.items[index]);
-    hash = XXH3_64bits_withSeed(body->shapes, body->shape_count * sizeof *body->shapes, hash);
-    return XXH3_64bits_withSeed(body->thrusters, body->thruster_count * sizeof *body->thrusters, hash);
+    for (uint32_t i = 0; i < body->shape_count; i++)
+        hash = tl_shape_hash(&body->shapes[i], hash);
+    return tl_craft_hash(world, index, hash);
 }
 
 static uint64_t hash_pair(const tl_world *world, const tl_pair *pair)

@@ -40,6 +40,7 @@ void tl_world_step(tl_world *world)
     tl_plan_islands(world);
     tl_solve_islands(world);
     advance_free_bodies(world);
+    world->boxes_may_lag = true;
     tl_freeze_lost_bodies(world);
     tl_sleep_resting_islands(world);
     tl_clear_pushes(world);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "kernels/kernels.h"
+#include "world/control.h"
 
 enum { MAX_THREADS = 256 };
 
@@ -21,6 +22,10 @@ const char *tl_status_text(tl_status status)
         return "the body has left the world's bounds, and is frozen";
     case TL_NO_MASS:
         return "a dynamic body needs a shape with volume";
+    case TL_DEGENERATE:
+        return "the geometry is flat";
+    case TL_OTHER_REVISION:
+        return "the save was made by another revision of the physics";
     case TL_UNSUPPORTED:
         return "this CPU lacks the SIMD level";
     }
@@ -85,8 +90,10 @@ void tl_world_destroy(tl_world *world)
     if (!world)
         return;
     tl_array_each (body, &world->bodies) {
+        for (uint32_t i = 0; i < body->shape_count; i++)
+            tl_shape_release(&body->shapes[i]);
         free(body->shapes);
-        free(body->thrusters);
+        tl_craft_detach(world, (uint32_t)(body - world->bodies.items));
         tl_array_free(&body->neighbors);
     }
     tl_array_each (worker, &world->workers)

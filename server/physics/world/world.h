@@ -40,6 +40,7 @@ struct tl_world {
     tl_point origin;      /* Of the broad phase's floats. It lies near the first body. */
     tl_tree moving_tree;  /* The awake bodies. */
     tl_tree resting_tree; /* The others, unless frozen. */
+    bool boxes_may_lag;   /* Bodies have moved since their boxes were checked. */
     tl_indices newcomers; /* Resting bodies that have not yet looked for neighbors. */
 
     TL_ARRAY(tl_pair) pairs;

@@ -3,8 +3,9 @@
 /* 2 by 1 by 4 m, flying along +z, with the left thruster at +x. */
 static tl_body_id add_craft(tl_world *world, float left, float right, float drag, tl_body_def def)
 {
-    const tl_thruster_def thrusters[] = {{{0.8F, 0, 0}, {0, 0, 2}, 300, drag, left},
-                                         {{-0.8F, 0, 0}, {0, 0, 1}, 300, drag, right}};
+    const tl_thruster_def thrusters[] = {
+        {.position.x = 0.8F, .direction.z = 2, .max_force = 300, .drag = drag, .throttle = left},
+        {.position.x = -0.8F, .direction.z = 1, .max_force = 300, .drag = drag, .throttle = right}};
     def.thrusters = thrusters;
     def.thruster_count = 2;
     return add(world, made_of(box(2, 1, 4), 0, 0), def);

@@ -62,10 +62,12 @@ static inline tl_shape_def made_of(tl_shape_def shape, float friction, float res
     return shape;
 }
 
-/* The definition may leave out its rotation. */
+/* The definition may leave out its rotation, layers and mask. */
 static inline tl_body_id add_shapes(tl_world *world, const tl_shape_def *shapes, uint32_t count, tl_body_def def)
 {
     def.rotation = tl_is_rotation(def.rotation) ? def.rotation : TL_NO_ROTATION;
+    def.layers = def.layers ? def.layers : 1;
+    def.mask = def.mask ? def.mask : UINT32_MAX;
     def.shapes = shapes;
     def.shape_count = count;
     tl_body_id body = {0};
