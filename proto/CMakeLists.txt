@@ -3,7 +3,11 @@ pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET GLOBAL libxxhash)
 find_program(PROTOC_C protoc-c REQUIRED)
 
 set(schemas
+    body
     command
+    joint
+    query
+    save
     scene
     state
     wire

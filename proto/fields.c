@@ -1,5 +1,7 @@
 #include "proto/fields.h"
 
+#include <string.h>
+
 size_t tl_field_size(const ProtobufCFieldDescriptor *field)
 {
     switch (field->type) {
@@ -42,6 +44,11 @@ const void *tl_field_values(const ProtobufCMessage *message, const ProtobufCFiel
 bool tl_field_is_vector(const ProtobufCFieldDescriptor *field)
 {
     return field->label == PROTOBUF_C_LABEL_REPEATED && field->type == PROTOBUF_C_TYPE_DOUBLE;
+}
+
+const ProtobufCFieldDescriptor *tl_wrapped_list(const ProtobufCMessageDescriptor *descriptor)
+{
+    return descriptor->n_fields == 1 && strcmp(descriptor->fields->name, "items") == 0 ? descriptor->fields : NULL;
 }
 
 tl_enum_name tl_enum_spelling(const ProtobufCEnumValue *value)

@@ -103,11 +103,33 @@ static void print_list(FILE *out, const ProtobufCFieldDescriptor *field, const c
     (void)putc(']', out);
 }
 
+static void print_points(FILE *out, const Tl__Points *points)
+{
+    (void)putc('[', out);
+    for (size_t i = 0; i + 3 <= points->n_xyz; i += 3) {
+        if (i > 0)
+            (void)fputs(", ", out);
+        print_list(out, tl__points__descriptor.fields, (const char *)&points->xyz[i], 3);
+    }
+    (void)putc(']', out);
+}
+
 void tl_json_print(FILE *out, const ProtobufCMessage *message)
 {
     if (message->descriptor == &tl__free_form__descriptor) {
         const char *json = ((const Tl__FreeForm *)message)->json;
         (void)fputs(json ? json : "null", out);
+        return;
+    }
+    if (message->descriptor == &tl__points__descriptor) {
+        print_points(out, (const Tl__Points *)message);
+        return;
+    }
+    const ProtobufCFieldDescriptor *list = tl_wrapped_list(message->descriptor);
+    if (list) {
+        size_t count;
+        const void *values = tl_field_values(message, list, &count);
+        print_list(out, list, values, count);
         return;
     }
     const char *separator = "";

@@ -102,6 +102,30 @@ static bool read_fields(const tl_node *node, ProtobufCMessage *message, tl_pool 
     return true;
 }
 
+static bool read_point(const tl_node *node, float *xyz, tl_pool *pool, tl_error *error)
+{
+    if (node->kind != TL_NODE_LIST)
+        return tl_node_mismatch(node, "a point, [x, y, z]", error);
+    if (node->count != 3)
+        return tl_fail(error, "expected 3 numbers, [x, y, z], not %u", node->count);
+    for (uint32_t i = 0; i < 3; i++)
+        if (!tl_node_read_scalar(&node->children[i], tl__points__descriptor.fields, &xyz[i], pool, error))
+            return tl_fail_within(error, "[%u]", i);
+    return true;
+}
+
+static bool read_points(const tl_node *node, Tl__Points *points, tl_pool *pool, tl_error *error)
+{
+    if (node->kind != TL_NODE_LIST)
+        return tl_node_mismatch(node, "a list of points, such as [[0, 0, 0], [1, 0, 0]]", error);
+    points->n_xyz = 3 * (size_t)node->count;
+    points->xyz = tl_pool_allocate(pool, points->n_xyz, sizeof *points->xyz);
+    for (size_t i = 0; i < node->count; i++)
+        if (!read_point(&node->children[i], &points->xyz[3 * i], pool, error))
+            return tl_fail_within(error, "[%zu]", i);
+    return true;
+}
+
 static ProtobufCMessage *read_message(const tl_node *node, const ProtobufCMessageDescriptor *descriptor, tl_pool *pool,
                                       tl_error *error)
 {
@@ -111,6 +135,11 @@ static ProtobufCMessage *read_message(const tl_node *node, const ProtobufCMessag
         ((Tl__FreeForm *)message)->json = tl_node_to_json(node, pool);
         return message;
     }
+    if (descriptor == &tl__points__descriptor)
+        return read_points(node, (Tl__Points *)message, pool, error) ? message : NULL;
+    const ProtobufCFieldDescriptor *list = tl_wrapped_list(descriptor);
+    if (list)
+        return read_list(node, list, (char *)message, pool, error) ? message : NULL;
     return read_fields(node, message, pool, error) ? message : NULL;
 }
 

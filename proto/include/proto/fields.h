@@ -14,6 +14,9 @@ const void *tl_field_values(const ProtobufCMessage *message, const ProtobufCFiel
 /* A list of doubles is a vector: one value, which is absent when empty. */
 bool tl_field_is_vector(const ProtobufCFieldDescriptor *field);
 
+/* If the message's only field is `items`, that field: text has the list in the message's place. Otherwise NULL. */
+const ProtobufCFieldDescriptor *tl_wrapped_list(const ProtobufCMessageDescriptor *descriptor);
+
 typedef struct tl_enum_name {
     char text[64];
 } tl_enum_name;

@@ -7,6 +7,9 @@
 
 #include "command.pb-c.h"
 #include "proto/error.h"
+#include "proto/memory.h"
+#include "query.pb-c.h"
+#include "save.pb-c.h"
 #include "scene.pb-c.h"
 #include "state.pb-c.h"
 
@@ -43,11 +46,19 @@ tl_simd tl_room_simd(const tl_room *room);
 uint64_t tl_room_tick(const tl_room *room);
 uint64_t tl_room_hash(const tl_room *room);
 
-/* Bodies have the ids 1 to tl_room_last_body_id, in the scene's order. An id is never reused. */
+/* Bodies have the ids 1 to tl_room_last_body_id, in the scene's order and then as spawned. An id is never reused. */
 uint32_t tl_room_last_body_id(const tl_room *room);
 
-/* What the body was made from: its name, shapes and thrusters. NULL if the id names no body. */
+/* Walks the present bodies by rising id: from 0, and until it returns 0. */
+uint32_t tl_room_next_body_id(const tl_room *room, uint32_t id);
+
+/* What the body is made from: its name, settings, shapes and thrusters. NULL if the id names no body. A description
+ * never changes; a command replaces it. One that a step has replaced or removed lasts until the next step has ended,
+ * and no longer than the start of the one after. */
 const Tl__Body *tl_room_body_description(const tl_room *room, uint32_t id);
+
+/* Starts at 1, and rises whenever the description is replaced. 0 if the id names no body. */
+uint32_t tl_room_body_revision(const tl_room *room, uint32_t id);
 
 /* False if the id names no body. */
 bool tl_room_body_state(const tl_room *room, uint32_t id, tl_body_state *state);
@@ -55,12 +66,25 @@ bool tl_room_body_state(const tl_room *room, uint32_t id, tl_body_state *state);
 /* The player who holds the body, or 0. */
 tl_player_id tl_room_body_holder(const tl_room *room, uint32_t id);
 
-/* The ids of the bodies whose state may have changed in the last step. Valid until the next. */
+/* The ids of the bodies that the last step may have moved, or spawned, removed or changed. An id may come more than
+ * once. Valid until the next step. */
 const uint32_t *tl_room_moved_bodies(tl_room *room, size_t *count);
 
 /* What happened in the last step. Valid until the next. */
 const Tl__Event *tl_room_events(const tl_room *room, size_t *count);
 
 tl_energy tl_room_energy(const tl_room *room);
+
+/* Checks a query and answers it from the present state, which it leaves as it is. The answer lies wholly in the pool.
+ * On failure, returns NULL with the path of the field at fault. */
+Tl__Answer *tl_room_query(tl_room *room, const Tl__Query *query, tl_pool *pool, tl_error *error);
+
+/* All that the room needs to go on. The message lies in the pool and borrows from the room, until its next step. */
+Tl__SavedRoom *tl_room_save(const tl_room *room, tl_pool *pool);
+
+/* Checks a save as it would a scene, and builds the room. The save must outlive the room. `exact` tells whether it goes
+ * on bit for bit; if not, the save came from another revision of the physics or without the solver's section, and the
+ * room goes on from the plain states. On failure, returns NULL with the path of the field at fault. */
+tl_room *tl_room_restore(const Tl__SavedRoom *saved, const tl_room_options *options, bool *exact, tl_error *error);
 
 #endif
