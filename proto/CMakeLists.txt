@@ -30,6 +30,7 @@ tl_add_layer(tl_proto
     ${generated_sources}
     error.c
     fields.c
+    file.c
     json.c
     memory.c
     names.c
