@@ -1,6 +1,17 @@
+pkg_check_modules(ASSIMP REQUIRED IMPORTED_TARGET assimp)
+pkg_check_modules(STB REQUIRED IMPORTED_TARGET stb)
+
 tl_add_layer(tl_import
+    gltf.c
+    height_image.c
+    level.c
+    node_pattern.c
+    obj.c
     scene_file.c
+    shape_files.c
     shipped.c
 )
-target_compile_definitions(tl_import PRIVATE TL_SCENES_FROM_PROGRAM="${scenes_from_program}")
-target_link_libraries(tl_import PUBLIC tl_proto PRIVATE tl_reader PkgConfig::LIBUV)
+# For memmem and vasprintf.
+target_compile_definitions(tl_import PRIVATE _GNU_SOURCE TL_SCENES_FROM_PROGRAM="${scenes_from_program}")
+target_link_libraries(tl_import PUBLIC tl_proto
+                                PRIVATE tl_physics tl_reader PkgConfig::ASSIMP PkgConfig::LIBUV PkgConfig::STB)

@@ -7,10 +7,10 @@
 #include <sys/stat.h>
 
 #include "import/shipped.h"
+#include "proto/file.h"
 #include "proto/text.h"
 #include "reader/reader.h"
-
-enum { READ_BYTES = 1 << 16 };
+#include "shape_files.h"
 
 /* Line 0 stands for the file as a whole. */
 static void describe(const char *path, size_t line, const tl_error *error, tl_located_error *located)
@@ -54,37 +54,18 @@ static bool find(char *path, const char *name, const char *shipped_folder, tl_er
     return find_shipped(path, name, shipped_folder, error) || (exists && tl_fail(error, "%s", strerror(EISDIR)));
 }
 
-/* Reads to the end, as the file may be a pipe, but stops once it is too large to be a document. */
-static tl_document *parse_stream(FILE *stream, tl_error *error, size_t *line)
-{
-    char *text = NULL;
-    size_t size = 0;
-    size_t capacity = 0;
-    do {
-        text = tl_reserve(text, &capacity, size + READ_BYTES, 1);
-        size += fread(text + size, 1, READ_BYTES, stream);
-    } while (!feof(stream) && !ferror(stream) && size <= TL_DOCUMENT_MAX_BYTES);
-
-    tl_document *document = NULL;
-    if (ferror(stream))
-        tl_fail(error, "%s", strerror(errno));
-    else
-        document = tl_document_parse(text, size, error, line);
-    free(text);
-    return document;
-}
-
 static bool read_scene(tl_scene_file *file, tl_error *error, size_t *line)
 {
-    FILE *stream = fopen(file->path, "rb");
-    if (!stream)
-        return tl_fail(error, "%s", strerror(errno));
-    file->document = parse_stream(stream, error, line);
-    (void)fclose(stream);
+    size_t size;
+    char *text = tl_file_read(file->path, TL_DOCUMENT_MAX_BYTES, &size, error);
+    file->document = text ? tl_document_parse(text, size, error, line) : NULL;
+    free(text);
     if (!file->document)
         return false;
-    file->scene = (const Tl__Scene *)tl_document_read(file->document, &tl__scene__descriptor, &file->pool, error);
-    if (!file->scene)
+    Tl__Scene *scene = (Tl__Scene *)tl_document_read(file->document, &tl__scene__descriptor, &file->pool, error);
+    if (scene && tl_shape_files_load(scene, file->path, &file->pool, error))
+        file->scene = scene;
+    else
         *line = tl_document_line(file->document, error->path);
     return file->scene != NULL;
 }

@@ -160,8 +160,11 @@ static void test_only_a_regular_file_in_a_folder_can_be_replaced(void **state)
     (void)state;
     assert_int_equal(mkfifo("pipe", 0600), 0);
     const char *cases[][2] = {
-        {"nowhere/room", "No such file"}, {"", "No such file"}, {".", "directory"},
-        {"new/", "directory"},            {"pipe", "regular"},
+        {"nowhere/room", "No such file"},
+        {"", "No such file"},
+        {".", "directory"},
+        {"new/", "directory"},
+        {"pipe", "regular"},
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         tl_error error;

@@ -21,7 +21,8 @@ typedef struct tl_located_error {
 } tl_located_error;
 
 /* Reads the YAML or JSON file of that name or, if there is none, the scene of that name in the folder of shipped
- * scenes. After a failure there is nothing to close. */
+ * scenes, and the levels and images that it names. Not for two threads at once. After a failure there is nothing to
+ * close. */
 bool tl_scene_file_open(tl_scene_file *file, const char *name, const char *shipped_folder, tl_located_error *error);
 void tl_scene_file_close(tl_scene_file *file);
 
