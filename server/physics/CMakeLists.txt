@@ -7,7 +7,7 @@ set(TL_PHYSICS_OPTIONS -fno-math-errno -Wno-psabi CACHE INTERNAL "")
 
 # Compiles the kernels for one SIMD level. Further arguments are compiler options.
 function(tl_add_kernels set level lanes)
-    set(sources contact_prepare contact_solve fly predict review solver_body table)
+    set(sources contact_prepare contact_solve fly joint predict review solver_body table)
     list(TRANSFORM sources REPLACE "(.+)" "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/kernels/\\1.c")
     add_library(tl_kernels_${set} OBJECT ${sources})
     target_include_directories(tl_kernels_${set} PRIVATE ${CMAKE_CURRENT_FUNCTION_LIST_DIR}
@@ -28,6 +28,7 @@ tl_add_layer(tl_physics
     collide/tree.c
     math/array.c
     math/matrix.c
+    math/slots.c
     math/sort.c
     solve/batch.c
     solve/graph.c
@@ -37,8 +38,13 @@ tl_add_layer(tl_physics
     world/body.c
     world/control.c
     world/drag.c
+    world/definition.c
+    world/events.c
+    world/joints.c
+    world/lives.c
     world/mass.c
     world/measure.c
+    world/save.c
     world/simd.c
     world/spread.c
     world/step.c

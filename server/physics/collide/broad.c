@@ -69,6 +69,24 @@ void tl_broad_transfer(tl_world *world, uint32_t body, tl_tree *from, tl_tree *t
     tl_tree_insert(to, body, box_of(world, body));
 }
 
+void tl_broad_set_box(tl_world *world, uint32_t body, tl_box box)
+{
+    set_box(world, body, box);
+    tl_tree_move(tl_world_is_awake(world, body) ? &world->moving_tree : &world->resting_tree, body, box);
+}
+
+bool tl_broad_overlaps(const tl_world *world, uint32_t body, uint32_t other)
+{
+    return tl_box_overlaps(box_of(world, body), box_of(world, other));
+}
+
+void tl_broad_find_near(const tl_world *world, uint32_t body, tl_indices *found)
+{
+    found->count = 0;
+    tl_tree_query(&world->moving_tree, box_of(world, body), found);
+    tl_tree_query(&world->resting_tree, box_of(world, body), found);
+}
+
 /* More room means fewer searches, and more pairs. A body with few neighbors can afford much of it. */
 static tl_box with_room(const tl_world *world, uint32_t body, tl_box needed)
 {
@@ -88,14 +106,13 @@ static void move_boxes(tl_world *world)
     world->sorted.count = 0;
     tl_array_each (worker, &world->workers) {
         tl_array_each (escape, &worker->escapes) {
-            set_box(world, escape->id, with_room(world, escape->id, escape->box));
-            tl_tree_move(&world->moving_tree, escape->id, box_of(world, escape->id));
+            tl_broad_set_box(world, escape->id, with_room(world, escape->id, escape->box));
             *tl_array_add(&world->sorted) = (tl_keyed){.key = escape->id};
         }
         worker->escapes.count = 0;
     }
     tl_array_each (body, &world->newcomers)
-        if (!world->bodies.items[*body].frozen)
+        if (tl_slot_is_used(&world->body_slots, *body) && !world->bodies.items[*body].frozen)
             *tl_array_add(&world->sorted) = (tl_keyed){.key = *body};
     world->newcomers.count = 0;
     tl_sort_keyed(&world->sorted);
@@ -104,9 +121,8 @@ static void move_boxes(tl_world *world)
 static void drop_parted_pairs(tl_world *world, uint32_t body)
 {
     const tl_body *owner = &world->bodies.items[body];
-    tl_box box = box_of(world, body);
     for (uint32_t i = owner->neighbors.count; i-- > 0;)
-        if (!tl_box_overlaps(box, box_of(world, owner->neighbors.items[i].body)))
+        if (!tl_broad_overlaps(world, body, owner->neighbors.items[i].body))
             tl_pair_destroy(world, owner->neighbors.items[i].pair);
 }
 
@@ -119,9 +135,8 @@ static bool needs_pair(const tl_world *world, uint32_t body, uint32_t other)
 {
     const tl_body *a = &world->bodies.items[body];
     const tl_body *b = &world->bodies.items[other];
-    return body != other && (a->motion == TL_MOTION_DYNAMIC || b->motion == TL_MOTION_DYNAMIC) &&
-           !(is_crowded(a) && is_crowded(b)) && tl_box_overlaps(box_of(world, body), box_of(world, other)) &&
-           tl_pair_find(world, body, other) == TL_NONE;
+    return !(is_crowded(a) && is_crowded(b)) && tl_pair_find(world, body, other) == TL_NONE &&
+           tl_broad_overlaps(world, body, other) && tl_may_pair(world, body, other);
 }
 
 static void search(tl_world *world, tl_worker *worker, void *context, uint32_t first, uint32_t end)
@@ -129,9 +144,7 @@ static void search(tl_world *world, tl_worker *worker, void *context, uint32_t f
     const uint32_t *seekers = context;
     for (uint32_t i = first; i < end; i++) {
         uint32_t body = seekers[i];
-        worker->found.count = 0;
-        tl_tree_query(&world->moving_tree, box_of(world, body), &worker->found);
-        tl_tree_query(&world->resting_tree, box_of(world, body), &worker->found);
+        tl_broad_find_near(world, body, &worker->found);
         tl_array_each (other, &worker->found)
             if (needs_pair(world, body, *other))
                 *tl_array_add(&worker->candidates) = (tl_keyed){.key = (uint64_t)body << 32 | *other};

@@ -16,6 +16,12 @@ void tl_broad_remove(tl_world *world, uint32_t body);
 
 void tl_broad_transfer(tl_world *world, uint32_t body, tl_tree *from, tl_tree *to);
 
+void tl_broad_set_box(tl_world *world, uint32_t body, tl_box box);
+bool tl_broad_overlaps(const tl_world *world, uint32_t body, uint32_t other);
+
+/* Lists at least the bodies whose boxes overlap this one's, itself among them. The trees must be settled. */
+void tl_broad_find_near(const tl_world *world, uint32_t body, tl_indices *found);
+
 /* Makes both trees fit for a query between steps, when a body may have strayed from its box. It changes no result. */
 void tl_broad_refresh(tl_world *world);
 

@@ -1,10 +1,23 @@
 #include "collide/pairs.h"
 
+#include "collide/broad.h"
 #include "world/activity.h"
+#include "world/events.h"
+#include "world/joints.h"
 
 static bool lists_neighbors(const tl_body *body)
 {
     return body->motion != TL_MOTION_STATIC;
+}
+
+bool tl_may_pair(const tl_world *world, uint32_t body, uint32_t other)
+{
+    const tl_body *a = &world->bodies.items[body];
+    const tl_body *b = &world->bodies.items[other];
+    bool can_meet = a->motion == TL_MOTION_DYNAMIC || b->motion == TL_MOTION_DYNAMIC ||
+                    ((a->has_sensor || b->has_sensor) && (lists_neighbors(a) || lists_neighbors(b)));
+    return body != other && can_meet && a->layers & b->mask && b->layers & a->mask &&
+           !tl_are_jointed(world, body, other);
 }
 
 uint32_t tl_pair_find(const tl_world *world, uint32_t body, uint32_t other)
@@ -48,25 +61,42 @@ static bool goes_first(const tl_world *world, uint32_t body, uint32_t other)
     return size != other_size ? size > other_size : body < other;
 }
 
+void tl_pair_renew(tl_world *world, uint32_t index)
+{
+    tl_pair *pair = &world->pairs.items[index];
+    pair->reach = world->bounds.items[pair->b].reach;
+    /* A pair with no dynamic body is there for its sensors, and never needs contacts. */
+    bool solid = tl_world_is_dynamic(world, pair->a) || tl_world_is_dynamic(world, pair->b);
+    pair->leeway = pair->clearance = solid ? 0 : INFINITY;
+    tl_watch_pair(world, index);
+}
+
 uint32_t tl_pair_create(tl_world *world, uint32_t body, uint32_t other)
+{
+    return goes_first(world, body, other) ? tl_pair_create_in_order(world, body, other)
+                                          : tl_pair_create_in_order(world, other, body);
+}
+
+uint32_t tl_pair_create_in_order(tl_world *world, uint32_t a, uint32_t b)
 {
     if (world->spare_pairs.count == 0) {
         tl_indices_add(&world->spare_pairs, world->pairs.count);
         tl_array_resize(&world->pairs, world->pairs.count + 1);
+        tl_array_resize(&world->watches, world->pairs.count);
     }
     uint32_t index = world->spare_pairs.items[--world->spare_pairs.count];
-    uint32_t a = goes_first(world, body, other) ? body : other;
-    uint32_t b = body + other - a;
+    world->watches.items[index] = (tl_watch){.slot = TL_NONE};
     world->pairs.items[index] = (tl_pair){
         .a = a,
         .b = b,
-        .reach = world->bounds.items[b].reach,
+
         .first_contact = TL_NONE,
         .slot_a = add_neighbor(&world->bodies.items[a], b, index),
         .slot_b = add_neighbor(&world->bodies.items[b], a, index),
         .awake_slot = TL_NONE,
     };
     tl_pair_update_activity(world, index);
+    tl_pair_renew(world, index);
     return index;
 }
 
@@ -78,12 +108,17 @@ static void set_awake(tl_world *world, uint32_t index, bool awake)
     if (awake) {
         pair->awake_slot = world->awake_pairs.count;
         tl_indices_add(&world->awake_pairs, index);
+        tl_watch_pair(world, index);
     } else {
         world->pairs.items[tl_array_swap_remove(&world->awake_pairs, pair->awake_slot)].awake_slot = pair->awake_slot;
         pair->awake_slot = TL_NONE;
     }
-    tl_each_contact (contact, world, pair)
-        (awake ? tl_link_contact : tl_unlink_contact)(world, contact);
+    tl_each_contact (contact, world, pair) {
+        if (awake)
+            tl_link_contact(world, contact);
+        else
+            tl_unlink(world, &contact->link);
+    }
 }
 
 void tl_pair_update_activity(tl_world *world, uint32_t index)
@@ -92,12 +127,19 @@ void tl_pair_update_activity(tl_world *world, uint32_t index)
     set_awake(world, index, tl_world_is_awake(world, pair->a) || tl_world_is_awake(world, pair->b));
 }
 
-void tl_pair_destroy(tl_world *world, uint32_t index)
+void tl_pair_drop_contacts(tl_world *world, uint32_t index)
 {
     tl_pair *pair = &world->pairs.items[index];
     tl_each_contact (contact, world, pair)
         contact->count = 0;
     tl_pair_drop_empty_contacts(world, index);
+}
+
+void tl_pair_destroy(tl_world *world, uint32_t index)
+{
+    tl_pair *pair = &world->pairs.items[index];
+    tl_unwatch_pair(world, index);
+    tl_pair_drop_contacts(world, index);
     set_awake(world, index, false);
     remove_neighbor(world, pair->a, pair->slot_a);
     remove_neighbor(world, pair->b, pair->slot_b);
@@ -105,18 +147,48 @@ void tl_pair_destroy(tl_world *world, uint32_t index)
     tl_indices_add(&world->spare_pairs, index);
 }
 
-void tl_pairs_destroy_all(tl_world *world, uint32_t body)
+const tl_indices *tl_pairs_of(tl_world *world, uint32_t body)
 {
     const tl_body *owner = &world->bodies.items[body];
-    while (owner->neighbors.count > 0) {
-        tl_neighbor last = owner->neighbors.items[owner->neighbors.count - 1];
-        if (tl_pair_touches(world, last.pair))
-            tl_wake(world, last.body);
-        tl_pair_destroy(world, last.pair);
+    tl_indices *pairs = &world->pending;
+    pairs->count = 0;
+    if (lists_neighbors(owner)) {
+        tl_array_each (neighbor, &owner->neighbors)
+            tl_indices_add(pairs, neighbor->pair);
+        return pairs;
+    }
+    tl_indices *found = &world->workers.items->found;
+    tl_broad_refresh(world);
+    tl_broad_find_near(world, body, found);
+    tl_array_each (other, found) {
+        uint32_t pair = tl_pair_find(world, body, *other);
+        if (pair != TL_NONE)
+            tl_indices_add(pairs, pair);
+    }
+    return pairs;
+}
+
+void tl_pairs_destroy_all(tl_world *world, uint32_t body)
+{
+    const tl_indices *pairs = tl_pairs_of(world, body);
+    tl_array_each (index, pairs) {
+        const tl_pair *pair = &world->pairs.items[*index];
+        if (tl_pair_touches(world, *index))
+            tl_wake(world, pair->a + pair->b - body);
+        tl_pair_destroy(world, *index);
     }
 }
 
 void tl_pair_add_contact(tl_world *world, const tl_contact *contact)
+{
+    const tl_pair *pair = &world->pairs.items[contact->pair];
+    tl_contact fresh = *contact;
+    fresh.load = TL_UNTRIED;
+    fresh.color = (uint16_t)tl_take_color(world, pair->a, pair->b);
+    tl_pair_adopt_contact(world, &fresh);
+}
+
+void tl_pair_adopt_contact(tl_world *world, const tl_contact *contact)
 {
     if (world->spare_contacts.count == 0) {
         tl_indices_add(&world->spare_contacts, world->contacts.count);
@@ -126,11 +198,12 @@ void tl_pair_add_contact(tl_world *world, const tl_contact *contact)
     tl_pair *pair = &world->pairs.items[contact->pair];
     tl_contact *added = &world->contacts.items[index];
     *added = *contact;
-    added->load = TL_UNTRIED;
+
     added->next = pair->first_contact;
-    added->color = tl_take_color(world, pair->a, pair->b);
+    added->link = TL_NONE;
     pair->first_contact = index;
-    tl_link_contact(world, added);
+    if (pair->awake_slot != TL_NONE)
+        tl_link_contact(world, added);
 }
 
 void tl_pair_drop_empty_contacts(tl_world *world, uint32_t index)
@@ -143,7 +216,7 @@ void tl_pair_drop_empty_contacts(tl_world *world, uint32_t index)
             continue;
         }
         if (contact->link != TL_NONE)
-            tl_unlink_contact(world, contact);
+            tl_unlink(world, &contact->link);
         tl_return_color(world, pair->a, pair->b, contact->color);
         tl_indices_add(&world->spare_contacts, *slot);
         *slot = contact->next;

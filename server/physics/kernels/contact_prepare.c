@@ -20,15 +20,10 @@ TL_INLINE tlw_levers levers_for(const geometry *place, tlw_vec3 anchor, tlw_vec3
                         tlw_triangle_apply(&place->angular_b, tlw_cross(anchor, direction))};
 }
 
-TL_INLINE tlw_float angular_yield(const tlw_levers *pushed, const tlw_levers *seen)
-{
-    return tlw_dot(pushed->a, seen->a) + tlw_dot(pushed->b, seen->b);
-}
-
 /* With locked axes, a row may be able to move almost nothing. Its mass is capped, or rounding would set its impulse. */
 TL_INLINE tlw_float mass_for(const tlw_contacts *contacts, tlw_float yield)
 {
-    tlw_vec3 both = tlw_add(contacts->inverse_mass_a, contacts->inverse_mass_b);
+    tlw_vec3 both = tlw_add(contacts->ends.inverse_mass_a, contacts->ends.inverse_mass_b);
     return tlw_reciprocal(tlw_when(yield > 1e-5F * (both.x + both.y + both.z), yield));
 }
 
@@ -66,16 +61,19 @@ TL_INLINE void prepare_friction(tlw_contacts *contacts, const geometry *place, u
     levers[1] = levers_for(place, center, tangents[1]);
 
     /* One mass for both tangents, from the larger eigenvalue. With two, friction would not oppose the sliding. */
-    tlw_float first = tlw_linear_yield(contacts, tangents[0], tangents[0]) + angular_yield(&levers[0], &levers[0]);
-    tlw_float second = tlw_linear_yield(contacts, tangents[1], tangents[1]) + angular_yield(&levers[1], &levers[1]);
-    tlw_float coupling = tlw_linear_yield(contacts, tangents[0], tangents[1]) + angular_yield(&levers[0], &levers[1]);
+    tlw_float first =
+        tlw_linear_yield(&contacts->ends, tangents[0], tangents[0]) + tlw_angular_yield(&levers[0], &levers[0]);
+    tlw_float second =
+        tlw_linear_yield(&contacts->ends, tangents[1], tangents[1]) + tlw_angular_yield(&levers[1], &levers[1]);
+    tlw_float coupling =
+        tlw_linear_yield(&contacts->ends, tangents[0], tangents[1]) + tlw_angular_yield(&levers[0], &levers[1]);
     contacts->slide_mass = mass_for(contacts, tlw_max(first, second) + tlw_abs(coupling));
 
     contacts->twist_levers = (tlw_levers){tlw_triangle_apply(&place->angular_a, contacts->normal),
                                           tlw_triangle_apply(&place->angular_b, contacts->normal)};
     tlw_mask twists = points > 1 ? place->present[1] : (tlw_mask){0};
     contacts->twist_mass =
-        tlw_when(twists, tlw_reciprocal(angular_yield(&contacts->twist_levers, &contacts->twist_levers)));
+        tlw_when(twists, tlw_reciprocal(tlw_angular_yield(&contacts->twist_levers, &contacts->twist_levers)));
     contacts->grip = contacts->initial_grip =
         (tlw_vec3){tlw_dot(tlw_imaginary(carried), tangents[0]), tlw_dot(tlw_imaginary(carried), tangents[1]),
                    tlw_when(twists, carried.w)};
@@ -83,16 +81,16 @@ TL_INLINE void prepare_friction(tlw_contacts *contacts, const geometry *place, u
 
 TL_INLINE void warm_start(const tl_batch *batch, const tlw_contacts *contacts, uint32_t points)
 {
-    tlw_couple couple = tlw_load_couple(batch, contacts);
+    tlw_couple couple = tlw_load_couple(batch, &contacts->ends);
     tlw_float pressed = TLW_ZERO;
     for (uint32_t i = 0; i < points; i++) {
         pressed += contacts->rows[i].impulse;
         tlw_apply_turn(&contacts->rows[i].levers, contacts->rows[i].impulse, &couple);
     }
-    tlw_apply_push(contacts, tlw_scale(contacts->normal, pressed), &couple);
+    tlw_apply_push(&contacts->ends, tlw_scale(contacts->normal, pressed), &couple);
     tlw_apply_slide(contacts, contacts->grip.x, contacts->grip.y, &couple);
     tlw_apply_turn(&contacts->twist_levers, contacts->grip.z, &couple);
-    tlw_store_couple(batch, contacts, &couple);
+    tlw_store_couple(batch, &contacts->ends, &couple);
 }
 
 /* From the world's records, since warm starts have already changed the batch's. */
@@ -113,32 +111,32 @@ TL_INLINE void note_approach(const tl_world *world, const tlw_pairs *pairs, cons
 TL_INLINE void prepare(const tl_world *world, const tl_batch *batch, tlw_cursor at, uint32_t points)
 {
     tlw_contacts *contacts = at.contacts;
-    tlw_quat items = tlw_load_items(at);
-    contacts->a = tlw_as_indices(items.x);
-    contacts->b = tlw_as_indices(items.y);
+    tlw_quat items = tlw_load_items(at.items, (uint32_t)at.remaining);
+    contacts->ends.a = tlw_as_indices(items.x);
+    contacts->ends.b = tlw_as_indices(items.y);
     contacts->points = (tlw_mask)items.w;
     tlw_indices index = tlw_as_indices(items.z);
-    tlw_indices pair_index = tlw_as_indices(tlw_gather_field(world->contacts, index, pair).x);
+    tlw_indices pair_index = tlw_as_indices(tlw_gather_field(world->contacts, index, impulse).w);
     tlw_pairs pairs;
     tlw_load_pairs(&pairs, world, &pair_index);
 
-    tlw_response a = tlw_load_response(batch, &contacts->a);
-    tlw_response b = tlw_load_response(batch, &contacts->b);
+    tlw_response a = tlw_load_response(batch, &contacts->ends.a);
+    tlw_response b = tlw_load_response(batch, &contacts->ends.b);
     tlw_quat normal = tlw_gather_field(world->contacts, index, normal);
     tlw_vec3 shift = tlw_imaginary(tlw_gather_field(world->contacts, index, shift));
     geometry place;
     place.angular_a = a.angular;
     place.angular_b = b.angular;
     place.offset = tlw_from_basis(pairs.basis, tlw_add(pairs.offset, shift));
-    contacts->inverse_mass_a = a.inverse_mass;
-    contacts->inverse_mass_b = b.inverse_mass;
+    contacts->ends.inverse_mass_a = a.inverse_mass;
+    contacts->ends.inverse_mass_b = b.inverse_mass;
     contacts->normal = tlw_from_basis(pairs.basis, tlw_imaginary(normal));
     contacts->friction = normal.w;
 
     float half_span = batch->span / 2;
     tlw_quat forces = tlw_gather_field(world->contacts, index, forces);
     const tlw_float force_at[TL_MAX_POINTS] = {forces.x, forces.y, forces.z, forces.w};
-    tlw_float linear_yield = tlw_linear_yield(contacts, contacts->normal, contacts->normal);
+    tlw_float linear_yield = tlw_linear_yield(&contacts->ends, contacts->normal, contacts->normal);
     for (uint32_t i = 0; i < points; i++) {
         tlw_quat point = tlw_gather(tlw_records_at(world->contacts.items, index.lane),
                                     offsetof(tl_contact, points) + i * sizeof(tl_manifold_point));
@@ -147,8 +145,8 @@ TL_INLINE void prepare(const tl_world *world, const tl_batch *batch, tlw_cursor 
         place.present[i] = contacts->points > (int32_t)i;
         place.anchors[i] = tlw_from_basis(pairs.basis, tlw_imaginary(point));
         row->levers = levers_for(&place, place.anchors[i], contacts->normal);
-        row->mass =
-            tlw_when(place.present[i], mass_for(contacts, linear_yield + angular_yield(&row->levers, &row->levers)));
+        row->mass = tlw_when(place.present[i],
+                             mass_for(contacts, linear_yield + tlw_angular_yield(&row->levers, &row->levers)));
         row->separation = row->first_separation = point.w + tlw_dot(motion, tlw_imaginary(normal));
         row->impulse = row->initial = tlw_when(row->mass > 0, force_at[i] * half_span);
         row->total = TLW_ZERO;
@@ -161,10 +159,8 @@ TL_INLINE void prepare(const tl_world *world, const tl_batch *batch, tlw_cursor 
     warm_start(batch, contacts, points);
 }
 
-void TL_KERNEL(prepare_contacts)(tl_world *world, const tl_batch *batch, tl_constraint_stage stage,
-                                 const tl_chunk *chunk)
+void TL_KERNEL(prepare_contacts)(const tl_world *world, const tl_batch *batch, const tl_chunk *chunk)
 {
-    (void)stage;
     for (tlw_cursor at = tlw_first_bundle(batch, chunk); at.remaining > 0; at = tlw_next_bundle(at))
         prepare(world, batch, at, at.items->points);
 }

@@ -1,11 +1,6 @@
 /* Gauss-Seidel passes over contact rows. */
 #include "kernels/contact.h"
 
-/* An overlapping row loses LEAK of its impulse in each substep, and asks for CORRECTION of its overlap back. Together
- * they make a stiff spring. A stack's sway is damped by what CORRECTION lacks of twice LEAK, and grows past that. */
-#define LEAK 0.04F
-#define CORRECTION 0.046F
-
 /* Deep overlaps are undone no faster than this (m/s), and leave no speed behind. */
 #define MOST_PUSH_SPEED 2.0F
 
@@ -19,9 +14,9 @@ typedef struct pass {
 
 TL_INLINE void begin_pass(pass *state, const tl_batch *batch, const tlw_contacts *contacts)
 {
-    state->couple = tlw_load_couple(batch, contacts);
+    state->couple = tlw_load_couple(batch, &contacts->ends);
     state->parting = tlw_parting(contacts->normal, &state->couple);
-    state->yield = tlw_linear_yield(contacts, contacts->normal, contacts->normal);
+    state->yield = tlw_linear_yield(&contacts->ends, contacts->normal, contacts->normal);
     state->change = TLW_ZERO;
 }
 
@@ -50,7 +45,7 @@ TL_INLINE void solve_rows(pass *state, tlw_contacts *contacts, uint32_t points)
         tlw_mask disturbed = contacts->points > (int32_t)i + 1;
         solve_row(state, &rows[i], tlw_when(disturbed, state->wants[i]), tlw_when(disturbed, rows[i].mass));
     }
-    tlw_apply_push(contacts, tlw_scale(contacts->normal, state->change), &state->couple);
+    tlw_apply_push(&contacts->ends, tlw_scale(contacts->normal, state->change), &state->couple);
 }
 
 TL_INLINE void solve_friction(tlw_contacts *contacts, uint32_t points, tlw_couple *couple)
@@ -84,7 +79,7 @@ TL_INLINE void solve(pass *state, const tl_batch *batch, tlw_contacts *contacts,
     begin_pass(state, batch, contacts);
     solve_rows(state, contacts, points);
     solve_friction(contacts, points, &state->couple);
-    tlw_store_couple(batch, contacts, &state->couple);
+    tlw_store_couple(batch, &contacts->ends, &state->couple);
 }
 
 /* Catches up with what a kick has just given the bodies. */
@@ -101,13 +96,13 @@ TL_INLINE void correct(const tl_batch *batch, tlw_contacts *contacts, uint32_t p
     if (tl_tops_up_before_kick(batch))
         top_up(contacts, points);
     float rate = 1 / batch->span;
-    float leak = batch->substep == 0 ? 2 * LEAK : LEAK;
+    float leak = tl_leak(batch);
     pass state;
     for (uint32_t i = 0; i < points; i++) {
         const tlw_point_row *row = &contacts->rows[i];
         tlw_mask apart = row->separation > 0;
         tlw_float bias = tlw_pick(apart, row->separation * rate,
-                                  tlw_max(row->separation * (CORRECTION * rate), tlw_splat(-MOST_PUSH_SPEED)));
+                                  tlw_max(row->separation * (TL_CORRECTION * rate), tlw_splat(-MOST_PUSH_SPEED)));
         state.wants[i] = -(tlw_when(~apart, row->impulse * leak) + row->mass * bias);
     }
     solve(&state, batch, contacts, points);
@@ -117,7 +112,8 @@ TL_INLINE void correct(const tl_batch *batch, tlw_contacts *contacts, uint32_t p
 TL_INLINE void relax(const tl_batch *batch, tlw_contacts *contacts, uint32_t points)
 {
     float rate = 1 / batch->span;
-    tlw_couple moved = {tlw_load_displacement(batch, &contacts->a), tlw_load_displacement(batch, &contacts->b)};
+    tlw_couple moved = {tlw_load_displacement(batch, &contacts->ends.a),
+                        tlw_load_displacement(batch, &contacts->ends.b)};
     tlw_float parted = tlw_parting(contacts->normal, &moved);
     pass state;
     for (uint32_t i = 0; i < points; i++) {
@@ -141,13 +137,15 @@ static void store(tl_world *world, const tl_batch *batch, tlw_cursor at)
     tlw_float forces[TL_MAX_POINTS] = {0};
     tlw_float total = TLW_ZERO;
     tlw_float load = TLW_ZERO;
+    tlw_float gap = contacts->rows[0].separation;
     for (uint32_t i = 0; i < at.items->points; i++) {
         forces[i] = contacts->rows[i].impulse * rate;
         total += contacts->rows[i].total;
         load += forces[i];
+        gap = tlw_pick(contacts->points > (int32_t)i, tlw_min(gap, contacts->rows[i].separation), gap);
     }
-    load *= tlw_linear_yield(contacts, contacts->normal, contacts->normal);
-    tlw_indices index = tlw_as_indices(tlw_load_items(at).z);
+    load *= tlw_linear_yield(&contacts->ends, contacts->normal, contacts->normal);
+    tlw_indices index = tlw_as_indices(tlw_load_items(at.items, (uint32_t)at.remaining).z);
     tlw_vec3 friction = tlw_scale(tlw_along_tangents(contacts, contacts->grip.x, contacts->grip.y), rate);
     tlw_scatter_field(world->contacts, index, forces,
                       tlw_plain_zeros((tlw_quat){forces[0], forces[1], forces[2], forces[3]}));
@@ -156,7 +154,8 @@ static void store(tl_world *world, const tl_batch *batch, tlw_cursor at)
     for (uint32_t lane = 0; lane < tlw_live((uint32_t)at.remaining); lane++) {
         tl_contact *contact = &world->contacts.items[index.lane[lane]];
         contact->impulse = total[lane];
-        world->links.items[contact->link].load = load[lane];
+        contact->gap = gap[lane] + 0.0F;
+        contact->load = world->links.items[contact->link].load = load[lane];
     }
 }
 
@@ -165,10 +164,10 @@ static void store(tl_world *world, const tl_batch *batch, tlw_cursor at)
 static void aim_bounces(const tl_world *world, const tl_batch *batch, tlw_cursor at)
 {
     tlw_contacts *contacts = at.contacts;
-    tlw_indices index = tlw_as_indices(tlw_load_items(at).z);
+    tlw_indices index = tlw_as_indices(tlw_load_items(at.items, (uint32_t)at.remaining).z);
     tlw_float restitution = tlw_gather_field(world->contacts, index, shift).w;
-    tlw_float most =
-        tlw_load_response(batch, &contacts->a).acceleration + tlw_load_response(batch, &contacts->b).acceleration;
+    tlw_float most = tlw_load_response(batch, &contacts->ends.a).acceleration +
+                     tlw_load_response(batch, &contacts->ends.b).acceleration;
     pass state;
     begin_pass(&state, batch, contacts);
     tlw_point_row *end = contacts->rows + at.items->points;
@@ -247,10 +246,12 @@ static void bounce_chunk(tl_world *world, const tl_batch *batch, tl_constraint_s
     }
 }
 
-void TL_KERNEL(solve_contacts)(tl_world *world, const tl_batch *batch, tl_constraint_stage stage, const tl_chunk *chunk)
+void TL_KERNEL(solve_contacts)(tl_world *world, tl_worker *worker, const tl_batch *batch, tl_constraint_stage stage,
+                               const tl_chunk *chunk)
 {
+    (void)worker;
     if (stage == TL_PREPARE)
-        TL_KERNEL(prepare_contacts)(world, batch, stage, chunk);
+        TL_KERNEL(prepare_contacts)(world, batch, chunk);
     else if (stage == TL_CORRECT)
         correct_chunk(batch, tlw_first_bundle(batch, chunk));
     else if (stage == TL_RELAX)

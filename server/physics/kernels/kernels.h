@@ -17,7 +17,7 @@ typedef void tl_fly_kernel(tl_world *world, tl_worker *worker, const uint32_t *b
 typedef void tl_body_kernel(tl_world *world, tl_worker *worker, const tl_batch *batch, tl_body_stage stage,
                             uint32_t first, uint32_t end);
 
-typedef void tl_constraint_kernel(tl_world *world, const tl_batch *batch, tl_constraint_stage stage,
+typedef void tl_constraint_kernel(tl_world *world, tl_worker *worker, const tl_batch *batch, tl_constraint_stage stage,
                                   const tl_chunk *chunk);
 
 typedef struct tl_kernels {
@@ -27,9 +27,10 @@ typedef struct tl_kernels {
     tl_review_kernel *review;
     tl_fly_kernel *fly;
     tl_body_kernel *move_bodies;
-    tl_constraint_kernel *solve_contacts;
+    tl_constraint_kernel *solve_contacts, *solve_joints;
     size_t (*body_bundle_size)(void);
     size_t (*contact_bundle_size)(uint32_t points);
+    size_t (*joint_bundle_size)(uint32_t type);
 } tl_kernels;
 
 /* NULL if this CPU lacks the level. */
@@ -48,7 +49,9 @@ tl_predict_kernel TL_KERNEL(predict);
 tl_review_kernel TL_KERNEL(review);
 tl_fly_kernel TL_KERNEL(fly);
 tl_body_kernel TL_KERNEL(move_bodies);
-tl_constraint_kernel TL_KERNEL(prepare_contacts), TL_KERNEL(solve_contacts);
+tl_constraint_kernel TL_KERNEL(solve_contacts), TL_KERNEL(solve_joints);
+void TL_KERNEL(prepare_contacts)(const tl_world *world, const tl_batch *batch, const tl_chunk *chunk);
+size_t TL_KERNEL(joint_bundle_size)(uint32_t type);
 size_t TL_KERNEL(body_bundle_size)(void);
 size_t TL_KERNEL(contact_bundle_size)(uint32_t points);
 #endif

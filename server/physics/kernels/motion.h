@@ -203,11 +203,12 @@ TL_INLINE void tlw_store_bodies(tl_world *world, tl_worker *worker, const tlw_bo
     tlw_scatter_field(world->speeds, bodies->index, spin,
                       tlw_plain_zeros(tlw_quaternion(bodies->speed.angular, bodies->borne)));
 
-    shift = tlw_imaginary(tlw_plain_zeros(tlw_quaternion(tlw_when3(sane, shift), TLW_ZERO)));
+    tlw_quat travel = tlw_plain_zeros(tlw_quaternion(tlw_when3(sane, shift), TLW_ZERO));
+    tlw_scatter_field(world->places, bodies->index, travel, travel);
     for (uint32_t lane = 0; lane < bodies->live; lane++) {
-        tl_point *center = &world->places.items[bodies->index.lane[lane]].center;
-        *center = tl_displace(*center, (tl_vec3){shift.x[lane], shift.y[lane], shift.z[lane]});
-        if (!sane[lane] || !tl_point_between(*center, world->def.bounds_min, world->def.bounds_max))
+        tl_body_place *place = &world->places.items[bodies->index.lane[lane]];
+        place->center = tl_displace(place->center, place->travel);
+        if (!sane[lane] || !tl_point_between(place->center, world->def.bounds_min, world->def.bounds_max))
             tl_indices_add(&worker->lost, bodies->index.lane[lane]);
     }
 }

@@ -8,6 +8,8 @@ const tl_kernels TL_KERNEL(kernels) = {
     .fly = TL_KERNEL(fly),
     .move_bodies = TL_KERNEL(move_bodies),
     .solve_contacts = TL_KERNEL(solve_contacts),
+    .solve_joints = TL_KERNEL(solve_joints),
+    .joint_bundle_size = TL_KERNEL(joint_bundle_size),
     .body_bundle_size = TL_KERNEL(body_bundle_size),
     .contact_bundle_size = TL_KERNEL(contact_bundle_size),
 };

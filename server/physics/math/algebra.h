@@ -169,18 +169,36 @@ typedef struct NAME(half_angle) {
     REAL sine, cosine;
 } NAME(half_angle);
 
+/* The angle that differs from the given one by whole turns, and lies within half a turn of `near`. */
+TL_INLINE REAL NAME(angle_near)(REAL angle, REAL near)
+{
+    const float rounder = 0x1.8p23F;
+    REAL turns = ((angle - near) * (0.5F / TL_PI) + rounder) - rounder;
+    return angle - turns * (2 * TL_PI);
+}
+
 /* The sine and cosine of half the angle, once that is brought within half a turn of zero. They come from a Pade
  * approximant of tan(angle / 4), so their squares add up to 1 whatever its error, and no libm is involved. */
 TL_INLINE NAME(half_angle) NAME(halve)(REAL angle)
 {
-    const float rounder = 0x1.8p23F;
-    REAL turns = (angle * (0.5F / TL_PI) + rounder) - rounder;
-    REAL x = 0.25F * (angle - turns * (2 * TL_PI));
+    REAL zero = {0};
+    REAL x = 0.25F * NAME(angle_near)(angle, zero);
     REAL xx = x * x;
     REAL rise = x * (945.0F - xx * (105.0F - xx));
     REAL run = 945.0F - xx * (420.0F - 15.0F * xx);
     REAL norm = rise * rise + run * run;
     return (NAME(half_angle)){2.0F * rise * run / norm, (run * run - rise * rise) / norm};
+}
+
+/* The inverse of halve, for any multiple of the sine and cosine. Halving the tangent twice makes its series short. */
+TL_INLINE REAL NAME(angle_of)(REAL sine, REAL cosine)
+{
+    REAL quarter =
+        NAME(pick)(cosine < 0, -sine, sine) / (NAME(sqrt)(sine * sine + cosine * cosine) + NAME(abs)(cosine) + 1e-20F);
+    REAL x = quarter / (1.0F + NAME(sqrt)(1.0F + quarter * quarter));
+    REAL xx = x * x;
+    REAL tail = 1.0F / 9 - xx * (1.0F / 11 - xx * (1.0F / 13 - xx * (1.0F / 15)));
+    return 8.0F * x * (1.0F - xx * (1.0F / 3 - xx * (1.0F / 5 - xx * (1.0F / 7 - xx * tail))));
 }
 
 /* The rotation about `turn` by its length. */

@@ -106,6 +106,11 @@ TL_INLINE bool tl_point_between(tl_point point, tl_point low, tl_point high)
            tl_in_range(point.z, low.z, high.z);
 }
 
+TL_INLINE bool tl_point_within(tl_point point, double limit)
+{
+    return fabs(point.x) <= limit && fabs(point.y) <= limit && fabs(point.z) <= limit;
+}
+
 TL_INLINE bool tl_is_direction(tl_vec3 v)
 {
     return tl_in_range(tl_length_squared(v), 1e-30, 1e30);

@@ -2,7 +2,7 @@
 
 #include "kernels/kernels.h"
 
-enum { CHUNK_SIZE = 128, BUCKETS = TL_COLORS * TL_MAX_POINTS };
+enum { CHUNK_SIZE = 128, BUCKETS_PER_COLOR = TL_MAX_POINTS + TL_JOINT_TYPES, BUCKETS = TL_COLORS * BUCKETS_PER_COLOR };
 
 void tl_batch_free(tl_batch *batch)
 {
@@ -18,7 +18,7 @@ void tl_batch_free(tl_batch *batch)
 
 static uint32_t bucket_of(const tl_link *link)
 {
-    return link->color * TL_MAX_POINTS + TL_MAX_POINTS - link->points;
+    return link->color * BUCKETS_PER_COLOR + TL_MAX_POINTS - link->points + link->joint_type - (link->joint_type > 0);
 }
 
 /* TL_NONE for a body that stands still. */
@@ -26,7 +26,7 @@ static uint32_t slot_for(tl_batch *batch, const tl_world *world, uint32_t end)
 {
     if (!(end & TL_FIXED_END))
         return world->nodes.items[end].slot;
-    if (!tl_world_is_awake(world, end & ~TL_FIXED_END))
+    if (end == TL_NONE || !tl_world_is_awake(world, end & ~TL_FIXED_END))
         return TL_NONE;
     tl_indices_add(&batch->bodies, end & ~TL_FIXED_END);
     return batch->bodies.count - 1;
@@ -35,10 +35,15 @@ static uint32_t slot_for(tl_batch *batch, const tl_world *world, uint32_t end)
 static tl_batch_item item_for(tl_batch *batch, const tl_world *world, const tl_link *link)
 {
     uint32_t slot_a = slot_for(batch, world, link->a);
-    return (tl_batch_item){slot_a, slot_for(batch, world, link->b), link->constraint, link->points};
+    return (tl_batch_item){slot_a, slot_for(batch, world, link->b), link->constraint, link->points, link->joint_type};
 }
 
-/* The order of these decides the result, so it is that of the bodies, and then of the pair's own list. */
+/* The order of the overflow decides the result. Contacts go by their bodies and then by their pair's own list, and
+ * joints follow by index. */
+static uint64_t overflow_key(const tl_link *link)
+{
+    return link->joint_type ? (uint64_t)TL_NONE << 32 | link->constraint : (uint64_t)link->a << 32 | link->b;
+}
 static void place_overflow(tl_batch *batch, const tl_world *world, uint32_t first)
 {
     tl_sort_keyed(&batch->overflow);
@@ -46,6 +51,10 @@ static void place_overflow(tl_batch *batch, const tl_world *world, uint32_t firs
         if (i > 0 && batch->overflow.items[i].key == batch->overflow.items[i - 1].key)
             continue;
         const tl_link *link = batch->overflow.items[i].item;
+        if (link->joint_type) {
+            batch->items.items[first++] = item_for(batch, world, link);
+            continue;
+        }
         tl_each_contact (contact, world, &world->pairs.items[world->contacts.items[link->constraint].pair])
             if (contact->color == TL_OVERFLOW_COLOR)
                 batch->items.items[first++] = item_for(batch, world, &world->links.items[contact->link]);
@@ -67,27 +76,36 @@ static void place_items(tl_batch *batch, const tl_world *world, const tl_group *
         const tl_link *link = &world->links.items[links[i]];
         uint32_t at = ends[bucket_of(link)]++;
         if (link->color == TL_OVERFLOW_COLOR)
-            *tl_array_add(&batch->overflow) = (tl_keyed){.key = (uint64_t)link->a << 32 | link->b, .item = link};
+            *tl_array_add(&batch->overflow) = (tl_keyed){.key = overflow_key(link), .item = link};
         else
             batch->items.items[at] = item_for(batch, world, link);
     }
     place_overflow(batch, world, group->link_count - batch->overflow.count);
 }
 
+static void cut_run(tl_batch *batch, uint32_t first, uint32_t end, uint32_t most)
+{
+    for (; first < end; first += most)
+        *tl_array_add(&batch->chunks) = (tl_chunk){.first = first,
+                                                   .count = end - first < most ? end - first : most,
+                                                   .joint_type = batch->items.items[first].joint_type};
+}
+
 static void cut_into_chunks(tl_batch *batch, const uint32_t ends[BUCKETS])
 {
     batch->chunks.count = batch->waves.count = 0;
     uint32_t first = 0;
-    for (uint32_t color = 0; color < TL_COLORS; color++) {
-        uint32_t end = ends[(color + 1) * TL_MAX_POINTS - 1];
-        while (first < end) {
-            uint32_t most = color == TL_OVERFLOW_COLOR ? 1 : CHUNK_SIZE;
-            uint32_t count = end - first < most ? end - first : most;
-            *tl_array_add(&batch->chunks) = (tl_chunk){.first = first, .count = count};
-            first += count;
-            if (first == end || color == TL_OVERFLOW_COLOR)
-                tl_indices_add(&batch->waves, batch->chunks.count);
-        }
+    for (uint32_t color = 0; color < TL_OVERFLOW_COLOR; color++) {
+        const uint32_t *runs = &ends[color * BUCKETS_PER_COLOR + TL_MAX_POINTS - 1];
+        if (runs[TL_JOINT_TYPES] == first)
+            continue;
+        for (uint32_t type = 0; type <= TL_JOINT_TYPES; first = runs[type++])
+            cut_run(batch, first, runs[type], CHUNK_SIZE);
+        tl_indices_add(&batch->waves, batch->chunks.count);
+    }
+    for (; first < batch->items.count; first++) {
+        cut_run(batch, first, first + 1, 1);
+        tl_indices_add(&batch->waves, batch->chunks.count);
     }
 }
 
@@ -102,7 +120,8 @@ static void assign_memory(tl_batch *batch, const tl_kernels *kernels)
         tl_batch_item *items = batch->items.items + chunk->first;
         chunk->offset = size;
         for (uint32_t i = 0; i < chunk->count; i += kernels->lanes)
-            size += kernels->contact_bundle_size(items[i].points);
+            size += chunk->joint_type ? kernels->joint_bundle_size(chunk->joint_type)
+                                      : kernels->contact_bundle_size(items[i].points);
         for (tl_batch_item *item = items; item < items + chunk->count; item++) {
             item->slot_a = item->slot_a == TL_NONE ? still_slot : item->slot_a;
             item->slot_b = item->slot_b == TL_NONE ? still_slot : item->slot_b;

@@ -27,13 +27,14 @@ typedef struct tl_solver_response {
 typedef struct tl_batch_item {
     uint32_t slot_a, slot_b;
     uint32_t constraint;
-    uint32_t points;
+    uint16_t points, joint_type; /* As in tl_link. */
 } tl_batch_item;
 
-/* Constraints of one color, which one thread takes at a time. */
+/* Contacts, or joints of one type, that share a color, and which one thread takes at a time. */
 typedef struct tl_chunk {
     uint32_t first, count; /* Of the items. Those with more points come first. */
-    size_t offset;         /* Of their bundles, in `memory`. */
+    uint32_t joint_type;
+    size_t offset; /* Of their bundles, in `memory`. */
 } tl_chunk;
 
 typedef struct tl_batch {

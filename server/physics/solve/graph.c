@@ -27,7 +27,7 @@ void tl_return_color(tl_world *world, uint32_t a, uint32_t b, uint32_t color)
 
 static uint32_t end_at(const tl_world *world, uint32_t body)
 {
-    return tl_world_is_dynamic(world, body) ? body : body | TL_FIXED_END;
+    return body == TL_NONE || tl_world_is_dynamic(world, body) ? body : body | TL_FIXED_END;
 }
 
 void tl_link_contact(tl_world *world, tl_contact *contact)
@@ -45,9 +45,25 @@ void tl_link_contact(tl_world *world, tl_contact *contact)
     };
 }
 
-void tl_unlink_contact(tl_world *world, tl_contact *contact)
+void tl_link_joint(tl_world *world, tl_joint *joint)
 {
-    contact->load = world->links.items[contact->link].load;
-    world->contacts.items[tl_array_swap_remove(&world->links, contact->link).constraint].link = contact->link;
-    contact->link = TL_NONE;
+    joint->link = world->links.count;
+    *tl_array_add(&world->links) = (tl_link){
+        .a = end_at(world, joint->a),
+        .b = end_at(world, joint->b),
+        .constraint = joint->def.id.index,
+        .load = joint->memory.load,
+        .color = (uint8_t)joint->color,
+        .joint_type = (uint8_t)tl_joint_type(&joint->def),
+    };
+}
+
+void tl_unlink(tl_world *world, uint32_t *link)
+{
+    tl_link moved = tl_array_swap_remove(&world->links, *link);
+    if (moved.joint_type)
+        world->joints.items[moved.constraint].link = *link;
+    else
+        world->contacts.items[moved.constraint].link = *link;
+    *link = TL_NONE;
 }

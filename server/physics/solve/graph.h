@@ -3,6 +3,7 @@
 #ifndef TL_SOLVE_GRAPH_H
 #define TL_SOLVE_GRAPH_H
 
+#include "world/joint.h"
 #include "world/pair.h"
 
 #define TL_COLORS 64
@@ -10,7 +11,7 @@
 /* For a body that has used up the others. These constraints are solved one at a time. */
 #define TL_OVERFLOW_COLOR (TL_COLORS - 1)
 
-/* Marks an end of a link that is static or kinematic. */
+/* Marks an end of a link that is static or kinematic. The world, which is TL_NONE, has it too. */
 #define TL_FIXED_END 0x80000000U
 
 /* The load of a constraint that has not yet been solved. */
@@ -32,7 +33,9 @@ typedef struct tl_link {
     uint32_t a, b;
     uint32_t constraint;
     float load; /* Its force over the mass that feels it (m/s^2), which decides how far it gives. */
-    uint8_t color, points;
+    uint8_t color;
+    uint8_t points;     /* Of a contact. */
+    uint8_t joint_type; /* Or 0 for a contact. */
     bool bouncy;
 } tl_link;
 
@@ -40,6 +43,9 @@ uint32_t tl_take_color(tl_world *world, uint32_t a, uint32_t b);
 void tl_return_color(tl_world *world, uint32_t a, uint32_t b, uint32_t color);
 
 void tl_link_contact(tl_world *world, tl_contact *contact);
-void tl_unlink_contact(tl_world *world, tl_contact *contact);
+void tl_link_joint(tl_world *world, tl_joint *joint);
+
+/* Takes a constraint's `link` field. */
+void tl_unlink(tl_world *world, uint32_t *link);
 
 #endif

@@ -10,7 +10,7 @@
 #define MOST_GIVE 0.004F
 #define LOAD_MEMORY 1.0F
 
-enum { LEVELS = 5, GROUP_SIZE = 768, SMALL_ISLAND = 64 };
+enum { GROUP_SIZE = 768, SMALL_ISLAND = 64 };
 
 void tl_plan_free(tl_plan *plan)
 {
@@ -126,14 +126,14 @@ static void choose_level(const tl_world *world, tl_island *island)
     island->load = tl_max(lasting_load(world, island), island->past_load * (1 - tl_min(world->dt / LOAD_MEMORY, 1)));
     while (island->level > 0 && give_at(world, island->load, island->level - 1) < MOST_GIVE / 4)
         island->level--;
-    while (island->level < LEVELS - 1 && give_at(world, island->load, island->level) > MOST_GIVE)
+    while (island->level < TL_LEVELS - 1 && give_at(world, island->load, island->level) > MOST_GIVE)
         island->level++;
 }
 
 static void pack_islands(tl_world *world)
 {
     tl_plan *plan = &world->plan;
-    uint32_t open[LEVELS][2];
+    uint32_t open[TL_LEVELS][2];
     memset(open, 0xff, sizeof open);
     tl_array_each (island, &plan->islands) {
         choose_level(world, island);

@@ -33,10 +33,13 @@ static void work_on_bodies(tl_world *world, tl_worker *worker, void *context, ui
 
 static void work_on_chunks(tl_world *world, tl_worker *worker, void *context, uint32_t first, uint32_t end)
 {
-    (void)worker;
     const crew *team = context;
-    for (uint32_t i = team->first_chunk + first; i < team->first_chunk + end; i++)
-        world->kernels->solve_contacts(world, team->batch, team->constraint_stage, &team->batch->chunks.items[i]);
+    for (uint32_t i = team->first_chunk + first; i < team->first_chunk + end; i++) {
+        const tl_chunk *chunk = &team->batch->chunks.items[i];
+        tl_constraint_kernel *kernel =
+            chunk->joint_type ? world->kernels->solve_joints : world->kernels->solve_contacts;
+        kernel(world, worker, team->batch, team->constraint_stage, chunk);
+    }
 }
 
 static void bodies(crew *team, tl_body_stage stage)

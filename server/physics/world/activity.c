@@ -2,6 +2,8 @@
 
 #include "collide/broad.h"
 #include "collide/pairs.h"
+#include "world/events.h"
+#include "world/joints.h"
 
 #define TIME_TO_SLEEP 0.5F
 
@@ -13,6 +15,14 @@ static bool can_move(const tl_world *world, uint32_t body)
     return tl_world_is_dynamic(world, body) || !tl_within(speed->velocity, 0) || !tl_within(speed->spin, 0);
 }
 
+static void update_constraints(tl_world *world, const tl_body *body)
+{
+    tl_array_each (neighbor, &body->neighbors)
+        tl_pair_update_activity(world, neighbor->pair);
+    tl_array_each (tie, &body->joints)
+        tl_joint_update_activity(world, tie->pair);
+}
+
 static void activate(tl_world *world, uint32_t index)
 {
     tl_body *body = &world->bodies.items[index];
@@ -20,13 +30,14 @@ static void activate(tl_world *world, uint32_t index)
     body->awake_slot = world->awake.count;
     tl_indices_add(&world->awake, index);
     tl_broad_transfer(world, index, &world->resting_tree, &world->moving_tree);
-    tl_array_each (neighbor, &body->neighbors)
-        tl_pair_update_activity(world, neighbor->pair);
+    update_constraints(world, body);
 }
 
-static void deactivate(tl_world *world, uint32_t index)
+void tl_halt(tl_world *world, uint32_t index)
 {
     tl_body *body = &world->bodies.items[index];
+    if (body->awake_slot == TL_NONE)
+        return;
     world->bodies.items[tl_array_swap_remove(&world->awake, body->awake_slot)].awake_slot = body->awake_slot;
     body->awake_slot = TL_NONE;
     world->speeds.items[index] = (tl_body_speed){.borne = 1};
@@ -34,8 +45,23 @@ static void deactivate(tl_world *world, uint32_t index)
     world->places.items[index].swing = 0;
     tl_indices_add(&world->stopped, index);
     tl_broad_transfer(world, index, &world->moving_tree, &world->resting_tree);
+    update_constraints(world, body);
+}
+
+static void activate_partners(tl_world *world, const tl_body *body)
+{
     tl_array_each (neighbor, &body->neighbors)
-        tl_pair_update_activity(world, neighbor->pair);
+        if (world->bodies.items[neighbor->body].asleep && tl_pair_touches(world, neighbor->pair))
+            activate(world, neighbor->body);
+    tl_array_each (tie, &body->joints)
+        if (tie->body != TL_NONE && world->bodies.items[tie->body].asleep && !world->joints.items[tie->pair].def.broken)
+            activate(world, tie->body);
+}
+
+void tl_resume(tl_world *world, uint32_t body)
+{
+    if (can_move(world, body))
+        activate(world, body);
 }
 
 void tl_wake(tl_world *world, uint32_t body)
@@ -43,12 +69,10 @@ void tl_wake(tl_world *world, uint32_t body)
     world->speeds.items[body].rest_time = 0;
     if (tl_world_is_awake(world, body) || !can_move(world, body))
         return;
-    /* The end of the awake list is the queue of a flood fill through the contacts. */
+    /* The end of the awake list is the queue of a flood fill through the contacts and joints. */
     uint32_t next = world->awake.count;
     for (activate(world, body); next < world->awake.count; next++)
-        tl_array_each (neighbor, &world->bodies.items[world->awake.items[next]].neighbors)
-            if (world->bodies.items[neighbor->body].asleep && tl_pair_touches(world, neighbor->pair))
-                activate(world, neighbor->body);
+        activate_partners(world, &world->bodies.items[world->awake.items[next]]);
 }
 
 static bool pushes(const tl_world *world, uint32_t pair)
@@ -59,20 +83,31 @@ static bool pushes(const tl_world *world, uint32_t pair)
     return false;
 }
 
-/* Whether something bears on the body, and nothing that touches it is driven. Notes a support outside the island. */
-static bool is_held(const tl_world *world, uint32_t body, bool *grounded)
+typedef struct support {
+    bool held;     /* Something bears on the body. */
+    bool grounded; /* Something outside the island bears on it. */
+    bool driven;   /* A kinematic body that moves touches the island. */
+} support;
+
+static void note_support(const tl_world *world, uint32_t other, bool bears, support *found)
 {
-    bool held = false;
-    tl_array_each (neighbor, &world->bodies.items[body].neighbors) {
-        bool fixed = !tl_world_is_dynamic(world, neighbor->body);
-        if (fixed && tl_world_is_awake(world, neighbor->body) && tl_pair_touches(world, neighbor->pair))
-            return false;
-        if (pushes(world, neighbor->pair)) {
-            held = true;
-            *grounded |= fixed;
-        }
+    bool fixed = other == TL_NONE || !tl_world_is_dynamic(world, other);
+    found->held |= bears;
+    found->grounded |= bears && fixed;
+    found->driven |= fixed && other != TL_NONE && tl_world_is_awake(world, other);
+}
+
+static void find_support(const tl_world *world, const tl_body *body, support *found)
+{
+    found->held = false;
+    tl_array_each (neighbor, &body->neighbors)
+        if (tl_pair_touches(world, neighbor->pair))
+            note_support(world, neighbor->body, pushes(world, neighbor->pair), found);
+    tl_array_each (tie, &body->joints) {
+        const tl_joint *joint = &world->joints.items[tie->pair];
+        if (!joint->def.broken)
+            note_support(world, tie->body, !tl_within(joint->memory.force, 0), found);
     }
-    return held;
 }
 
 static bool is_at_rest(const tl_world *world, const uint32_t *bodies, uint32_t count)
@@ -80,11 +115,13 @@ static bool is_at_rest(const tl_world *world, const uint32_t *bodies, uint32_t c
     for (uint32_t i = 0; i < count; i++)
         if (world->speeds.items[bodies[i]].rest_time < TIME_TO_SLEEP)
             return false;
-    bool grounded = false;
-    for (uint32_t i = 0; i < count; i++)
-        if (!is_held(world, bodies[i], &grounded))
+    support found = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        find_support(world, &world->bodies.items[bodies[i]], &found);
+        if (!found.held || found.driven)
             return false;
-    return grounded;
+    }
+    return found.grounded;
 }
 
 void tl_sleep_resting_islands(tl_world *world)
@@ -96,7 +133,7 @@ void tl_sleep_resting_islands(tl_world *world)
         if (!is_at_rest(world, bodies, island->body_count))
             continue;
         for (uint32_t i = 0; i < island->body_count; i++) {
-            deactivate(world, bodies[i]);
+            tl_halt(world, bodies[i]);
             world->bodies.items[bodies[i]].asleep = true;
         }
     }
@@ -104,11 +141,13 @@ void tl_sleep_resting_islands(tl_world *world)
 
 static void freeze(tl_world *world, uint32_t body)
 {
+    tl_raise_event(world, TL_EVENT_OUT_OF_BOUNDS, body, TL_NONE);
+    tl_array_each (tie, &world->bodies.items[body].joints)
+        tl_joint_break(world, tie->pair);
     tl_pairs_destroy_all(world, body);
-    deactivate(world, body);
+    tl_halt(world, body);
     tl_broad_remove(world, body);
     world->bodies.items[body].frozen = true;
-    *tl_array_add(&world->events) = (tl_event){.kind = TL_EVENT_OUT_OF_BOUNDS, .a = tl_world_body_id(world, body)};
 }
 
 void tl_freeze_lost_bodies(tl_world *world)

@@ -10,7 +10,7 @@ typedef struct tl_body_place {
     tl_point center; /* Of mass. */
     double padding;
     tl_quat rotation;
-    tl_vec3 travel; /* How far the center is expected to move in this step. */
+    tl_vec3 travel; /* How far the center is expected to move in this step, and then how far it did. */
     float swing;    /* How far turning can move a point of the core in this step. */
 } tl_body_place;
 
@@ -39,11 +39,11 @@ typedef struct tl_body_bounds {
     tl_vec3 middle; /* A box around the shapes' cores, in the body's frame and from its center of mass. */
     float radius;   /* The largest of the shapes' radii. */
     tl_vec3 half;
-    float reach; /* The largest of the shapes' reaches. */
-    tl_vec3 low; /* Its box in the broad phase, which leaves it room to move. */
-    float padding_low;
+    float reach;     /* The largest of the shapes' reaches. */
+    tl_vec3 low;     /* Its box in the broad phase, which leaves it room to move. */
+    float thickness; /* As in tl_body. */
     tl_vec3 high;
-    float padding_high;
+    float padding;
 } tl_body_bounds;
 
 /* The forces commanded for the next step. */
@@ -65,7 +65,8 @@ typedef struct tl_drag {
 } tl_drag;
 
 typedef struct tl_neighbor {
-    uint32_t body, pair;
+    uint32_t body;
+    uint32_t pair; /* Or in a list of joints, the joint. */
 } tl_neighbor;
 
 /* What the kernels do not read. */
@@ -74,11 +75,13 @@ typedef struct tl_body {
     uint32_t shape_count;
     uint32_t awake_slot;             /* In the world's `awake`, or TL_NONE. */
     TL_ARRAY(tl_neighbor) neighbors; /* Its pairs. A static body lists none, as it may have any number. */
-    uint64_t colors;                 /* Those that its constraints have taken. */
-    float thickness;                 /* The least of the shapes'. */
+    TL_ARRAY(tl_neighbor) joints;
+    uint64_t colors; /* Those that its constraints have taken. */
+    float thickness; /* The least of the shapes'. */
     tl_shape_kind flattest;
     tl_motion motion;
     bool asleep, frozen;
+    bool report_contacts, has_sensor;
     uint32_t generation;
     tl_vec3 center_of_mass;
     float mass;

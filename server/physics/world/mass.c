@@ -48,6 +48,22 @@ static void set_principal(tl_body_mass *mass, tl_quat axes, const double moments
     mass->principal_moments = tl_upper(values, tl_uniform(least));
 }
 
+static tl_tensor tensor_of(tl_inertia given)
+{
+    return (tl_tensor){
+        {{given.xx, given.xy, given.xz}, {given.xy, given.yy, given.yz}, {given.xz, given.yz, given.zz}}};
+}
+
+/* No principal moment of a real body is above the sum of the other two. Published figures are rounded, though. */
+static bool could_be_real(const double moments[3])
+{
+    double sum = moments[0] + moments[1] + moments[2];
+    for (int axis = 0; axis < 3; axis++)
+        if (!tl_in_range(moments[axis], 1e-15, 1e28) || moments[axis] > 0.505 * sum)
+            return false;
+    return true;
+}
+
 tl_status tl_mass_of(const tl_body_def *def, tl_body_mass *mass)
 {
     tl_solid solid = combine_shapes(def);
@@ -55,16 +71,18 @@ tl_status tl_mass_of(const tl_body_def *def, tl_body_mass *mass)
                            .principal_axes = TL_NO_ROTATION};
     if (def->motion != TL_MOTION_DYNAMIC)
         return TL_OK;
-    if (solid.mass == 0)
+    if (solid.mass == 0 && !(def->has_inertia && def->mass > 0))
         return TL_NO_MASS;
     double total = def->mass > 0 ? def->mass : solid.mass;
     if (!tl_in_range(total, TL_MIN_MASS * 0.999, TL_MAX_MASS * 1.001))
         return TL_INVALID;
 
     double moments[3];
-    tl_quat axes = tl_tensor_principal_axes(solid.inertia, moments);
-    for (int axis = 0; axis < 3; axis++)
+    tl_quat axes = tl_tensor_principal_axes(def->has_inertia ? tensor_of(def->inertia) : solid.inertia, moments);
+    for (int axis = 0; axis < 3 && !def->has_inertia; axis++)
         moments[axis] *= total / solid.mass;
+    if (def->has_inertia && !could_be_real(moments))
+        return TL_INVALID;
     mass->mass = (float)total;
     set_principal(mass, axes, moments);
     return TL_OK;

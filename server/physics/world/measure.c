@@ -14,7 +14,7 @@ tl_energy tl_world_energy(const tl_world *world)
     tl_energy energy = {0};
     tl_vec3 gravity = world->def.gravity;
     for (uint32_t i = 0; i < world->bodies.count; i++) {
-        if (!tl_world_is_dynamic(world, i))
+        if (!tl_slot_is_used(&world->body_slots, i) || !tl_world_is_dynamic(world, i))
             continue;
         float mass = world->bodies.items[i].mass;
         const tl_body_place *place = &world->places.items[i];
@@ -42,7 +42,8 @@ static uint64_t hash_body(const tl_world *world, uint32_t index, uint64_t hash)
     tl_body_dynamics dynamics = world->dynamics.items[index];
     tl_push_sum push = world->pushes.items[dynamics.push];
     dynamics.push = dynamics.drag = 0;
-    uint32_t flags[] = {body->motion, body->asleep, body->frozen, world->nodes.items[index].level};
+    uint32_t flags[] = {body->motion, body->asleep, body->frozen,          world->nodes.items[index].level,
+                        body->layers, body->mask,   body->report_contacts, index};
     hash = mix(hash, flags);
     hash = mix(hash, world->nodes.items[index].load);
     hash = mix_fields(hash, &world->places.items[index], center, travel);
@@ -57,12 +58,22 @@ static uint64_t hash_body(const tl_world *world, uint32_t index, uint64_t hash)
 
 static uint64_t hash_pair(const tl_world *world, const tl_pair *pair)
 {
-    uint64_t hash = mix_fields(0, pair, a, first_contact);
+    const tl_watch *watch = &world->watches.items[pair - world->pairs.items];
+    bool reported[] = {watch->touching, watch->inside[0], watch->inside[1]};
+    uint64_t hash = mix(mix_fields(0, pair, a, first_contact), reported);
     tl_each_contact (contact, world, pair) {
         uint32_t labels[] = {contact->shapes, contact->count, contact->color};
         hash = mix(mix_fields(hash, contact, normal, pair), labels);
     }
     return hash;
+}
+
+static uint64_t hash_joint(const tl_joint *joint, uint64_t hash)
+{
+    const tl_joint_def *def = &joint->def;
+    uint32_t labels[] = {def->kind, def->broken, joint->color};
+    hash = mix(mix_fields(hash, joint, arm_a, link), labels);
+    return mix_fields(mix(hash, def->frame_a.position), def, break_force, broken);
 }
 
 uint64_t tl_world_hash(const tl_world *world)
@@ -72,7 +83,11 @@ uint64_t tl_world_hash(const tl_world *world)
     hash = mix(hash, def->gravity);
     hash = mix_fields(hash, def, bounds_min, simd);
     for (uint32_t i = 0; i < world->bodies.count; i++)
-        hash = hash_body(world, i, hash);
+        if (tl_slot_is_used(&world->body_slots, i))
+            hash = hash_body(world, i, hash);
+    for (uint32_t i = 0; i < world->joints.count; i++)
+        if (tl_slot_is_used(&world->joint_slots, i))
+            hash = hash_joint(&world->joints.items[i], hash);
     /* A sum, since the pairs' order means nothing. */
     tl_array_each (pair, &world->pairs)
         if (pair->a != TL_NONE)

@@ -18,6 +18,13 @@ typedef struct tl_pair {
     uint32_t awake_slot;     /* In the world's `awake_pairs`, or TL_NONE. */
 } tl_pair;
 
+/* What a pair has reported, and not yet ended. */
+typedef struct tl_watch {
+    uint32_t slot; /* In the world's `watched`, or TL_NONE. */
+    bool touching;
+    bool inside[2]; /* B is in a sensor of A's, and the other way around. */
+} tl_watch;
+
 /* Directions are along A's axes, and anchors are from B's center of mass. */
 typedef struct tl_contact {
     tl_vec3 normal;
@@ -28,14 +35,14 @@ typedef struct tl_contact {
     float forces[TL_MAX_POINTS]; /* As the last step ended, to start the next from. */
     tl_vec3 friction_force;      /* In the world's frame. */
     float twist_torque;
+    float impulse; /* Along the normal, through the whole of the last step. */
+    float gap;     /* The least separation, as that step ended. */
+    float load;    /* As in tl_link. */
     uint32_t pair;
-    uint32_t count;
-    float impulse;   /* Along the normal, through the whole of the last step. */
-    uint32_t link;   /* In the world's `links`, or TL_NONE while asleep. */
     uint32_t shapes; /* 65,536 times A's index, plus B's. */
-    uint32_t next;   /* Of the same pair. */
-    uint32_t color;
-    float load; /* Its link's, while it has none. */
+    uint16_t count, color;
+    uint32_t link; /* In the world's `links`, or TL_NONE while asleep. */
+    uint32_t next; /* Of the same pair. */
 } tl_contact;
 
 #endif

@@ -3,6 +3,8 @@
 #include "kernels/kernels.h"
 #include "world/activity.h"
 #include "world/control.h"
+#include "world/events.h"
+#include "world/joints.h"
 
 enum { BODIES_PER_PIECE = 512 };
 
@@ -30,8 +32,9 @@ static void advance_free_bodies(tl_world *world)
 
 void tl_world_step(tl_world *world)
 {
-    world->events.count = 0;
+
     world->stopped.count = 0;
+    world->stepped = true;
 
     predict_motion(world);
     tl_freeze_lost_bodies(world);
@@ -41,7 +44,10 @@ void tl_world_step(tl_world *world)
     tl_solve_islands(world);
     advance_free_bodies(world);
     world->boxes_may_lag = true;
+    tl_update_watches(world);
+    tl_break_overloaded_joints(world);
     tl_freeze_lost_bodies(world);
     tl_sleep_resting_islands(world);
     tl_clear_pushes(world);
+    tl_publish_events(world);
 }

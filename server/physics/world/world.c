@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "kernels/kernels.h"
-#include "world/control.h"
+#include "world/definition.h"
 
 enum { MAX_THREADS = 256 };
 
@@ -45,12 +45,10 @@ tl_world_def tl_world_def_default(void)
 
 static bool is_valid(const tl_world_def *def)
 {
-    tl_point least = {-TL_MAX_BOUND, -TL_MAX_BOUND, -TL_MAX_BOUND};
-    tl_point most = {TL_MAX_BOUND, TL_MAX_BOUND, TL_MAX_BOUND};
     return tl_in_range(def->rate, 1, 10000) && tl_within(def->gravity, TL_MAX_SPEED) &&
-           tl_point_between(def->bounds_min, least, def->bounds_max) &&
-           tl_point_between(def->bounds_max, least, most) && def->executor.threads <= MAX_THREADS &&
-           (def->executor.threads <= 1 || def->executor.parallel_for);
+           tl_point_within(def->bounds_min, TL_MAX_BOUND) && tl_point_within(def->bounds_max, TL_MAX_BOUND) &&
+           tl_point_between(def->bounds_min, def->bounds_min, def->bounds_max) &&
+           def->executor.threads <= MAX_THREADS && (def->executor.threads <= 1 || def->executor.parallel_for);
 }
 
 tl_status tl_world_create(const tl_world_def *def, tl_world **world)
@@ -78,6 +76,8 @@ static void free_worker(tl_worker *worker)
 {
     tl_array_free(&worker->escapes);
     tl_array_free(&worker->lost);
+    tl_array_free(&worker->strays);
+    tl_array_free(&worker->overloaded);
     tl_array_free(&worker->found);
     tl_array_free(&worker->candidates);
     tl_array_free(&worker->births);
@@ -90,11 +90,11 @@ void tl_world_destroy(tl_world *world)
     if (!world)
         return;
     tl_array_each (body, &world->bodies) {
-        for (uint32_t i = 0; i < body->shape_count; i++)
-            tl_shape_release(&body->shapes[i]);
-        free(body->shapes);
-        tl_craft_detach(world, (uint32_t)(body - world->bodies.items));
+        uint32_t index = (uint32_t)(body - world->bodies.items);
+        if (tl_slot_is_used(&world->body_slots, index))
+            tl_body_undefine(world, index);
         tl_array_free(&body->neighbors);
+        tl_array_free(&body->joints);
     }
     tl_array_each (worker, &world->workers)
         free_worker(worker);
@@ -102,12 +102,13 @@ void tl_world_destroy(tl_world *world)
     tl_tree_free(&world->resting_tree);
     tl_plan_free(&world->plan);
     void *arrays[] = {
-        world->workers.items,  world->bodies.items,         world->places.items,      world->speeds.items,
-        world->dynamics.items, world->bounds.items,         world->nodes.items,       world->pushes.items,
-        world->drags.items,    world->awake.items,          world->newcomers.items,   world->pairs.items,
-        world->contacts.items, world->spare_contacts.items, world->spare_pairs.items, world->awake_pairs.items,
-        world->links.items,    world->sorted.items,         world->pending.items,     world->stopped.items,
-        world->moved.items,    world->events.items,
+        world->workers.items,  world->bodies.items,         world->places.items,          world->speeds.items,
+        world->dynamics.items, world->bounds.items,         world->nodes.items,           world->pushes.items,
+        world->drags.items,    world->awake.items,          world->newcomers.items,       world->pairs.items,
+        world->contacts.items, world->spare_contacts.items, world->spare_pairs.items,     world->awake_pairs.items,
+        world->links.items,    world->sorted.items,         world->pending.items,         world->stopped.items,
+        world->moved.items,    world->events.items,         world->published.items,       world->joints.items,
+        world->watches.items,  world->watched.items,        world->body_slots.used.items, world->joint_slots.used.items,
     };
     for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++)
         free(arrays[i]);
@@ -121,14 +122,9 @@ tl_simd tl_world_simd(const tl_world *world)
 
 uint32_t tl_world_find_body(const tl_world *world, tl_body_id id)
 {
-    bool exists = id.index < world->bodies.count && world->bodies.items[id.index].generation == id.generation;
+    bool exists =
+        tl_slot_is_used(&world->body_slots, id.index) && world->bodies.items[id.index].generation == id.generation;
     return exists ? id.index : TL_NONE;
-}
-
-const tl_event *tl_world_events(const tl_world *world, size_t *count)
-{
-    *count = world->events.count;
-    return world->events.items;
 }
 
 const tl_body_id *tl_world_moved_bodies(tl_world *world, size_t *count)
@@ -137,7 +133,7 @@ const tl_body_id *tl_world_moved_bodies(tl_world *world, size_t *count)
     tl_array_each (body, &world->awake)
         *tl_array_add(&world->moved) = tl_world_body_id(world, *body);
     tl_array_each (body, &world->stopped)
-        if (!tl_world_is_awake(world, *body))
+        if (tl_slot_is_used(&world->body_slots, *body) && !tl_world_is_awake(world, *body))
             *tl_array_add(&world->moved) = tl_world_body_id(world, *body);
     *count = world->moved.count;
     return world->moved.items;

@@ -3,17 +3,21 @@
 #define TL_WORLD_WORLD_H
 
 #include "collide/tree.h"
+#include "math/slots.h"
 #include "math/sort.h"
 #include "solve/batch.h"
 #include "solve/graph.h"
 #include "solve/plan.h"
 #include "world/body.h"
+#include "world/joint.h"
 #include "world/pair.h"
 
 /* What one thread finds during a stage, and the memory that it works in. */
 typedef struct tl_worker {
     _Alignas(TL_CACHE_LINE) TL_ARRAY(tl_tree_leaf) escapes; /* Bodies that need a new box, with what it must hold. */
     tl_indices lost;                                        /* Bodies to freeze. */
+    tl_indices strays;     /* Bodies that the solver took far off their predicted path. */
+    tl_indices overloaded; /* Joints to break. */
     tl_indices found;
     tl_keyed_array candidates;   /* Pairs to create. */
     TL_ARRAY(tl_contact) births; /* Contacts to create. */
@@ -24,9 +28,11 @@ typedef struct tl_worker {
 struct tl_world {
     tl_world_def def;
     float dt;
+    bool stepped;
     const struct tl_kernels *kernels;
     TL_ARRAY(tl_worker) workers;
 
+    tl_slots body_slots;
     TL_ARRAY(tl_body) bodies;
     TL_ARRAY(tl_body_place) places;
     TL_ARRAY(tl_body_speed) speeds;
@@ -41,13 +47,17 @@ struct tl_world {
     tl_tree moving_tree;  /* The awake bodies. */
     tl_tree resting_tree; /* The others, unless frozen. */
     bool boxes_may_lag;   /* Bodies have moved since their boxes were checked. */
-    tl_indices newcomers; /* Resting bodies that have not yet looked for neighbors. */
+    tl_indices newcomers; /* Bodies that must look for neighbors though they have not moved. Some may be gone. */
 
     TL_ARRAY(tl_pair) pairs;
+    TL_ARRAY(tl_watch) watches; /* One for each pair. */
+    tl_indices watched;         /* The pairs to look at for events. */
     tl_indices spare_pairs;
     tl_indices awake_pairs; /* Those with an awake body. */
     TL_ARRAY(tl_contact) contacts;
     tl_indices spare_contacts;
+    tl_slots joint_slots;
+    TL_ARRAY(tl_joint) joints;
     TL_ARRAY(tl_link) links;
     tl_plan plan;
 
@@ -55,7 +65,8 @@ struct tl_world {
     tl_indices pending;    /* Scratch. */
     tl_indices stopped;    /* Bodies that fell asleep or froze in the last step. */
     TL_ARRAY(tl_body_id) moved;
-    TL_ARRAY(tl_event) events;
+    TL_ARRAY(tl_event) events; /* Not yet published. */
+    TL_ARRAY(tl_event) published;
 };
 
 /* The body's index, or TL_NONE if the id names none. */

@@ -1,0 +1,361 @@
+/* Passes over joints. Unlike a contact's, a joint's rows are built again after every drift. */
+#include "kernels/joint_rows.h"
+#include "world/joints.h"
+
+/* A joint that has been pulled apart closes no faster than this (m/s or rad/s). */
+#define MOST_PULL_SPEED 8.0F
+
+typedef struct bundle_at {
+    tlw_joints *joints;
+    const tl_batch_item *items;
+    uint32_t remaining;
+} bundle_at;
+
+size_t TL_KERNEL(joint_bundle_size)(uint32_t type)
+{
+    return sizeof(tlw_joints) + (size_t)tl_layout_of(type).count * sizeof(tlw_joint_row);
+}
+
+/* Adds what an impulse in one row does. */
+TL_INLINE void add_row(tlw_wrench *sum, const tlw_joints *joints, tl_layout layout, int i, tlw_float impulse)
+{
+    const tlw_joint_row *row = &joints->rows[i];
+    sum->turns.a = tlw_add_scaled(sum->turns.a, row->levers.a, impulse);
+    sum->turns.b = tlw_add_scaled(sum->turns.b, row->levers.b, impulse);
+    tlw_float *pins[] = {&sum->push.x, &sum->push.y, &sum->push.z};
+    if (i < layout.pins)
+        *pins[i] += impulse;
+    else if (tl_row_pushes(layout, i))
+        sum->push = tlw_add_scaled(sum->push, row->direction, impulse);
+}
+
+TL_INLINE tlw_wrench wrench_of(const tlw_joints *joints, tl_layout layout, bool initial)
+{
+    tlw_wrench sum = {0};
+    tl_each_row (i, 0, layout.count)
+        add_row(&sum, joints, layout, i, initial ? joints->rows[i].initial : joints->rows[i].impulse);
+    return sum;
+}
+
+TL_INLINE tlw_wrench wrench_less(tlw_wrench a, tlw_wrench b)
+{
+    return (tlw_wrench){tlw_sub(a.push, b.push), {tlw_sub(a.turns.a, b.turns.a), tlw_sub(a.turns.b, b.turns.b)}};
+}
+
+TL_INLINE void apply(const tlw_joints *joints, tlw_wrench wrench, tlw_couple *couple)
+{
+    tlw_apply_push(&joints->ends, wrench.push, couple);
+    couple->a.angular = tlw_sub(couple->a.angular, wrench.turns.a);
+    couple->b.angular = tlw_add(couple->b.angular, wrench.turns.b);
+}
+
+TL_INLINE void change_row(tlw_joints *joints, tl_layout layout, int i, tlw_float change, tlw_couple *couple)
+{
+    tlw_wrench wrench = {0};
+    add_row(&wrench, joints, layout, i, change);
+    apply(joints, wrench, couple);
+    joints->rows[i].impulse += change;
+}
+
+TL_INLINE tlw_float row_speed(const tlw_joints *joints, tl_layout layout, int i, const tlw_couple *couple)
+{
+    tlw_float turning = tlw_turning(&joints->rows[i].levers, couple);
+    if (i < layout.pins)
+        return turning + tlw_component(tlw_sub(couple->b.linear, couple->a.linear), i);
+    return tl_row_pushes(layout, i) ? turning + tlw_parting(joints->rows[i].direction, couple) : turning;
+}
+
+/* Brings the impulse to `base`, and what the spring gives in `span`. A soft spring is explicit, which keeps its energy.
+ * As it becomes too stiff for the substep, it is made implicit. */
+TL_INLINE void solve_spring(tlw_joints *joints, tl_layout layout, int i, tlw_float base, float span, float substep,
+                            tlw_couple *couple)
+{
+    const tlw_joint_row *row = &joints->rows[i];
+    tlw_float yield = tlw_row_yield(joints, layout, i, i);
+    tlw_float implicit = tlw_min(joints->stiffness * yield * (substep * substep), tlw_splat(1));
+    tlw_float damping = joints->damping + joints->stiffness * implicit * implicit * substep;
+    tlw_float stretch = layout.kind == TL_JOINT_BALL ? row->value : row->value - joints->rest;
+    tlw_float force = joints->stiffness * stretch + damping * row_speed(joints, layout, i, couple);
+    change_row(joints, layout, i, (base - row->impulse - span * force) / (1.0F + span * damping * yield), couple);
+}
+
+/* The speed at which a row may close a gap to its limit. Past the limit, it must come back. */
+TL_INLINE tlw_float allowance(tlw_float gap, float rate, float correction)
+{
+    return tlw_pick(gap > 0, gap * rate, tlw_max(gap * (correction * rate), tlw_splat(-MOST_PULL_SPEED)));
+}
+
+TL_INLINE void solve_limit(tlw_joints *joints, tl_layout layout, int i, const tl_batch *batch, bool correcting,
+                           tlw_couple *couple)
+{
+    const tlw_joint_row *row = &joints->rows[i];
+    bool is_cone = layout.kind == TL_JOINT_BALL && i == layout.count - 1;
+    tlw_float below = row->value - (is_cone ? tlw_splat(-TL_NO_LIMIT) : joints->lower);
+    tlw_float above = (is_cone ? joints->cone : joints->upper) - row->value;
+    tlw_float mass = tlw_reciprocal(tlw_row_yield(joints, layout, i, i));
+    tlw_float leak = tlw_when(tlw_min(below, above) <= 0, tlw_splat(correcting ? tl_leak(batch) : 0));
+    tlw_float free = row->impulse - row->impulse * leak - mass * row_speed(joints, layout, i, couple);
+    float rate = 1 / batch->span;
+    float correction = correcting ? TL_CORRECTION : 0;
+    tlw_float impulse = tlw_max(free - mass * allowance(below, rate, correction), TLW_ZERO) +
+                        tlw_min(free + mass * allowance(above, rate, correction), TLW_ZERO);
+    change_row(joints, layout, i, tlw_when(mass > 0, impulse) - row->impulse, couple);
+}
+
+/* Cancels `speeds` in the rigid rows, all at once. */
+TL_INLINE void solve_block(tlw_joints *joints, tl_layout layout, tlw_float *speeds, float leak, tlw_couple *couple)
+{
+    tl_each_row (i, 0, layout.rigid)
+        tl_each_row (k, 0, i)
+            speeds[i] -= joints->factor[tl_entry(i, k)] * speeds[k];
+    tlw_wrench wrench = {0};
+    tl_each_row (back, 0, layout.rigid) {
+        int i = layout.rigid - 1 - back;
+        speeds[i] *= joints->factor[tl_entry(i, i)];
+        tl_each_row (k, i + 1, layout.rigid)
+            speeds[i] -= joints->factor[tl_entry(k, i)] * speeds[k];
+        tlw_float change = -(speeds[i] + leak * joints->rows[i].impulse);
+        joints->rows[i].impulse += change;
+        add_row(&wrench, joints, layout, i, change);
+    }
+    apply(joints, wrench, couple);
+}
+
+/* The acceleration of an arm's tip toward its axis of spin. It fades for a spin that is too fast for the substep. */
+TL_INLINE tlw_vec3 centripetal(tlw_vec3 spin, tlw_vec3 arm, float substep)
+{
+    tlw_float fade = 1.0F / (1.0F + tlw_length_squared(spin) * (substep * substep / 4));
+    return tlw_scale(tlw_cross(spin, tlw_cross(spin, arm)), fade);
+}
+
+/* The origins move on arcs. Aiming along the chord, and not the tangent, is what lets a pendulum keep its energy. */
+TL_INLINE void add_curvature(const tlw_joints *joints, tl_layout layout, const tlw_couple *couple, float substep,
+                             tlw_float *speeds)
+{
+    tlw_vec3 spin_a = tlw_triangle_apply_transposed(&joints->angular_a, couple->a.angular);
+    tlw_vec3 spin_b = tlw_triangle_apply_transposed(&joints->angular_b, couple->b.angular);
+    tlw_vec3 bend = tlw_sub(centripetal(spin_b, joints->arm_b, substep), centripetal(spin_a, joints->arm_a, substep));
+    tl_each_row (i, 0, layout.pins)
+        speeds[i] += tlw_component(bend, i) * (substep / 2);
+    if (layout.kind != TL_JOINT_DISTANCE || layout.rigid == 0)
+        return;
+    tlw_vec3 velocity = tlw_sub(tlw_add(couple->b.linear, tlw_cross(spin_b, joints->arm_b)),
+                                tlw_add(couple->a.linear, tlw_cross(spin_a, joints->arm_a)));
+    tlw_float sideways = tlw_length_squared(tlw_cross(velocity, joints->rows->direction));
+    tlw_float radius = tlw_max(joints->rest, tlw_sqrt(sideways) * substep + 1e-12F);
+    speeds[0] += (tlw_dot(bend, joints->rows->direction) + sideways / radius) * (substep / 2);
+}
+
+/* Catches up with what a kick has just given the bodies, which was along the rows as they first lay. */
+TL_INLINE void top_up(tlw_joints *joints, tl_layout layout, tlw_couple *couple)
+{
+    apply(joints, wrench_less(wrench_of(joints, layout, true), joints->initial), couple);
+    tl_each_row (i, 0, layout.count)
+        joints->rows[i].impulse += joints->rows[i].initial;
+}
+
+TL_INLINE void correct(const tl_batch *batch, tlw_joints *joints, tl_layout layout)
+{
+    tlw_couple couple = tlw_load_couple(batch, &joints->ends);
+    if (batch->substep > 0)
+        apply(joints, joints->overdue, &couple);
+    if (tl_tops_up_before_kick(batch))
+        top_up(joints, layout, &couple);
+    float substep = batch->span;
+    tl_each_row (i, layout.rigid, layout.springs_end)
+        solve_spring(joints, layout, i, TLW_ZERO, batch->substep == 0 ? substep / 2 : substep, substep, &couple);
+    tl_each_row (i, layout.springs_end, layout.count)
+        solve_limit(joints, layout, i, batch, true, &couple);
+
+    tlw_float speeds[TL_MAX_RIGID_ROWS];
+    tlw_float most = tlw_splat(MOST_PULL_SPEED);
+    tl_each_row (i, 0, layout.rigid)
+        speeds[i] = row_speed(joints, layout, i, &couple) +
+                    tlw_clamp(joints->rows[i].value * (TL_CORRECTION / substep), -most, most);
+    add_curvature(joints, layout, &couple, substep, speeds);
+    solve_block(joints, layout, speeds, tl_leak(batch), &couple);
+    tlw_store_couple(batch, &joints->ends, &couple);
+}
+
+/* Adds to the step's sums, or with a sign of -1 takes from them, the rows' impulses as the rows now lie. */
+TL_INLINE void tally(tlw_joints *joints, tl_layout layout, tlw_vec3 push, float sign)
+{
+    joints->push = tlw_add_scaled(joints->push, push, tlw_splat(sign));
+    tl_each_row (i, layout.pushes, layout.count)
+        if (!tl_row_pushes(layout, i))
+            joints->twist = tlw_add_scaled(joints->twist, joints->rows[i].direction, sign * joints->rows[i].impulse);
+}
+
+TL_INLINE void follow_bodies(const tl_batch *batch, tlw_joints *joints, tl_layout layout)
+{
+    tlw_wrench before = wrench_of(joints, layout, false);
+    tally(joints, layout, before.push, 1);
+    tlw_couple moved = {tlw_load_displacement(batch, &joints->ends.a), tlw_load_displacement(batch, &joints->ends.b)};
+    tlw_joint_pose pose = tlw_pose_after(joints, &moved);
+    tlw_set_rows(joints, layout, &pose);
+    tlw_wrench after = wrench_of(joints, layout, false);
+    tally(joints, layout, after.push, -1);
+    joints->overdue = wrench_less(after, before);
+}
+
+TL_INLINE void relax(const tl_batch *batch, tlw_joints *joints, tl_layout layout)
+{
+    follow_bodies(batch, joints, layout);
+    tlw_couple couple = tlw_load_couple(batch, &joints->ends);
+    if (tl_tops_up_after_drift(batch)) {
+        top_up(joints, layout, &couple);
+        tl_each_row (i, layout.rigid, layout.springs_end)
+            solve_spring(joints, layout, i, joints->rows[i].impulse - joints->rows[i].initial, batch->span / 2,
+                         batch->span, &couple);
+    }
+    tl_each_row (i, layout.springs_end, layout.count)
+        solve_limit(joints, layout, i, batch, false, &couple);
+
+    tlw_float speeds[TL_MAX_RIGID_ROWS];
+    tl_each_row (i, 0, layout.rigid)
+        speeds[i] = row_speed(joints, layout, i, &couple);
+    solve_block(joints, layout, speeds, 0, &couple);
+    tlw_store_couple(batch, &joints->ends, &couple);
+    tally(joints, layout, wrench_of(joints, layout, false).push, 1);
+}
+
+/* A bounce passes through the rigid rows. Their impulses for the next step have been stored already. */
+TL_INLINE void pass_on_bounce(const tl_batch *batch, tlw_joints *joints, tl_layout layout)
+{
+    tlw_couple couple = tlw_load_couple(batch, &joints->ends);
+    tlw_float speeds[TL_MAX_RIGID_ROWS];
+    tl_each_row (i, 0, layout.rigid)
+        speeds[i] = row_speed(joints, layout, i, &couple);
+    solve_block(joints, layout, speeds, 0, &couple);
+    tlw_store_couple(batch, &joints->ends, &couple);
+}
+
+static void load(const tl_world *world, const tl_batch *batch, bundle_at at, tlw_float *forces)
+{
+    tlw_joints *joints = at.joints;
+    tlw_quat items = tlw_load_items(at.items, at.remaining);
+    tlw_indices index = tlw_as_indices(items.z);
+    joints->ends.a = tlw_as_indices(items.x);
+    joints->ends.b = tlw_as_indices(items.y);
+    tlw_response a = tlw_load_response(batch, &joints->ends.a);
+    tlw_response b = tlw_load_response(batch, &joints->ends.b);
+    joints->ends.inverse_mass_a = a.inverse_mass;
+    joints->ends.inverse_mass_b = b.inverse_mass;
+    joints->angular_a = a.angular;
+    joints->angular_b = b.angular;
+
+    tl_joint_ends ends[TL_LANES];
+    for (uint32_t lane = 0; lane < TL_LANES; lane++)
+        ends[lane] = tl_joint_ends_of(world, &world->joints.items[index.lane[lane]]);
+    tlw_indices in_order = tlw_count_from(0);
+    tlw_records places = tlw_records_at(ends, in_order.lane);
+    tlw_quat rotation_a = tlw_gather(places, offsetof(tl_joint_ends, rotation_a));
+    tlw_quat rotation_b = tlw_gather(places, offsetof(tl_joint_ends, rotation_b));
+    tlw_quat arm_a = tlw_gather_field(world->joints, index, arm_a);
+    tlw_quat arm_b = tlw_gather_field(world->joints, index, arm_b);
+    tlw_joint_pose *start = &joints->start;
+    start->arm_a = tlw_rotate(rotation_a, tlw_imaginary(arm_a));
+    start->arm_b = tlw_rotate(rotation_b, tlw_imaginary(arm_b));
+    start->gap = tlw_add(tlw_gather3(places, offsetof(tl_joint_ends, offset)), tlw_sub(start->arm_b, start->arm_a));
+    start->frame_a = tlw_compose(rotation_a, tlw_gather_field(world->joints, index, frame_a));
+    start->frame_b = tlw_compose(rotation_b, tlw_gather_field(world->joints, index, frame_b));
+
+    tlw_quat spring = tlw_gather_field(world->joints, index, stiffness);
+    joints->lower = arm_a.w;
+    joints->upper = arm_b.w;
+    joints->stiffness = spring.x;
+    joints->damping = spring.y;
+    joints->rest = spring.z;
+    joints->cone = spring.w;
+    joints->angle = tlw_gather_field(world->joints, index, memory.force).w;
+    joints->push = joints->twist = TLW_ZERO3;
+    tlw_quat halves[] = {tlw_gather_field(world->joints, index, memory.forces[0]),
+                         tlw_gather_field(world->joints, index, memory.forces[4])};
+    __builtin_memcpy(forces, halves, sizeof halves);
+}
+
+TL_INLINE void prepare(const tl_world *world, const tl_batch *batch, bundle_at at, tl_layout layout)
+{
+    tlw_joints *joints = at.joints;
+    tlw_float forces[TL_MAX_JOINT_ROWS];
+    load(world, batch, at, forces);
+    tlw_joint_pose start = joints->start;
+    tlw_set_rows(joints, layout, &start);
+    tl_each_row (i, 0, layout.count)
+        joints->rows[i].impulse = joints->rows[i].initial = forces[i] * (batch->span / 2);
+    joints->initial = wrench_of(joints, layout, true);
+    tlw_couple couple = tlw_load_couple(batch, &joints->ends);
+    apply(joints, joints->initial, &couple);
+    tlw_store_couple(batch, &joints->ends, &couple);
+}
+
+/* The last pass's impulses stand for a substep and a half. */
+static void store(tl_world *world, tl_worker *worker, const tl_batch *batch, bundle_at at, int rows)
+{
+    const tlw_joints *joints = at.joints;
+    tlw_indices index = tlw_as_indices(tlw_load_items(at.items, at.remaining).z);
+    tlw_float forces[TL_MAX_JOINT_ROWS] = {0};
+    for (int i = 0; i < rows; i++)
+        forces[i] = joints->rows[i].impulse * (1 / (1.5F * batch->span));
+    tlw_scatter_field(world->joints, index, memory.forces[0],
+                      tlw_plain_zeros((tlw_quat){forces[0], forces[1], forces[2], forces[3]}));
+    tlw_scatter_field(world->joints, index, memory.forces[4],
+                      tlw_plain_zeros((tlw_quat){forces[4], forces[5], forces[6], forces[7]}));
+
+    tlw_vec3 force = tlw_scale(joints->push, tlw_splat(1 / world->dt));
+    tlw_vec3 torque = tlw_scale(joints->twist, tlw_splat(1 / world->dt));
+    tlw_float pull = tlw_length(force);
+    tlw_float twist = tlw_length(torque);
+    tlw_vec3 yield = tlw_add(joints->ends.inverse_mass_a, joints->ends.inverse_mass_b);
+    tlw_float load = pull * tlw_max(yield.x, tlw_max(yield.y, yield.z));
+    tlw_scatter_field(world->joints, index, memory.force, tlw_plain_zeros(tlw_quaternion(force, joints->angle)));
+    tlw_scatter_field(world->joints, index, memory.torque, tlw_plain_zeros(tlw_quaternion(torque, load)));
+    for (uint32_t lane = 0; lane < tlw_live(at.remaining); lane++) {
+        const tl_joint *joint = &world->joints.items[index.lane[lane]];
+        world->links.items[joint->link].load = joint->memory.load;
+        if (!(pull[lane] <= joint->def.break_force && twist[lane] <= joint->def.break_torque))
+            tl_indices_add(&worker->overloaded, index.lane[lane]);
+    }
+}
+
+TL_INLINE void run_stage(tl_world *world, tl_worker *worker, const tl_batch *batch, tl_constraint_stage stage,
+                         const tl_chunk *chunk, uint32_t type)
+{
+    tl_layout layout = tl_layout_of(type);
+    for (uint32_t first = 0; first < chunk->count; first += TL_LANES) {
+        char *memory = batch->memory.items + chunk->offset + first / TL_LANES * TL_KERNEL(joint_bundle_size)(type);
+        bundle_at at = {(tlw_joints *)memory, batch->items.items + chunk->first + first, chunk->count - first};
+        if (stage == TL_PREPARE)
+            prepare(world, batch, at, layout);
+        else if (stage == TL_CORRECT)
+            correct(batch, at.joints, layout);
+        else if (stage == TL_RELAX)
+            relax(batch, at.joints, layout);
+        else if (stage != TL_AIM_BOUNCES)
+            pass_on_bounce(batch, at.joints, layout);
+        if (stage == TL_RELAX && tl_tops_up_after_drift(batch))
+            store(world, worker, batch, at, layout.count);
+    }
+}
+
+#define EACH_TYPE(apply_to)                                                                                           \
+    apply_to(BALL, 0) apply_to(BALL, 1) apply_to(HINGE, 0) apply_to(HINGE, 1) apply_to(SLIDER, 0) apply_to(SLIDER, 1) \
+        apply_to(WELD, 0) apply_to(DISTANCE, 0) apply_to(DISTANCE, 1)
+
+#define DEFINE_KERNEL(kind, yields)                                                            \
+    static void run_##kind##yields(tl_world *world, tl_worker *worker, const tl_batch *batch,  \
+                                   tl_constraint_stage stage, const tl_chunk *chunk)           \
+    {                                                                                          \
+        run_stage(world, worker, batch, stage, chunk, TL_JOINT_TYPE(TL_JOINT_##kind, yields)); \
+    }
+
+#define LIST_KERNEL(kind, yields) [TL_JOINT_TYPE(TL_JOINT_##kind, yields)] = run_##kind##yields,
+
+EACH_TYPE(DEFINE_KERNEL)
+
+void TL_KERNEL(solve_joints)(tl_world *world, tl_worker *worker, const tl_batch *batch, tl_constraint_stage stage,
+                             const tl_chunk *chunk)
+{
+    static tl_constraint_kernel *const by_type[] = {EACH_TYPE(LIST_KERNEL)};
+    by_type[chunk->joint_type](world, worker, batch, stage, chunk);
+}
