@@ -3,6 +3,7 @@ pkg_check_modules(STB REQUIRED IMPORTED_TARGET stb)
 
 tl_add_layer(tl_import
     gltf.c
+    gltf_io.c
     height_image.c
     level.c
     node_pattern.c
@@ -10,6 +11,7 @@ tl_add_layer(tl_import
     scene_file.c
     shape_files.c
     shipped.c
+    side_file.c
 )
 # For memmem and vasprintf.
 target_compile_definitions(tl_import PRIVATE _GNU_SOURCE TL_SCENES_FROM_PROGRAM="${scenes_from_program}")

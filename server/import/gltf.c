@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "formats.h"
+#include "gltf_io.h"
 
 typedef struct glb_header {
     char magic[4];
@@ -30,16 +31,19 @@ static void listen_for_bad_indices(const char *line, char *heard)
         *heard = true;
 }
 
-static const struct aiScene *import(const char *path, tl_error *error)
+static const struct aiScene *import(tl_gltf_files files, tl_error *error)
 {
     char bad_indices = false;
     struct aiLogStream log = {listen_for_bad_indices, &bad_indices};
     aiAttachLogStream(&log);
-    const struct aiScene *scene = aiImportFile(path, aiProcess_Triangulate);
+    struct aiFileIO io = tl_gltf_io(&files);
+    const struct aiScene *scene = aiImportFileEx(files.name, aiProcess_Triangulate, &io);
     aiDetachLogStream(&log);
 
     if (bad_indices)
         tl_fail(error, "has a face with an index out of range");
+    else if (files.failed)
+        *error = files.failure;
     else if (!scene && strstr(aiGetErrorString(), "No suitable reader"))
         tl_fail(error, "is not valid glTF: it is truncated, damaged or something else");
     else if (!scene && strstr(aiGetErrorString(), "byteLength exceeds"))
@@ -54,7 +58,9 @@ static const struct aiScene *import(const char *path, tl_error *error)
 
 const struct aiScene *tl_gltf_read(const char *path, const char *bytes, size_t size, tl_error *error)
 {
-    return check_extensions(bytes, size, error) ? import(path, error) : NULL;
+    return check_extensions(bytes, size, error)
+               ? import((tl_gltf_files){.name = "level.gltf", path, bytes, size}, error)
+               : NULL;
 }
 
 static bool check_glb(const char *bytes, size_t size, tl_error *error)
@@ -74,5 +80,6 @@ static bool check_glb(const char *bytes, size_t size, tl_error *error)
 
 const struct aiScene *tl_glb_read(const char *path, const char *bytes, size_t size, tl_error *error)
 {
-    return check_glb(bytes, size, error) ? import(path, error) : NULL;
+    return check_glb(bytes, size, error) ? import((tl_gltf_files){.name = "level.glb", path, bytes, size}, error)
+                                         : NULL;
 }

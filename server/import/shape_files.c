@@ -1,19 +1,18 @@
 #include "shape_files.h"
 
-#include <errno.h>
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "height_image.h"
 #include "level.h"
 #include "proto/file.h"
 #include "proto/names.h"
+#include "side_file.h"
 
-enum { MAX_FILE_BYTES = 1 << 30, MAX_PATH_SHOWN = 160 };
+enum { MAX_PATH_SHOWN = 160 };
 
 #define MIN_SCALE 1e-6
 #define MAX_SCALE 1e6
@@ -87,34 +86,23 @@ static bool blame(loader *load, const source *file)
 
 static bool find_source(loader *load, const char *name, source *file)
 {
-    const char *slash = strrchr(load->scene_path, '/');
-    int folder_length = slash && name[0] != '/' ? (int)(slash + 1 - load->scene_path) : 0;
-    *file = (source){format_text(load, "%.*s%s", folder_length, load->scene_path, name), ""};
+    *file = (source){tl_side_file_path(load->scene_path, name, &load->scratch), ""};
     if (name[0] == '\0')
         return refuse_key(load, "file", "is empty");
-
     struct stat status;
-    if (stat(file->path, &status) != 0) {
-        tl_fail(load->error, "%s%s", strerror(errno), strchr(name, '\\') ? "; write a path with /, not \\" : "");
-    } else if (!S_ISREG(status.st_mode)) {
-        tl_fail(load->error, "%s", S_ISDIR(status.st_mode) ? strerror(EISDIR) : "is not a regular file");
-    } else {
-        file->identity = format_text(load, "%ju:%ju", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino);
-        return true;
-    }
-    return blame(load, file);
+    if (!tl_side_file_check(file->path, &status, load->error))
+        return blame(load, file);
+    file->identity = format_text(load, "%ju:%ju", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino);
+    return true;
 }
 
 static char *read_source(const source *file, size_t *size, tl_error *error)
 {
     static const char lfs_pointer[] = "version https://git-lfs.";
-    char *bytes = tl_file_read(file->path, MAX_FILE_BYTES, size, error);
-    if (bytes && *size == 0)
-        tl_fail(error, "is empty");
-    else if (bytes && strncmp(bytes, lfs_pointer, sizeof lfs_pointer - 1) == 0)
-        tl_fail(error, "is a Git LFS pointer; fetch the file with \"git lfs pull\"");
-    else
+    char *bytes = tl_file_read(file->path, TL_SIDE_FILE_MAX_BYTES, size, error);
+    if (!bytes || strncmp(bytes, lfs_pointer, sizeof lfs_pointer - 1) != 0)
         return bytes;
+    tl_fail(error, "is a Git LFS pointer; fetch the file with \"git lfs pull\"");
     free(bytes);
     return NULL;
 }

@@ -33,9 +33,9 @@ static void describe_gltf(char json[static 2048], const char *uri, const char *r
 static void save_gltf(const char *rest)
 {
     char json[2048];
-    describe_gltf(json, "'uri': 'level.bin',", rest);
+    describe_gltf(json, "'uri': 'my%20level.bin',", rest);
     save("level.gltf", json);
-    save_bytes("level.bin", &buffer, sizeof buffer);
+    save_bytes("my level.bin", &buffer, sizeof buffer);
 }
 
 static size_t save_glb(const char *rest)
@@ -149,10 +149,10 @@ static void test_a_faulty_gltf_is_named(void **state)
     save_gltf("'scenes': [{'nodes': [0]}], 'nodes': [{'mesh': 0}], 'extensionsUsed': ['EXT_mesh_gpu_instancing']");
     assert_refused(shape, "EXT_mesh_gpu_instancing");
     save_gltf("'scenes': [{'nodes': [0]}], 'nodes': [{'mesh': 0}]");
-    assert_int_equal(truncate("level.bin", 20), 0);
+    assert_int_equal(truncate("my level.bin", 20), 0);
     assert_refused(shape, "truncated");
-    assert_int_equal(unlink("level.bin"), 0);
-    assert_refused(shape, "level.bin");
+    assert_int_equal(unlink("my level.bin"), 0);
+    assert_refused(shape, "level.gltf: its buffer my level.bin: No such file");
     assert_int_equal(truncate("level.gltf", 300), 0);
     assert_refused(shape, "truncated");
 

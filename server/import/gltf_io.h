@@ -1,0 +1,22 @@
+/* The files that assimp sees while it reads a glTF. On its own it would not decode a buffer's "my%20level.bin", would
+ * look for a missing one in the current folder, and would read one of any size. */
+#ifndef TL_IMPORT_GLTF_IO_H
+#define TL_IMPORT_GLTF_IO_H
+
+#include <assimp/cfileio.h>
+
+#include "proto/error.h"
+
+/* Set the first four, and zero the rest. */
+typedef struct tl_gltf_files {
+    const char *name; /* What assimp is to ask for, to get `bytes`. Any other name is a URI, relative to `path`. */
+    const char *path;
+    const char *bytes;
+    size_t size;
+    bool failed;
+    tl_error failure; /* Names the first buffer that could not be opened. */
+} tl_gltf_files;
+
+struct aiFileIO tl_gltf_io(tl_gltf_files *files);
+
+#endif
