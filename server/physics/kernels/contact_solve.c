@@ -183,14 +183,15 @@ static void aim_bounces(const tl_world *world, const tl_batch *batch, tlw_cursor
     }
 }
 
-/* All points that touch take part, so that a bounce can push against what lies behind. One that has not quite arrived
- * waits for the next step. */
+/* Beside the points that were struck, all that touch take part, so that a bounce can push against what lies behind. One
+ * that has not quite arrived waits for the next step. */
 static void start_bounce(tlw_contacts *contacts, uint32_t points)
 {
     contacts->grip = TLW_ZERO3;
     for (tlw_point_row *row = contacts->rows; row < contacts->rows + points; row++) {
         tlw_float reach = tlw_pick(row->total > 0, tlw_splat(TL_SLOP), tlw_splat(TL_SLOP / 100));
-        row->mass = tlw_when(row->separation < reach, row->mass);
+        tlw_mask struck = (row->total > 0) & (row->rebound > 0);
+        row->mass = tlw_when(struck | (row->separation < reach), row->mass);
         row->impulse = TLW_ZERO;
     }
 }
