@@ -49,14 +49,6 @@ TL_INLINE void apply(const tlw_joints *joints, tlw_wrench wrench, tlw_couple *co
     couple->b.angular = tlw_add(couple->b.angular, wrench.turns.b);
 }
 
-TL_INLINE void change_row(tlw_joints *joints, tl_layout layout, int i, tlw_float change, tlw_couple *couple)
-{
-    tlw_wrench wrench = {0};
-    add_row(&wrench, joints, layout, i, change);
-    apply(joints, wrench, couple);
-    joints->rows[i].impulse += change;
-}
-
 TL_INLINE tlw_float row_speed(const tlw_joints *joints, tl_layout layout, int i, const tlw_couple *couple)
 {
     tlw_float turning = tlw_turning(&joints->rows[i].levers, couple);
@@ -65,18 +57,45 @@ TL_INLINE tlw_float row_speed(const tlw_joints *joints, tl_layout layout, int i,
     return tl_row_pushes(layout, i) ? turning + tlw_parting(joints->rows[i].direction, couple) : turning;
 }
 
-/* Brings the impulse to `base`, and what the spring gives in `span`. A soft spring is explicit, which keeps its energy.
- * As it becomes too stiff for the substep, it is made implicit. */
-TL_INLINE void solve_spring(tlw_joints *joints, tl_layout layout, int i, tlw_float base, float span, float substep,
-                            tlw_couple *couple)
+/* A row for a spring or a limit. One copy of their code serves all types. */
+typedef struct lone_row {
+    tlw_joint_row *row;
+    tlw_vec3 push; /* Zero if it only turns. */
+    tlw_float yield, speed;
+} lone_row;
+
+TL_INLINE lone_row lone_row_at(tlw_joints *joints, int i, bool pushes, const tlw_couple *couple)
 {
-    const tlw_joint_row *row = &joints->rows[i];
-    tlw_float yield = tlw_row_yield(joints, layout, i, i);
-    tlw_float implicit = tlw_min(joints->stiffness * yield * (substep * substep), tlw_splat(1));
-    tlw_float damping = joints->damping + joints->stiffness * implicit * implicit * substep;
-    tlw_float stretch = layout.kind == TL_JOINT_BALL ? row->value : row->value - joints->rest;
-    tlw_float force = joints->stiffness * stretch + damping * row_speed(joints, layout, i, couple);
-    change_row(joints, layout, i, (base - row->impulse - span * force) / (1.0F + span * damping * yield), couple);
+    tlw_joint_row *row = &joints->rows[i];
+    tlw_vec3 push = pushes ? row->direction : TLW_ZERO3;
+    return (lone_row){row, push,
+                      tlw_angular_yield(&row->levers, &row->levers) + tlw_linear_yield(&joints->ends, push, push),
+                      tlw_turning(&row->levers, couple) + tlw_parting(push, couple)};
+}
+
+TL_INLINE void change_row(const tlw_joints *joints, const lone_row *lone, tlw_float change, tlw_couple *couple)
+{
+    tlw_apply_push(&joints->ends, tlw_scale(lone->push, change), couple);
+    tlw_apply_turn(&lone->row->levers, change, couple);
+    lone->row->impulse += change;
+}
+
+/* The springs give a substep's impulse, or half of one at the step's two ends. A soft spring is explicit, which keeps
+ * its energy. As it becomes too stiff for the substep, it is made implicit. */
+TL_OUTLINE void solve_springs(const tl_batch *batch, tlw_joints *joints, tl_layout layout, bool last,
+                              tlw_couple *couple)
+{
+    float substep = batch->span;
+    float span = last || batch->substep == 0 ? substep / 2 : substep;
+    for (int i = layout.rigid; i < layout.springs_end; i++) {
+        lone_row lone = lone_row_at(joints, i, tl_row_pushes(layout, i), couple);
+        tlw_float implicit = tlw_min(joints->stiffness * lone.yield * (substep * substep), tlw_splat(1));
+        tlw_float damping = joints->damping + joints->stiffness * implicit * implicit * substep;
+        tlw_float stretch = layout.kind == TL_JOINT_BALL ? lone.row->value : lone.row->value - joints->rest;
+        tlw_float guessed = last ? lone.row->initial : lone.row->impulse;
+        tlw_float force = joints->stiffness * stretch + damping * lone.speed;
+        change_row(joints, &lone, -(guessed + span * force) / (1.0F + span * damping * lone.yield), couple);
+    }
 }
 
 /* The speed at which a row may close a gap to its limit. Past the limit, it must come back. */
@@ -85,21 +104,24 @@ TL_INLINE tlw_float allowance(tlw_float gap, float rate, float correction)
     return tlw_pick(gap > 0, gap * rate, tlw_max(gap * (correction * rate), tlw_splat(-MOST_PULL_SPEED)));
 }
 
-TL_INLINE void solve_limit(tlw_joints *joints, tl_layout layout, int i, const tl_batch *batch, bool correcting,
-                           tlw_couple *couple)
+TL_OUTLINE void solve_limits(const tl_batch *batch, tlw_joints *joints, tl_layout layout, bool correcting,
+                             tlw_couple *couple)
 {
-    const tlw_joint_row *row = &joints->rows[i];
-    bool is_cone = layout.kind == TL_JOINT_BALL && i == layout.count - 1;
-    tlw_float below = row->value - (is_cone ? tlw_splat(-TL_NO_LIMIT) : joints->lower);
-    tlw_float above = (is_cone ? joints->cone : joints->upper) - row->value;
-    tlw_float mass = tlw_reciprocal(tlw_row_yield(joints, layout, i, i));
-    tlw_float leak = tlw_when(tlw_min(below, above) <= 0, tlw_splat(correcting ? tl_leak(batch) : 0));
-    tlw_float free = row->impulse - row->impulse * leak - mass * row_speed(joints, layout, i, couple);
     float rate = 1 / batch->span;
     float correction = correcting ? TL_CORRECTION : 0;
-    tlw_float impulse = tlw_max(free - mass * allowance(below, rate, correction), TLW_ZERO) +
-                        tlw_min(free + mass * allowance(above, rate, correction), TLW_ZERO);
-    change_row(joints, layout, i, tlw_when(mass > 0, impulse) - row->impulse, couple);
+    for (int i = layout.springs_end; i < layout.count; i++) {
+        lone_row lone = lone_row_at(joints, i, tl_row_pushes(layout, i), couple);
+        const tlw_joint_row *row = lone.row;
+        bool is_cone = layout.kind == TL_JOINT_BALL && i == layout.count - 1;
+        tlw_float below = row->value - (is_cone ? tlw_splat(-TL_NO_LIMIT) : joints->lower);
+        tlw_float above = (is_cone ? joints->cone : joints->upper) - row->value;
+        tlw_float mass = tlw_reciprocal(lone.yield);
+        tlw_float leak = tlw_when(tlw_min(below, above) <= 0, tlw_splat(correcting ? tl_leak(batch) : 0));
+        tlw_float unbounded = row->impulse - row->impulse * leak - mass * lone.speed;
+        tlw_float impulse = tlw_max(unbounded - mass * allowance(below, rate, correction), TLW_ZERO) +
+                            tlw_min(unbounded + mass * allowance(above, rate, correction), TLW_ZERO);
+        change_row(joints, &lone, tlw_when(mass > 0, impulse) - row->impulse, couple);
+    }
 }
 
 /* Cancels `speeds` in the rigid rows, all at once. */
@@ -162,10 +184,10 @@ TL_INLINE void correct(const tl_batch *batch, tlw_joints *joints, tl_layout layo
     if (tl_tops_up_before_kick(batch))
         top_up(joints, layout, &couple);
     float substep = batch->span;
-    tl_each_row (i, layout.rigid, layout.springs_end)
-        solve_spring(joints, layout, i, TLW_ZERO, batch->substep == 0 ? substep / 2 : substep, substep, &couple);
-    tl_each_row (i, layout.springs_end, layout.count)
-        solve_limit(joints, layout, i, batch, true, &couple);
+    if (layout.count > layout.rigid) {
+        solve_springs(batch, joints, layout, false, &couple);
+        solve_limits(batch, joints, layout, true, &couple);
+    }
 
     tlw_float speeds[TL_MAX_RIGID_ROWS];
     tlw_float most = tlw_splat(MOST_PULL_SPEED);
@@ -190,26 +212,27 @@ TL_INLINE void follow_bodies(const tl_batch *batch, tlw_joints *joints, tl_layou
 {
     tlw_wrench before = wrench_of(joints, layout, false);
     tally(joints, layout, before.push, 1);
-    tlw_couple moved = {tlw_load_displacement(batch, &joints->ends.a), tlw_load_displacement(batch, &joints->ends.b)};
-    tlw_joint_pose pose = tlw_pose_after(joints, &moved);
+    tlw_joint_pose pose;
+    tlw_find_pose(batch, joints, layout.count > 3, &pose);
     tlw_set_rows(joints, layout, &pose);
     tlw_wrench after = wrench_of(joints, layout, false);
     tally(joints, layout, after.push, -1);
     joints->overdue = wrench_less(after, before);
 }
 
-TL_INLINE void relax(const tl_batch *batch, tlw_joints *joints, tl_layout layout)
+/* A bounce needs only the rigid rows, whose impulses for the next step have been stored by then. */
+TL_INLINE void relax(const tl_batch *batch, tlw_joints *joints, tl_layout layout, bool bouncing)
 {
-    follow_bodies(batch, joints, layout);
+    if (!bouncing)
+        follow_bodies(batch, joints, layout);
     tlw_couple couple = tlw_load_couple(batch, &joints->ends);
-    if (tl_tops_up_after_drift(batch)) {
+    bool last = !bouncing && tl_tops_up_after_drift(batch);
+    if (last)
         top_up(joints, layout, &couple);
-        tl_each_row (i, layout.rigid, layout.springs_end)
-            solve_spring(joints, layout, i, joints->rows[i].impulse - joints->rows[i].initial, batch->span / 2,
-                         batch->span, &couple);
-    }
-    tl_each_row (i, layout.springs_end, layout.count)
-        solve_limit(joints, layout, i, batch, false, &couple);
+    if (last && layout.count > layout.rigid)
+        solve_springs(batch, joints, layout, true, &couple);
+    if (!bouncing && layout.count > layout.rigid)
+        solve_limits(batch, joints, layout, false, &couple);
 
     tlw_float speeds[TL_MAX_RIGID_ROWS];
     tl_each_row (i, 0, layout.rigid)
@@ -217,17 +240,6 @@ TL_INLINE void relax(const tl_batch *batch, tlw_joints *joints, tl_layout layout
     solve_block(joints, layout, speeds, 0, &couple);
     tlw_store_couple(batch, &joints->ends, &couple);
     tally(joints, layout, wrench_of(joints, layout, false).push, 1);
-}
-
-/* A bounce passes through the rigid rows. Their impulses for the next step have been stored already. */
-TL_INLINE void pass_on_bounce(const tl_batch *batch, tlw_joints *joints, tl_layout layout)
-{
-    tlw_couple couple = tlw_load_couple(batch, &joints->ends);
-    tlw_float speeds[TL_MAX_RIGID_ROWS];
-    tl_each_row (i, 0, layout.rigid)
-        speeds[i] = row_speed(joints, layout, i, &couple);
-    solve_block(joints, layout, speeds, 0, &couple);
-    tlw_store_couple(batch, &joints->ends, &couple);
 }
 
 static void load(const tl_world *world, const tl_batch *batch, bundle_at at, tlw_float *forces)
@@ -329,10 +341,8 @@ TL_INLINE void run_stage(tl_world *world, tl_worker *worker, const tl_batch *bat
             prepare(world, batch, at, layout);
         else if (stage == TL_CORRECT)
             correct(batch, at.joints, layout);
-        else if (stage == TL_RELAX)
-            relax(batch, at.joints, layout);
         else if (stage != TL_AIM_BOUNCES)
-            pass_on_bounce(batch, at.joints, layout);
+            relax(batch, at.joints, layout, stage != TL_RELAX);
         if (stage == TL_RELAX && tl_tops_up_after_drift(batch))
             store(world, worker, batch, at, layout.count);
     }

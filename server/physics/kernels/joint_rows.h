@@ -1,7 +1,7 @@
 /* The rows of each type of joint, and how they follow the bodies through the substeps.
  *
- * A type's rows are its rigid ones, which are solved as one block, then its springs, then its limits. Every function
- * here is inlined for a constant type, so its loops unroll and its tests vanish. */
+ * A type's rows are its rigid ones, which are solved as one block, then its springs, then its limits. What takes a
+ * layout is inlined for a constant one, so its loops unroll and its tests vanish. */
 #ifndef TL_KERNELS_JOINT_ROWS_H
 #define TL_KERNELS_JOINT_ROWS_H
 
@@ -100,21 +100,21 @@ TL_INLINE void tlw_set_row(tlw_joints *joints, int row, tlw_vec3 direction, tlw_
     joints->rows[row].value = value;
 }
 
-TL_INLINE void tlw_set_turn_row(tlw_joints *joints, int row, tlw_vec3 axis, tlw_float value)
+TL_OUTLINE void tlw_set_turn_row(tlw_joints *joints, int row, tlw_vec3 axis, tlw_float value)
 {
     tlw_set_row(joints, row, axis, (tlw_levers){axis, axis}, value);
 }
 
 /* A row that pushes at B's origin. */
-TL_INLINE void tlw_set_push_row(tlw_joints *joints, int row, const tlw_joint_pose *pose, tlw_vec3 direction,
-                                tlw_float value)
+TL_OUTLINE void tlw_set_push_row(tlw_joints *joints, int row, const tlw_joint_pose *pose, tlw_vec3 direction,
+                                 tlw_float value)
 {
     tlw_levers torques = {tlw_cross(tlw_add(pose->arm_a, pose->gap), direction), tlw_cross(pose->arm_b, direction)};
     tlw_set_row(joints, row, direction, torques, value);
 }
 
 /* Three rows about the world's axes, for the turn from A's frame to B's. */
-TL_INLINE void tlw_set_alignment_rows(tlw_joints *joints, int first, const tlw_joint_pose *pose)
+TL_OUTLINE void tlw_set_alignment_rows(tlw_joints *joints, int first, const tlw_joint_pose *pose)
 {
     tlw_quat turn = tlw_compose(pose->frame_b, tlw_inverse(pose->frame_a));
     tlw_float sine = tlw_length(tlw_imaginary(turn)) + 1e-20F;
@@ -123,14 +123,14 @@ TL_INLINE void tlw_set_alignment_rows(tlw_joints *joints, int first, const tlw_j
         tlw_set_turn_row(joints, first + axis, tlw_axis(axis), tlw_component(vector, axis));
 }
 
-TL_INLINE tlw_quat tlw_follow_twist(tlw_joints *joints, const tlw_joint_pose *pose)
+TL_OUTLINE tlw_quat tlw_follow_twist(tlw_joints *joints, const tlw_joint_pose *pose)
 {
     tlw_quat relative = tlw_compose(tlw_inverse(pose->frame_a), pose->frame_b);
     joints->angle = tlw_angle_near(tlw_angle_of(relative.x, relative.w), joints->angle);
     return relative;
 }
 
-TL_INLINE void tlw_set_ball_rows(tlw_joints *joints, const tlw_joint_pose *pose)
+TL_OUTLINE void tlw_set_ball_rows(tlw_joints *joints, const tlw_joint_pose *pose)
 {
     tlw_set_alignment_rows(joints, 3, pose);
     tlw_quat relative = tlw_follow_twist(joints, pose);
@@ -236,18 +236,20 @@ TL_INLINE void tlw_set_rows(tlw_joints *joints, tl_layout layout, const tlw_join
 }
 
 /* The frames after the bodies have moved so far since the step began. */
-TL_INLINE tlw_joint_pose tlw_pose_after(const tlw_joints *joints, const tlw_couple *moved)
+TL_OUTLINE void tlw_find_pose(const tl_batch *batch, const tlw_joints *joints, bool with_frames, tlw_joint_pose *pose)
 {
+    tlw_couple moved = {tlw_load_displacement(batch, &joints->ends.a), tlw_load_displacement(batch, &joints->ends.b)};
     const tlw_joint_pose *start = &joints->start;
-    tlw_quat turn_a = tlw_rotation_by(tlw_triangle_apply_transposed(&joints->angular_a, moved->a.angular));
-    tlw_quat turn_b = tlw_rotation_by(tlw_triangle_apply_transposed(&joints->angular_b, moved->b.angular));
-    tlw_joint_pose pose = {.arm_a = tlw_rotate(turn_a, start->arm_a),
-                           .arm_b = tlw_rotate(turn_b, start->arm_b),
-                           .frame_a = tlw_compose(turn_a, start->frame_a),
-                           .frame_b = tlw_compose(turn_b, start->frame_b)};
-    tlw_vec3 swung = tlw_sub(tlw_sub(pose.arm_b, start->arm_b), tlw_sub(pose.arm_a, start->arm_a));
-    pose.gap = tlw_add(tlw_add(start->gap, tlw_sub(moved->b.linear, moved->a.linear)), swung);
-    return pose;
+    tlw_quat turn_a = tlw_rotation_by(tlw_triangle_apply_transposed(&joints->angular_a, moved.a.angular));
+    tlw_quat turn_b = tlw_rotation_by(tlw_triangle_apply_transposed(&joints->angular_b, moved.b.angular));
+    pose->arm_a = tlw_rotate(turn_a, start->arm_a);
+    pose->arm_b = tlw_rotate(turn_b, start->arm_b);
+    tlw_vec3 swung = tlw_sub(tlw_sub(pose->arm_b, start->arm_b), tlw_sub(pose->arm_a, start->arm_a));
+    pose->gap = tlw_add(tlw_add(start->gap, tlw_sub(moved.b.linear, moved.a.linear)), swung);
+    if (with_frames) {
+        pose->frame_a = tlw_compose(turn_a, start->frame_a);
+        pose->frame_b = tlw_compose(turn_b, start->frame_b);
+    }
 }
 
 #endif

@@ -7,6 +7,7 @@
 #include <thrustline/physics.h>
 
 #define TL_INLINE static inline __attribute__((always_inline, unused))
+#define TL_OUTLINE static __attribute__((noinline, unused))
 #define TL_PI 3.14159265358979F
 #define TL_NO_ROTATION ((tl_quat){0, 0, 0, 1})
 
