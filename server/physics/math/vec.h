@@ -6,7 +6,12 @@
 
 #include <thrustline/physics.h>
 
+/* Inlining everything is for speed. Builds that are only for testing would take minutes over it. */
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__) || defined(TL_FOR_TESTING)
+#define TL_INLINE static __attribute__((unused))
+#else
 #define TL_INLINE static inline __attribute__((always_inline, unused))
+#endif
 #define TL_OUTLINE static __attribute__((noinline, unused))
 #define TL_PI 3.14159265358979F
 #define TL_NO_ROTATION ((tl_quat){0, 0, 0, 1})

@@ -1,5 +1,5 @@
 # The widest kernels, compiled for the baseline, so that any machine tests them.
-tl_add_kernels(sixteen TL_SIMD_AVX512 16)
+tl_add_kernels(sixteen TL_SIMD_AVX512 16 -O1 -DTL_FOR_TESTING)
 
 foreach(name bodies collide contacts control determinism events flight joints lives sleep tree)
     tl_add_test(physics_${name} SOURCES test_${name}.c LINK tl_physics)
