@@ -1,5 +1,6 @@
-# xxHash is used as a header, so the library needs nothing at link time but libm's sqrt.
+# xxHash is used as a header, so the library needs only qhull and libm's sqrt at link time.
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+find_library(QHULL_LIBRARY qhull_r REQUIRED)
 
 # Neither changes a result. The first lets sqrtf be one instruction; the second is about vectors passed between
 # functions, which are all static.
@@ -20,12 +21,20 @@ tl_add_layer(tl_physics
     collide/approach.c
     collide/boxes.c
     collide/broad.c
+    collide/convex.c
     collide/manifold.c
     collide/narrow.c
     collide/pairs.c
+    collide/query.c
+    collide/ray.c
     collide/round.c
     collide/shape.c
     collide/tree.c
+    geometry/geometry.c
+    geometry/heightfield.c
+    geometry/hull.c
+    geometry/mesh.c
+    geometry/outline.c
     math/array.c
     math/matrix.c
     math/slots.c
@@ -51,7 +60,7 @@ tl_add_layer(tl_physics
     world/world.c
 )
 target_compile_options(tl_physics PRIVATE ${TL_PHYSICS_OPTIONS})
-target_link_libraries(tl_physics PRIVATE m)
+target_link_libraries(tl_physics PRIVATE ${QHULL_LIBRARY} m)
 
 tl_add_kernels(baseline TL_SIMD_BASELINE 4)
 target_sources(tl_physics PRIVATE $<TARGET_OBJECTS:tl_kernels_baseline>)

@@ -8,8 +8,6 @@ enum { LOPSIDED_DEPTH = 24 };
 /* A rebuild costs about as much as one query for each leaf, and is due after this many edits for each. */
 enum { EDITS_PER_LEAF = 2 };
 
-typedef int32_t quad_mask __attribute__((vector_size(16)));
-
 typedef struct span {
     tl_tree_leaf *leaves;
     uint32_t count;
@@ -71,7 +69,7 @@ static uint32_t add_node(tl_tree *tree, uint32_t parent_slot)
 static tl_quad doubled_center(const tl_tree_leaf *leaf)
 {
     tl_quad high = *(const tl_quad *)&leaf->box.high;
-    return *(const tl_quad *)&leaf->box.low + (tl_quad)((quad_mask)high & (quad_mask){-1, -1, -1, 0});
+    return *(const tl_quad *)&leaf->box.low + (tl_quad)((tl_quad_mask)high & (tl_quad_mask){-1, -1, -1, 0});
 }
 
 static tl_box spread_of_centers(span all)
@@ -254,6 +252,14 @@ void tl_tree_settle(tl_tree *tree)
         rebuild(tree);
 }
 
+void tl_tree_seal(tl_tree *tree)
+{
+    tl_tree_settle(tree);
+    tl_array_free(&tree->waiting);
+    tl_array_free(&tree->slots);
+    *tree = (tl_tree){.nodes = tree->nodes, .leaf_count = tree->leaf_count};
+}
+
 void tl_tree_query(const tl_tree *tree, tl_box box, tl_indices *found)
 {
     uint32_t stack[3 * TL_TREE_MAX_DEPTH + 4];
@@ -261,8 +267,8 @@ void tl_tree_query(const tl_tree *tree, tl_box box, tl_indices *found)
     stack[height++] = 0;
     while (height > 0) {
         const tl_tree_node *node = &tree->nodes.items[stack[--height]];
-        quad_mask hit = (node->low[0] <= box.high.x) & (node->low[1] <= box.high.y) & (node->low[2] <= box.high.z) &
-                        (node->high[0] >= box.low.x) & (node->high[1] >= box.low.y) & (node->high[2] >= box.low.z);
+        tl_quad_mask hit = (node->low[0] <= box.high.x) & (node->low[1] <= box.high.y) & (node->low[2] <= box.high.z) &
+                           (node->high[0] >= box.low.x) & (node->high[1] >= box.low.y) & (node->high[2] >= box.low.z);
         tl_array_reserve(found, found->count + 4);
         /* Each child is written to both lists, and kept by at most one, so that nothing here branches. */
         uint32_t count = found->count;
@@ -275,5 +281,53 @@ void tl_tree_query(const tl_tree *tree, tl_box box, tl_indices *found)
             count += (uint32_t)hit[i] & is_leaf;
         }
         found->count = count;
+    }
+}
+
+typedef struct pending_child {
+    uint32_t child;
+    float entry;
+} pending_child;
+
+/* Pushes the children that the sweep enters, with the nearest on top. */
+static uint32_t push_entered(const tl_tree_node *node, tl_quad entry, tl_quad_mask entered, pending_child *stack)
+{
+    uint32_t count = 0;
+    for (int i = 0; i < 4; i++) {
+        if (!entered[i])
+            continue;
+        uint32_t at = count++;
+        for (; at > 0 && stack[at - 1].entry < entry[i]; at--)
+            stack[at] = stack[at - 1];
+        stack[at] = (pending_child){node->child[i], entry[i]};
+    }
+    return count;
+}
+
+void tl_tree_sweep(const tl_tree *tree, const tl_sweep *sweep, tl_leaf_visitor *visit, void *context)
+{
+    tl_box box = tl_box_around(sweep->center, tl_sweep_padded_half(sweep));
+    const float rates[] = {tl_sweep_rate(sweep->path.x), tl_sweep_rate(sweep->path.y), tl_sweep_rate(sweep->path.z)};
+    pending_child stack[3 * TL_TREE_MAX_DEPTH + 4];
+    stack[0] = (pending_child){0};
+    for (uint32_t height = tree->nodes.count > 0; height > 0;) {
+        pending_child next = stack[--height];
+        if (next.entry > sweep->limit)
+            continue;
+        if (next.child & TL_TREE_LEAF) {
+            visit(context, next.child & ~TL_TREE_LEAF);
+            continue;
+        }
+        const tl_tree_node *node = &tree->nodes.items[next.child];
+        tl_quad entry = {0};
+        tl_quad minus_exit = entry - sweep->limit;
+#pragma GCC unroll 3
+        for (int axis = 0; axis < 3; axis++) {
+            tl_quad at_low = (node->low[axis] - tl_component(box.high, axis)) * rates[axis];
+            tl_quad at_high = (node->high[axis] - tl_component(box.low, axis)) * rates[axis];
+            entry = tl_quad_max(entry, rates[axis] > 0 ? at_low : at_high);
+            minus_exit = tl_quad_max(minus_exit, rates[axis] > 0 ? -at_high : -at_low);
+        }
+        height += push_entered(node, entry, entry <= -minus_exit, stack + height);
     }
 }

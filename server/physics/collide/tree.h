@@ -40,7 +40,35 @@ void tl_tree_remove(tl_tree *tree, uint32_t id);
 /* Must come between the last edit and a query. */
 void tl_tree_settle(tl_tree *tree);
 
+/* Settles a tree that will never be edited again, and frees what only edits need. */
+void tl_tree_seal(tl_tree *tree);
+
 /* Appends the ids of the leaves that overlap the box. */
 void tl_tree_query(const tl_tree *tree, tl_box box, tl_indices *found);
+
+/* A box that moves by up to `limit` times `path`. A visitor that can reach the sweep may lower the limit. */
+typedef struct tl_sweep {
+    tl_vec3 center, half, path;
+    float limit;
+} tl_sweep;
+
+/* Enough more than `half` to cover the rounding of any test along the way. */
+TL_INLINE tl_vec3 tl_sweep_padded_half(const tl_sweep *sweep)
+{
+    tl_vec3 size =
+        tl_add_scaled(tl_add(tl_magnitudes(sweep->center), sweep->half), tl_magnitudes(sweep->path), sweep->limit);
+    return tl_add_scaled(sweep->half, tl_add(size, tl_uniform(1)), 0x1p-21F);
+}
+
+/* The reciprocal of a component of a path, kept finite. */
+TL_INLINE float tl_sweep_rate(float path)
+{
+    return tl_abs(path) > 1e-20F ? 1 / path : 1e20F;
+}
+
+typedef void tl_leaf_visitor(void *context, uint32_t id);
+
+/* Visits the leaves that the sweep touches, the nearer ones mostly first. */
+void tl_tree_sweep(const tl_tree *tree, const tl_sweep *sweep, tl_leaf_visitor *visit, void *context);
 
 #endif

@@ -19,6 +19,8 @@
 /* Four floats that move as one. The records that kernels read are laid out in quads. */
 typedef float tl_quad __attribute__((vector_size(16), aligned(4), may_alias));
 
+typedef int32_t tl_quad_mask __attribute__((vector_size(16)));
+
 TL_INLINE float tl_sqrt(float value)
 {
     return sqrtf(value);
@@ -38,6 +40,11 @@ TL_INLINE float tl_min(float a, float b)
 TL_INLINE float tl_max(float a, float b)
 {
     return a > b ? a : b;
+}
+
+TL_INLINE tl_quad tl_quad_max(tl_quad a, tl_quad b)
+{
+    return (tl_quad){tl_max(a[0], b[0]), tl_max(a[1], b[1]), tl_max(a[2], b[2]), tl_max(a[3], b[3])};
 }
 
 TL_INLINE float tl_pick(bool condition, float yes, float no)
@@ -132,6 +139,8 @@ typedef struct tl_pose {
     tl_vec3 position;
     tl_quat rotation;
 } tl_pose;
+
+#define TL_NO_POSE ((tl_pose){.rotation = {0, 0, 0, 1}})
 
 TL_INLINE tl_vec3 tl_pose_apply(tl_pose pose, tl_vec3 point)
 {

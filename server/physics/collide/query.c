@@ -1,0 +1,140 @@
+/* Walks the trees for the shapes that a query may meet, and brings the query into the frame of each. */
+#include "collide/query.h"
+
+#include "collide/broad.h"
+#include "collide/ray.h"
+#include "math/precise.h"
+
+typedef struct query {
+    const tl_world *world;
+    tl_point origin;
+    tl_vec3 direction;
+    tl_point precise_direction;
+    tl_sweep sweep; /* In the trees' frame. Its limit is the distance to the best hit so far. */
+    tl_body_predicate *accepts;
+    const void *context;
+    bool sensors;
+    tl_hit *hit;
+    bool improved;
+} query;
+
+tl_query_filter tl_query_filter_default(void)
+{
+    return (tl_query_filter){.mask = UINT32_MAX};
+}
+
+static query query_along(const tl_world *world, tl_point origin, tl_vec3 path, tl_hit *hit)
+{
+    double length = sqrt(tl_precise_dot(tl_widen(path), tl_widen(path)));
+    query made = {.world = world, .origin = origin, .hit = hit};
+    made.precise_direction = length > 0 ? tl_precise_scale(tl_widen(path), 1 / length) : (tl_point){0};
+    made.direction = tl_narrow(made.precise_direction);
+    made.sweep = (tl_sweep){.center = tl_offset(world->origin, origin),
+                            .path = made.direction,
+                            .limit = hit->body.generation ? hit->distance : (float)length};
+    return made;
+}
+
+static void offer(query *search, uint32_t body, tl_hit hit)
+{
+    const tl_hit *best = search->hit;
+    bool tied = best->body.generation && hit.distance == best->distance;
+    if (hit.distance > search->sweep.limit || (tied && body >= best->body.index))
+        return;
+    hit.body = tl_world_body_id(search->world, body);
+    *search->hit = hit;
+    search->sweep.limit = hit.distance;
+    search->improved = true;
+}
+
+/* How far the query can go before it may touch the body. Floats take over from there, so a long way costs no digits. */
+static double run_up(const query *search, uint32_t body)
+{
+    const tl_body_bounds *bounds = &search->world->bounds.items[body];
+    tl_point to_body = tl_precise_sub(search->world->places.items[body].center, search->origin);
+    double clear = tl_precise_dot(to_body, search->precise_direction) - 1.01 * (bounds->reach + bounds->radius);
+    return clear > 0 ? clear : 0;
+}
+
+static void try_body(query *search, uint32_t index)
+{
+    const tl_body *body = &search->world->bodies.items[index];
+    const tl_body_place *place = &search->world->places.items[index];
+    double skipped = run_up(search, index);
+    tl_point start = tl_precise_add_scaled(search->origin, search->precise_direction, skipped);
+    tl_vec3 from = tl_unrotate(place->rotation, tl_offset(place->center, start));
+    tl_vec3 along = tl_unrotate(place->rotation, search->direction);
+    for (uint32_t i = 0; i < body->shape_count; i++) {
+        const tl_shape *shape = &body->shapes[i];
+        if (shape->sensor && !search->sensors)
+            continue;
+        /* A little farther than need be, so that rounding here never settles a tie. */
+        tl_sweep local = {.center = tl_unrotate(shape->pose.rotation, tl_sub(from, shape->pose.position)),
+                          .path = tl_unrotate(shape->pose.rotation, along),
+                          .limit = (float)(search->sweep.limit * 1.000001 - skipped)};
+        tl_vec3 normal;
+        if (!tl_shape_cast_ray(shape, &local, &normal))
+            continue;
+        offer(search, index,
+              (tl_hit){.shape = i,
+                       .distance = (float)(skipped + local.limit),
+                       .point = tl_precise_add_scaled(start, search->precise_direction, local.limit),
+                       .normal = tl_rotate(tl_compose(place->rotation, shape->pose.rotation), normal)});
+    }
+}
+
+static void visit_body(void *context, uint32_t body)
+{
+    query *search = context;
+    if (search->accepts(search->world, body, search->context))
+        try_body(search, body);
+}
+
+bool tl_cast_ray_at_body(const tl_world *world, uint32_t body, tl_point origin, tl_vec3 path, tl_hit *hit)
+{
+    query search = query_along(world, origin, path, hit);
+    try_body(&search, body);
+    return search.improved;
+}
+
+bool tl_cast_ray_in_tree(const tl_world *world, const tl_tree *tree, tl_point origin, tl_vec3 path,
+                         tl_body_predicate *accepts, const void *context, tl_hit *hit)
+{
+    query search = query_along(world, origin, path, hit);
+    search.accepts = accepts;
+    search.context = context;
+    tl_tree_sweep(tree, &search.sweep, visit_body, &search);
+    return search.improved;
+}
+
+static bool passes_filter(const tl_world *world, uint32_t body, const void *context)
+{
+    const tl_query_filter *filter = context;
+    return world->bodies.items[body].layers & filter->mask &&
+           !(filter->ignore.index == body && filter->ignore.generation == world->bodies.items[body].generation);
+}
+
+static void search_world(tl_world *world, query search, const tl_query_filter *filter)
+{
+    tl_query_filter chosen = filter ? *filter : tl_query_filter_default();
+    search.accepts = passes_filter;
+    search.context = &chosen;
+    search.sensors = chosen.sensors;
+    tl_broad_refresh(world);
+    tl_tree_sweep(&world->resting_tree, &search.sweep, visit_body, &search);
+    tl_tree_sweep(&world->moving_tree, &search.sweep, visit_body, &search);
+}
+
+static bool is_way(tl_point origin, tl_vec3 path)
+{
+    return tl_within(tl_narrow(origin), TL_MAX_BOUND) && tl_within(path, 2 * TL_MAX_BOUND);
+}
+
+tl_status tl_world_cast_ray(tl_world *world, tl_point origin, tl_vec3 path, const tl_query_filter *filter, tl_hit *hit)
+{
+    *hit = (tl_hit){0};
+    if (!is_way(origin, path))
+        return TL_INVALID;
+    search_world(world, query_along(world, origin, path, hit), filter);
+    return TL_OK;
+}
