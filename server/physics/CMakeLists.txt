@@ -30,6 +30,12 @@ tl_add_layer(tl_physics
     collide/round.c
     collide/shape.c
     collide/tree.c
+    craft/craft.c
+    craft/drag.c
+    craft/push.c
+    craft/rays.c
+    craft/springs.c
+    craft/thrust.c
     geometry/geometry.c
     geometry/heightfield.c
     geometry/hull.c
@@ -45,8 +51,6 @@ tl_add_layer(tl_physics
     solve/solve.c
     world/activity.c
     world/body.c
-    world/control.c
-    world/drag.c
     world/definition.c
     world/events.c
     world/joints.c

@@ -2,9 +2,9 @@
 #ifndef TL_KERNELS_MOTION_H
 #define TL_KERNELS_MOTION_H
 
+#include "craft/craft.h"
 #include "kernels/kernels.h"
 #include "math/gather.h"
-#include "world/control.h"
 
 /* A linear and an angular part: velocity and spin, force and torque, or their changes. */
 typedef struct tlw_screw {

@@ -1,6 +1,6 @@
 #include "world/definition.h"
 
-#include "world/control.h"
+#include "craft/craft.h"
 #include "world/mass.h"
 
 /* So large that no impulse turns it, which lets the kernels treat a kinematic body like any other. */

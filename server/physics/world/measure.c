@@ -2,7 +2,7 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-#include "world/control.h"
+#include "craft/craft.h"
 
 static double weighted_square(tl_vec3 v, tl_vec3 weights)
 {

@@ -1,8 +1,8 @@
 #include "collide/broad.h"
 #include "collide/narrow.h"
+#include "craft/craft.h"
 #include "kernels/kernels.h"
 #include "world/activity.h"
-#include "world/control.h"
 #include "world/events.h"
 #include "world/joints.h"
 
@@ -36,6 +36,7 @@ void tl_world_step(tl_world *world)
     world->stopped.count = 0;
     world->stepped = true;
 
+    tl_craft_begin_step(world);
     predict_motion(world);
     tl_freeze_lost_bodies(world);
     tl_update_pairs(world);
@@ -47,7 +48,7 @@ void tl_world_step(tl_world *world)
     tl_update_watches(world);
     tl_break_overloaded_joints(world);
     tl_freeze_lost_bodies(world);
+    tl_craft_end_step(world);
     tl_sleep_resting_islands(world);
-    tl_clear_pushes(world);
     tl_publish_events(world);
 }

@@ -101,6 +101,7 @@ void tl_world_destroy(tl_world *world)
     tl_tree_free(&world->moving_tree);
     tl_tree_free(&world->resting_tree);
     tl_plan_free(&world->plan);
+    tl_fleet_free(&world->fleet);
     void *arrays[] = {
         world->workers.items,  world->bodies.items,         world->places.items,          world->speeds.items,
         world->dynamics.items, world->bounds.items,         world->nodes.items,           world->pushes.items,

@@ -3,6 +3,7 @@
 #define TL_WORLD_WORLD_H
 
 #include "collide/tree.h"
+#include "craft/fleet.h"
 #include "math/slots.h"
 #include "math/sort.h"
 #include "solve/batch.h"
@@ -41,6 +42,7 @@ struct tl_world {
     TL_ARRAY(tl_node) nodes;
     TL_ARRAY(tl_push_sum) pushes;
     TL_ARRAY(tl_drag) drags;
+    tl_fleet fleet;
     tl_indices awake; /* Dynamic bodies that do not sleep, and kinematic ones that move. */
 
     tl_point origin;      /* Of the broad phase's floats. It lies near the first body. */

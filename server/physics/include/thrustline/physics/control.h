@@ -23,12 +23,13 @@ typedef struct tl_thruster_def {
 /* Exerts -drag * v along each of its axes, where v is the world velocity of its position along that axis. */
 typedef struct tl_fin_def {
     tl_vec3 position; /* In the body's frame. */
-    tl_quat rotation; /* Of its axes, in the body's frame. */
+    tl_quat rotation; /* Of its axes, in the body's frame. All zeros means none. */
     tl_vec3 drag;     /* N s/m */
 } tl_fin_def;
 
 /* Measures the distance to the nearest other body that its own could collide with. With a stiffness or a damping, it
- * pushes the two apart with `stiffness * (length - distance) - damping * rate of the distance`, and never pulls. */
+ * pushes the two apart with `stiffness * (length - distance) - damping * rate of the distance`, and never pulls.
+ * That is the part along the ray, of a force along the surface's normal. Only the rays of a dynamic body push. */
 typedef struct tl_ray_def {
     tl_vec3 position;  /* In the body's frame. */
     tl_vec3 direction; /* In the body's frame. The library normalizes it. */
@@ -39,7 +40,7 @@ typedef struct tl_ray_def {
 
 /* What a craft may have beside its thrusters. */
 typedef struct tl_craft_def {
-    float fuel; /* kg, on top of the body's mass and spread like it. */
+    double fuel; /* kg, on top of the body's mass and spread like it. */
     const tl_fin_def *fins;
     uint32_t fin_count;
     const tl_ray_def *rays;
@@ -69,7 +70,7 @@ tl_status tl_body_get_throttle(const tl_world *world, tl_body_id body, uint32_t 
 tl_status tl_body_aim_thruster(tl_world *world, tl_body_id body, uint32_t thruster, tl_vec3 aim);
 
 /* The fuel that is left (kg). */
-tl_status tl_body_get_fuel(const tl_world *world, tl_body_id body, float *fuel);
+tl_status tl_body_get_fuel(const tl_world *world, tl_body_id body, double *fuel);
 
 typedef struct tl_ray_reading {
     float distance;  /* The ray's length if it hits nothing. */

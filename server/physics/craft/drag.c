@@ -1,6 +1,7 @@
 /* Drag by backward Euler, which is stable for any coefficient. In the body's frame, all drags together are one constant
  * 6 by 6 matrix D on the velocity and spin u. Over a time t they give the impulse -M (M + t D)^-1 t D u. */
-#include "world/control.h"
+#include "craft/parts.h"
+#include "math/matrix.h"
 
 enum { N = 6 };
 
@@ -15,6 +16,20 @@ static void add_drag(matrix *drag, tl_vec3 arm, tl_vec3 direction, double coeffi
     const double row[N] = {direction.x, direction.y, direction.z, lever.x, lever.y, lever.z};
     for (int i = 0; i < N * N; i++)
         drag->at[i] += coefficient * (row[i / N] * row[i % N]);
+}
+
+static matrix drag_matrix(const tl_craft *craft, double span)
+{
+    matrix drag = {0};
+    tl_array_each (thruster, &craft->thrusters)
+        for (int axis = 0; axis < 3; axis++)
+            add_drag(&drag, thruster->arm, tl_along(axis, 1), span * thruster->drag);
+    tl_array_each (fin, &craft->fins) {
+        add_drag(&drag, fin->arm, fin->axes.x, span * fin->drag.x);
+        add_drag(&drag, fin->arm, fin->axes.y, span * fin->drag.y);
+        add_drag(&drag, fin->arm, fin->axes.z, span * fin->drag.z);
+    }
+    return drag;
 }
 
 static matrix mass_matrix(const tl_body *body, const tl_body_dynamics *dynamics)
@@ -34,12 +49,7 @@ static matrix mass_matrix(const tl_body *body, const tl_body_dynamics *dynamics)
 void tl_prepare_drag(const tl_world *world, uint32_t body, float span)
 {
     const tl_body *carrier = &world->bodies.items[body];
-    matrix drag = {0};
-    for (uint32_t i = 0; i < carrier->craft->thruster_count; i++)
-        for (int axis = 0; axis < 3; axis++)
-            add_drag(&drag, carrier->craft->thrusters[i].arm, tl_along(axis, 1),
-                     (double)span * carrier->craft->thrusters[i].drag);
-
+    matrix drag = drag_matrix(carrier->craft, span);
     matrix mass = mass_matrix(carrier, &world->dynamics.items[body]);
     matrix factor;
     for (int i = 0; i < N * N; i++) /* A hair more on the diagonal keeps it definite where drag dwarfs mass. */

@@ -1,19 +1,9 @@
-/* Thrusters, forces and impulses. They are summed for each body as they are set, so a step never visits them. */
-#ifndef TL_WORLD_CONTROL_H
-#define TL_WORLD_CONTROL_H
+/* Thrusters, fuel, fins, rays and forces, as the rest of the physics sees them. Between steps, all that a craft holds
+ * follows from its definition with the present throttles, aims and fuel, so a save need not keep any of it. */
+#ifndef TL_CRAFT_CRAFT_H
+#define TL_CRAFT_CRAFT_H
 
 #include "world/world.h"
-
-typedef struct tl_thruster {
-    tl_vec3 arm; /* From the center of mass. */
-    tl_vec3 direction;
-    float max_force, drag, throttle;
-} tl_thruster;
-
-typedef struct tl_craft {
-    uint32_t thruster_count;
-    tl_thruster thrusters[];
-} tl_craft;
 
 bool tl_craft_def_is_valid(const tl_body_def *def);
 
@@ -25,7 +15,11 @@ void tl_craft_detach(tl_world *world, uint32_t body);
 
 uint64_t tl_craft_hash(const tl_world *world, uint32_t body, uint64_t seed);
 
-void tl_clear_pushes(tl_world *world);
+/* Before anything moves: sets this step's thrusts and masses, and adds the springs' forces. */
+void tl_craft_begin_step(tl_world *world);
+
+/* Before anything is put to sleep: takes the burned fuel, and drops this step's forces. */
+void tl_craft_end_step(tl_world *world);
 
 /* Sets the body's tl_drag for kicks of `span` seconds. */
 void tl_prepare_drag(const tl_world *world, uint32_t body, float span);
