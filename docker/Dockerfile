@@ -6,7 +6,7 @@ ARG BASE=debian:12-slim
 FROM ${BASE} AS build
 WORKDIR /src
 COPY . .
-RUN ./dev build && cmake --install build --strip --prefix /opt/thrustline
+RUN ./dev build && cmake --install build --component programs --strip --prefix /opt/thrustline
 
 FROM ${BASE}
 RUN apt-get update \

@@ -1,3 +1,8 @@
+add_subdirectory(library)
+if(THRUSTLINE_PHYSICS_ONLY)
+    return()
+endif()
+
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
 # tl_add_test(NAME SOURCES file... LINK target...) builds one cmocka program and registers it with CTest.

@@ -1,6 +1,8 @@
-# xxHash is used as a header, so the library needs only qhull and libm's sqrt at link time.
+# What the library links beside libm, and hands on to those who link it statically. xxHash is used only as a header.
+pkg_check_modules(PHYSICS_NEEDS REQUIRED IMPORTED_TARGET qhull_r)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
-find_library(QHULL_LIBRARY qhull_r REQUIRED)
+
+set(CMAKE_C_VISIBILITY_PRESET hidden)
 
 # Neither changes a result. The first lets sqrtf be one instruction; the second is about vectors passed between
 # functions, which are all static.
@@ -64,7 +66,7 @@ tl_add_layer(tl_physics
     world/world.c
 )
 target_compile_options(tl_physics PRIVATE ${TL_PHYSICS_OPTIONS})
-target_link_libraries(tl_physics PRIVATE ${QHULL_LIBRARY} m)
+target_link_libraries(tl_physics PRIVATE PkgConfig::PHYSICS_NEEDS m)
 
 tl_add_kernels(baseline TL_SIMD_BASELINE 4)
 target_sources(tl_physics PRIVATE $<TARGET_OBJECTS:tl_kernels_baseline>)
@@ -73,3 +75,5 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     tl_add_kernels(avx512 TL_SIMD_AVX512 16 -mavx512f -mavx512vl -mavx512dq)
     target_sources(tl_physics PRIVATE $<TARGET_OBJECTS:tl_kernels_avx2> $<TARGET_OBJECTS:tl_kernels_avx512>)
 endif()
+
+add_subdirectory(package)

@@ -1,0 +1,84 @@
+/* Prints hashes of one world's course. Every compiler and CPU must print the same. */
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "everything.h"
+
+enum { STEPS = 240, STEPS_PER_LINE = 10, STEP_OF_SAVE = 60 };
+
+/* FNV-1a. */
+static uint64_t mix(uint64_t hash, const void *bytes, size_t size)
+{
+    for (size_t i = 0; i < size; i++)
+        hash = (hash ^ ((const unsigned char *)bytes)[i]) * 0x100000001b3U;
+    return hash;
+}
+
+#define mix_value(hash, value) mix(hash, &(value), sizeof(value))
+
+static uint64_t mix_events(uint64_t hash, const tl_world *world, uint32_t *kinds)
+{
+    size_t count = 0;
+    const tl_event *events = tl_world_events(world, &count);
+    for (const tl_event *event = events; count > 0; count--, event++) {
+        *kinds |= 1U << event->kind;
+        const uint32_t labels[] = {event->kind, event->a.index, event->b.index};
+        hash = mix_value(mix_value(hash, labels), event->impulse);
+    }
+    return hash;
+}
+
+static uint64_t mix_queries(uint64_t hash, tl_world *world)
+{
+    for (int x = -12; x < 6; x++) {
+        tl_hit hit;
+        must(tl_world_cast_ray(world, (tl_point){x, 8, 0.3}, (tl_vec3){0.5F, -10, 1}, NULL, &hit));
+        hash = mix_value(mix_value(mix_value(hash, hit.body), hit.distance), hit.normal);
+    }
+    return hash;
+}
+
+/* A copy of the world by way of a save, whose bytes must be the same everywhere too. */
+static tl_world *restored(const tl_world *world, const tl_world_def *def)
+{
+    size_t size = 0;
+    void *save = tl_world_save(world, &size);
+    printf("save %016" PRIx64 "\n", mix(1, save, size));
+    tl_world *copy = make_everything(def, world);
+    must(tl_world_restore(copy, save, size));
+    free(save);
+    return copy;
+}
+
+int main(void)
+{
+    tl_world_def def = tl_world_def_default();
+    tl_world *world = make_everything(&def, NULL);
+    tl_world *copy = NULL;
+    uint64_t reports = 1;
+    uint32_t kinds = 0;
+    for (int step = 1; step <= STEPS; step++) {
+        tl_world_step(world);
+        reports = mix_events(reports, world, &kinds);
+        if (copy)
+            tl_world_step(copy);
+        if (step == STEP_OF_SAVE)
+            copy = restored(world, &def);
+        if (step % STEPS_PER_LINE == 0) {
+            reports = mix_queries(reports, world);
+            printf("step %d: world %016" PRIx64 ", events and queries %016" PRIx64 "\n", step, tl_world_hash(world),
+                   reports);
+            insist(!copy || tl_world_hash(copy) == tl_world_hash(world), "a restored world goes on bit for bit");
+        }
+    }
+
+    tl_body_state sleeper;
+    must(tl_body_get_state(world, SLEEPER, &sleeper));
+    insist(sleeper.asleep, "a body has slept");
+    uint32_t wanted = 1U << TL_EVENT_CONTACT_BEGIN | 1U << TL_EVENT_SENSOR_EXIT | 1U << TL_EVENT_JOINT_BROKEN;
+    insist((kinds & wanted) == wanted, "contacts, sensors and joints have reported");
+    tl_world_destroy(world);
+    tl_world_destroy(copy);
+    return 0;
+}
