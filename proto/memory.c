@@ -52,6 +52,13 @@ char *tl_pool_copy_text(tl_pool *pool, const char *text, size_t length)
     return memcpy(tl_pool_allocate(pool, length + 1, 1), text, length);
 }
 
+void *tl_pool_message(tl_pool *pool, const ProtobufCMessageDescriptor *descriptor)
+{
+    void *message = tl_pool_allocate(pool, 1, descriptor->sizeof_message);
+    protobuf_c_message_init(descriptor, message);
+    return message;
+}
+
 void tl_pool_free(tl_pool *pool)
 {
     while (pool->newest) {

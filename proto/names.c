@@ -54,6 +54,21 @@ uint32_t tl_names_put(tl_names *names, const char *name, uint32_t number)
     return previous;
 }
 
+void tl_names_remove(tl_names *names, const char *name)
+{
+    if (!tl_names_find(names, name))
+        return;
+    struct tl_name_slot *slot = slot_for(names, name, hash_of(name));
+    *slot = (struct tl_name_slot){0};
+    names->count--;
+    /* The gap would hide the names that were placed beyond it, so each is placed again. */
+    for (size_t i = (size_t)(slot - names->slots) + 1; (slot = &names->slots[i & (names->capacity - 1)])->name; i++) {
+        struct tl_name_slot moved = *slot;
+        *slot = (struct tl_name_slot){0};
+        *slot_for(names, moved.name, moved.hash) = moved;
+    }
+}
+
 void tl_names_free(tl_names *names)
 {
     free(names->slots);

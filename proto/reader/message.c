@@ -129,8 +129,7 @@ static bool read_points(const tl_node *node, Tl__Points *points, tl_pool *pool, 
 static ProtobufCMessage *read_message(const tl_node *node, const ProtobufCMessageDescriptor *descriptor, tl_pool *pool,
                                       tl_error *error)
 {
-    ProtobufCMessage *message = tl_pool_allocate(pool, 1, descriptor->sizeof_message);
-    protobuf_c_message_init(descriptor, message);
+    ProtobufCMessage *message = tl_pool_message(pool, descriptor);
     if (descriptor == &tl__free_form__descriptor) {
         ((Tl__FreeForm *)message)->json = tl_node_to_json(node, pool);
         return message;

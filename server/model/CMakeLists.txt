@@ -2,8 +2,24 @@ tl_add_layer(tl_model
     body.c
     check.c
     command.c
+    controls.c
+    craft.c
+    description.c
     forces.c
+    joint.c
+    joints.c
+    layers.c
     model.c
+    push.c
+    query.c
+    report.c
+    restore.c
+    roster.c
+    save.c
+    set.c
     settings.c
+    shape.c
+    spawn.c
+    template.c
 )
 target_link_libraries(tl_model PUBLIC tl_physics tl_proto PRIVATE PkgConfig::XXHASH m)

@@ -1,124 +1,13 @@
-/* A body's description, checked and turned into the physics' definitions. */
-#include <string.h>
-
+/* A body's own keys: its place, motion and mass. */
 #include "check.h"
-#include "internal.h"
+#include "model/model.h"
+#include "plan.h"
 
-#define MIN_DENSITY 1e-6
-#define MAX_DENSITY 1e15
-#define MAX_FRICTION 1e3
-#define MAX_DAMPING 1e6
+#define MIN_MOMENT 1e-12
+#define MAX_MOMENT 1e27
 
-static bool read_dimension(const char *key, bool given, double value, double least, float *result, tl_error *error)
-{
-    return tl_check_given(key, given, error) && tl_check_float(key, value, least, TL_MAX_LENGTH, result, error);
-}
-
-static bool read_offset(const char *key, const double *values, size_t count, tl_vec3 *offset, tl_error *error)
-{
-    return tl_check_length(key, values, count, TL_MAX_LENGTH, offset, error);
-}
-
-static bool plan_box(const Tl__Box *box, tl_shape_def *def, tl_error *error)
-{
-    *def = tl_shape_def_default(TL_SHAPE_BOX);
-    return tl_check_given("size", box->n_size > 0, error) &&
-           tl_check_vector("size", TL_LIST(box, size), TL_MIN_LENGTH, TL_MAX_LENGTH, &def->size, error);
-}
-
-static bool plan_sphere(const Tl__Sphere *sphere, tl_shape_def *def, tl_error *error)
-{
-    *def = tl_shape_def_default(TL_SHAPE_SPHERE);
-    return read_dimension("radius", sphere->has_radius, sphere->radius, TL_MIN_LENGTH, &def->radius, error);
-}
-
-static bool plan_capsule(const Tl__Capsule *capsule, tl_shape_def *def, tl_error *error)
-{
-    *def = tl_shape_def_default(TL_SHAPE_CAPSULE);
-    return read_dimension("radius", capsule->has_radius, capsule->radius, TL_MIN_LENGTH, &def->radius, error) &&
-           read_dimension("length", capsule->has_length, capsule->length, 0, &def->length, error);
-}
-
-static bool plan_geometry(const Tl__Shape *shape, tl_shape_def *def, tl_error *error)
-{
-    switch (shape->kind_case) {
-    case TL__SHAPE__KIND_BOX:
-        return plan_box(shape->box, def, error) || tl_fail_within(error, "box");
-    case TL__SHAPE__KIND_SPHERE:
-        return plan_sphere(shape->sphere, def, error) || tl_fail_within(error, "sphere");
-    case TL__SHAPE__KIND_CAPSULE:
-        return plan_capsule(shape->capsule, def, error) || tl_fail_within(error, "capsule");
-    default:
-        return tl_fail(error, "a shape needs one of box, sphere and capsule");
-    }
-}
-
-static bool plan_shape(const Tl__Shape *shape, tl_shape_def *def, tl_error *error)
-{
-    return plan_geometry(shape, def, error) &&
-           read_offset("position", TL_LIST(shape, position), &def->position, error) &&
-           tl_check_rotation("rotation", TL_LIST(shape, rotation), &def->rotation, error) &&
-           tl_check_float("density", shape->density, MIN_DENSITY, MAX_DENSITY, &def->density, error) &&
-           tl_check_float("friction", shape->friction, 0, MAX_FRICTION, &def->friction, error) &&
-           tl_check_float("restitution", shape->restitution, 0, 1, &def->restitution, error);
-}
-
-static bool plan_shapes(const Tl__Body *body, tl_body_plan *plan, tl_error *error)
-{
-    if (body->n_shapes > TL_MAX_SHAPES)
-        return tl_fail_at(error, "shapes", "there are %zu; a body has at most %d", body->n_shapes, TL_MAX_SHAPES);
-    if (body->n_shapes == 0 && plan->def.motion == TL_MOTION_DYNAMIC)
-        return tl_fail_at(error, "shapes", "a dynamic body needs a shape, which gives it its inertia");
-    for (size_t i = 0; i < body->n_shapes; i++)
-        if (!plan_shape(body->shapes[i], &plan->shapes[i], error))
-            return tl_fail_within(error, "shapes[%zu]", i);
-    plan->def.shapes = plan->shapes;
-    plan->def.shape_count = (uint32_t)body->n_shapes;
-    return true;
-}
-
-static bool plan_thruster(const Tl__Body *body, size_t index, tl_thruster_def *def, tl_error *error)
-{
-    const Tl__Thruster *thruster = body->thrusters[index];
-    for (size_t i = 0; i < index && thruster->name[0]; i++)
-        if (strcmp(body->thrusters[i]->name, thruster->name) == 0)
-            return tl_fail_at(error, "name", "\"%s\" is already the name of thrusters[%zu]", thruster->name, i);
-    *def = (tl_thruster_def){0};
-    return tl_check_name(thruster->name, error) &&
-           read_offset("position", TL_LIST(thruster, position), &def->position, error) &&
-           tl_check_direction("direction", TL_LIST(thruster, direction), &def->direction, error) &&
-           tl_check_given("max_force", thruster->has_max_force, error) &&
-           tl_check_float("max_force", thruster->max_force, 0, TL_MAX_FORCE, &def->max_force, error) &&
-           tl_check_float("drag", thruster->drag, 0, TL_MAX_FORCE, &def->drag, error) &&
-           tl_check_range("min_throttle", thruster->min_throttle, -1, 1, error) &&
-           tl_check_float("throttle", thruster->throttle, thruster->min_throttle, 1, &def->throttle, error);
-}
-
-static bool plan_thrusters(const Tl__Body *body, tl_body_plan *plan, tl_error *error)
-{
-    if (body->n_thrusters > TL_MAX_THRUSTERS)
-        return tl_fail_at(error, "thrusters", "there are %zu; a body has at most %d", body->n_thrusters,
-                          TL_MAX_THRUSTERS);
-    for (size_t i = 0; i < body->n_thrusters; i++)
-        if (!plan_thruster(body, i, &plan->thrusters[i], error))
-            return tl_fail_within(error, "thrusters[%zu]", i);
-    plan->def.thrusters = plan->thrusters;
-    plan->def.thruster_count = plan->def.motion == TL_MOTION_DYNAMIC ? (uint32_t)body->n_thrusters : 0;
-    return true;
-}
-
-static bool read_place(const Tl__Body *body, const tl_world_def *settings, tl_body_def *def, tl_error *error)
-{
-    if (!tl_check_point("position", TL_LIST(body, position), -TL_MAX_BOUND, TL_MAX_BOUND, &def->position, error))
-        return false;
-    tl_point at = def->position;
-    tl_point min = settings->bounds_min;
-    tl_point max = settings->bounds_max;
-    if (at.x < min.x || at.y < min.y || at.z < min.z || at.x > max.x || at.y > max.y || at.z > max.z)
-        return tl_fail_at(error, "position", "it lies outside the scene's bounds, [%g, %g, %g] to [%g, %g, %g]", min.x,
-                          min.y, min.z, max.x, max.y, max.z);
-    return tl_check_rotation("rotation", TL_LIST(body, rotation), &def->rotation, error);
-}
+/* A thin plate lies on the edge of what is possible, and its moments are written with few digits. */
+#define INERTIA_TOLERANCE 1e-3
 
 /* Sets bit 0 for x, 1 for y and 2 for z. */
 static bool read_axes(const char *key, const Tl__Lock__Axis *axes, size_t count, uint32_t *bits, tl_error *error)
@@ -147,6 +36,15 @@ static bool read_velocity(const char *key, const double *values, size_t count, t
     return true;
 }
 
+bool tl_plan_velocities(const double *velocity, size_t velocity_count, const double *spin, size_t spin_count,
+                        tl_body_def *def, tl_error *error)
+{
+    return read_velocity("velocity", velocity, velocity_count, def->motion, def->locks / TL_LOCK_X, &def->velocity,
+                         error) &&
+           read_velocity("angular_velocity", spin, spin_count, def->motion, def->locks / TL_LOCK_TURN_X,
+                         &def->angular_velocity, error);
+}
+
 static bool read_motion(const Tl__Body *body, tl_body_def *def, tl_error *error)
 {
     static const tl_motion motions[] = {
@@ -165,24 +63,105 @@ static bool read_motion(const Tl__Body *body, tl_body_def *def, tl_error *error)
         return tl_fail_within(error, "lock");
     def->locks = along * TL_LOCK_X | about * TL_LOCK_TURN_X;
 
-    return read_velocity("velocity", TL_LIST(body, velocity), def->motion, along, &def->velocity, error) &&
-           read_velocity("angular_velocity", TL_LIST(body, angular_velocity), def->motion, about,
-                         &def->angular_velocity, error) &&
-           tl_check_float("linear_damping", body->linear_damping, 0, MAX_DAMPING, &def->linear_damping, error) &&
-           tl_check_float("angular_damping", body->angular_damping, 0, MAX_DAMPING, &def->angular_damping, error);
+    return tl_plan_velocities(TL_LIST(body, velocity), TL_LIST(body, angular_velocity), def, error) &&
+           tl_check_float("linear_damping", body->linear_damping, 0, TL_MAX_DAMPING, &def->linear_damping, error) &&
+           tl_check_float("angular_damping", body->angular_damping, 0, TL_MAX_DAMPING, &def->angular_damping, error);
+}
+
+/* By Sylvester's criterion. */
+static bool is_positive_definite(double xx, double yy, double zz, double xy, double xz, double yz)
+{
+    double determinant = xx * (yy * zz - yz * yz) - xy * (xy * zz - yz * xz) + xz * (xy * yz - yy * xz);
+    return xx > 0 && xx * yy > xy * xy && determinant > 0;
+}
+
+/* Half the trace less the tensor is the second moment of the mass, which cannot be negative along any axis. */
+static bool is_possible(tl_inertia i)
+{
+    double half = (0.5 + INERTIA_TOLERANCE) * ((double)i.xx + i.yy + i.zz);
+    return is_positive_definite(i.xx, i.yy, i.zz, i.xy, i.xz, i.yz) &&
+           is_positive_definite(half - i.xx, half - i.yy, half - i.zz, -i.xy, -i.xz, -i.yz);
+}
+
+static bool read_inertia(const Tl__Body *body, tl_body_def *def, tl_error *error)
+{
+    if (body->n_inertia == 0)
+        return true;
+    if (body->n_inertia != 3 && body->n_inertia != 6)
+        return tl_fail_at(error, "inertia", "expected [xx, yy, zz] or [xx, yy, zz, xy, xz, yz], not %zu numbers",
+                          body->n_inertia);
+    float entries[6] = {0};
+    for (size_t i = 0; i < body->n_inertia; i++)
+        if (!tl_check_float("", body->inertia[i], i < 3 ? MIN_MOMENT : -MAX_MOMENT, MAX_MOMENT, &entries[i], error))
+            return tl_fail_within(error, "inertia[%zu]", i);
+    def->has_inertia = true;
+    def->inertia = (tl_inertia){entries[0], entries[1], entries[2], entries[3], entries[4], entries[5]};
+    return is_possible(def->inertia) ||
+           tl_fail_at(
+               error, "inertia",
+               "no body could have it; each principal moment must be above 0, and at most the sum of the other two");
 }
 
 static bool read_mass(const Tl__Body *body, tl_body_def *def, tl_error *error)
 {
     def->has_center_of_mass = body->n_center_of_mass > 0;
     return (!body->has_mass || tl_check_float("mass", body->mass, TL_MIN_MASS, TL_MAX_MASS, &def->mass, error)) &&
-           read_offset("center_of_mass", TL_LIST(body, center_of_mass), &def->center_of_mass, error);
+           tl_check_offset("center_of_mass", TL_LIST(body, center_of_mass), &def->center_of_mass, error) &&
+           read_inertia(body, def, error);
 }
 
-bool tl_plan_body(const Tl__Body *body, const tl_world_def *settings, tl_body_plan *plan, tl_error *error)
+static bool plan_shape_of(tl_source *source, size_t index, const Tl__Shape *shape, tl_body_plan *plan, tl_error *error)
 {
-    plan->def = tl_body_def_default();
-    return tl_check_name(body->name, error) && read_place(body, settings, &plan->def, error) &&
-           read_motion(body, &plan->def, error) && read_mass(body, &plan->def, error) &&
-           plan_shapes(body, plan, error) && plan_thrusters(body, plan, error);
+    if (tl_is_surface(shape) && plan->def.motion == TL_MOTION_DYNAMIC)
+        return tl_fail(error, "a %s belongs to a static or kinematic body; a dynamic one can have hulls",
+                       shape->kind_case == TL__SHAPE__KIND_MESH ? "mesh" : "heightfield");
+    tl_geometry *geometry = source->geometry ? source->geometry[index] : NULL;
+    bool sound = tl_plan_shape(shape, &geometry, &plan->shapes[index], error);
+    if (geometry && !source->geometry)
+        source->geometry = tl_allocate(source->body->n_shapes, sizeof(tl_geometry *));
+    if (geometry)
+        source->geometry[index] = geometry;
+    return sound;
+}
+
+static bool plan_shapes(const Tl__Body *body, tl_source *source, tl_body_plan *plan, tl_error *error)
+{
+    if (body->n_shapes > TL_MAX_SHAPES)
+        return tl_fail_at(error, "shapes", "there are %zu; a body has at most %d", body->n_shapes, TL_MAX_SHAPES);
+    bool has_inertia = body->has_mass && plan->def.has_inertia;
+    for (size_t i = 0; i < body->n_shapes; i++) {
+        if (!plan_shape_of(source, i, body->shapes[i], plan, error))
+            return tl_fail_within(error, "shapes[%zu]", i);
+        has_inertia |= !body->shapes[i]->sensor;
+    }
+    plan->def.shapes = plan->shapes;
+    plan->def.shape_count = (uint32_t)body->n_shapes;
+    return has_inertia || plan->def.motion != TL_MOTION_DYNAMIC ||
+           tl_fail_at(error, "shapes",
+                      "a dynamic body needs a shape that is not a sensor, or else both \"mass\" and \"inertia\"");
+}
+
+bool tl_plan_body(const Tl__Scene *scene, const Tl__Body *body, tl_source *source, tl_body_plan *plan, tl_error *error)
+{
+    tl_body_def *def = &plan->def;
+    *def = tl_body_def_default();
+    def->report_contacts = body->report_contacts;
+    return tl_check_name(body->name, error) &&
+           tl_check_place("position", TL_LIST(body, position), &def->position, error) &&
+           tl_check_rotation("rotation", TL_LIST(body, rotation), &def->rotation, error) &&
+           read_motion(body, def, error) && read_mass(body, def, error) &&
+           tl_plan_layers(scene, "layers", body->layers, &def->layers, error) &&
+           tl_plan_layers(scene, "mask", body->mask, &def->mask, error) && plan_shapes(body, source, plan, error) &&
+           tl_plan_craft(body, plan, error);
+}
+
+/* Each value is in range by now, which leaves only what the physics derives from them. */
+bool tl_refuse_plan(tl_status status, tl_error *error)
+{
+    if (status != TL_INVALID && status != TL_NO_MASS)
+        return tl_fail(error, "%s", tl_status_text(status));
+    return tl_fail_at(error, "shapes",
+                      "they give a mass or an inertia out of range; a body weighs from %g to %g kg, so check its "
+                      "sizes and densities",
+                      TL_MIN_MASS, TL_MAX_MASS);
 }

@@ -98,6 +98,16 @@ bool tl_check_length(const char *key, const double *values, size_t count, double
     return length <= most || tl_fail_at(error, key, "its size is %g; the most is %g", length, most);
 }
 
+bool tl_check_place(const char *key, const double *values, size_t count, tl_point *point, tl_error *error)
+{
+    return tl_check_point(key, values, count, -TL_MAX_BOUND, TL_MAX_BOUND, point, error);
+}
+
+bool tl_check_offset(const char *key, const double *values, size_t count, tl_vec3 *offset, tl_error *error)
+{
+    return tl_check_length(key, values, count, TL_MAX_LENGTH, offset, error);
+}
+
 /* Divides by the largest component first, so that no square overflows or vanishes. False if all are zero. */
 static bool normalize(const double *values, size_t count, float *unit)
 {

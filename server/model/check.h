@@ -26,6 +26,10 @@ bool tl_check_vector(const char *key, const double *values, size_t count, double
 bool tl_check_length(const char *key, const double *values, size_t count, double most, tl_vec3 *vector,
                      tl_error *error);
 
+/* A point in the world, and one in a body's frame. */
+bool tl_check_place(const char *key, const double *values, size_t count, tl_point *point, tl_error *error);
+bool tl_check_offset(const char *key, const double *values, size_t count, tl_vec3 *offset, tl_error *error);
+
 /* These two normalize. */
 bool tl_check_direction(const char *key, const double *values, size_t count, tl_vec3 *direction, tl_error *error);
 bool tl_check_rotation(const char *key, const double *values, size_t count, tl_quat *rotation, tl_error *error);

@@ -4,9 +4,8 @@
 #include "internal.h"
 #include "proto/memory.h"
 
-bool tl_apply_impulse(tl_model *model, uint32_t id, const tl_push *push, double size, tl_error *error)
+bool tl_apply_impulse(tl_model *model, tl_model_body *body, const tl_push *push, double size, tl_error *error)
 {
-    tl_model_body *body = &model->bodies[id];
     double sum = size + (body->impulse_step == model->steps ? body->impulse_sum : 0);
     if (sum > model->limits.impulse)
         return tl_fail(error, "this tick's impulses on %s would add up to %g, above the scene's limits.impulse of %g",
@@ -21,14 +20,14 @@ bool tl_apply_impulse(tl_model *model, uint32_t id, const tl_push *push, double 
 
 static void keep_force(tl_model *model, const tl_running_force *force)
 {
-    model->bodies[force->body].force_count++;
-    model->bodies[force->body].force_sum += force->size;
+    force->body->force_count++;
+    force->body->force_sum += force->size;
     model->forces[model->force_count++] = *force;
 }
 
 bool tl_begin_force(tl_model *model, const tl_running_force *force, tl_error *error)
 {
-    const tl_model_body *body = &model->bodies[force->body];
+    const tl_model_body *body = force->body;
     const char *name = body->description->name;
     if (body->force_sum + force->size > model->limits.force)
         return tl_fail(error, "the forces on %s would add up to %g, above the scene's limits.force of %g", name,
@@ -47,8 +46,8 @@ static void drop_ended_forces(tl_model *model)
 {
     size_t count = model->force_count;
     for (size_t i = 0; i < count; i++) {
-        model->bodies[model->forces[i].body].force_count = 0;
-        model->bodies[model->forces[i].body].force_sum = 0;
+        model->forces[i].body->force_count = 0;
+        model->forces[i].body->force_sum = 0;
     }
     model->force_count = 0;
     for (size_t i = 0; i < count; i++)
@@ -56,10 +55,20 @@ static void drop_ended_forces(tl_model *model)
             keep_force(model, &model->forces[i]);
 }
 
-void tl_model_end_forces(tl_model *model, uint32_t owner)
+void tl_end_forces_of(tl_model *model, uint32_t player)
 {
     for (size_t i = 0; i < model->force_count; i++)
-        if (model->forces[i].owner == owner)
+        if (model->forces[i].player == player)
+            model->forces[i].ticks_left = 0;
+    drop_ended_forces(model);
+}
+
+void tl_end_forces_on(tl_model *model, const tl_model_body *body)
+{
+    if (body->force_count == 0)
+        return;
+    for (size_t i = 0; i < model->force_count; i++)
+        if (model->forces[i].body == body)
             model->forces[i].ticks_left = 0;
     drop_ended_forces(model);
 }
@@ -68,7 +77,7 @@ void tl_exert_forces(tl_model *model)
 {
     for (size_t i = 0; i < model->force_count; i++) {
         tl_running_force *force = &model->forces[i];
-        bool is_frozen = tl_body_add_force(model->world, model->bodies[force->body].handle, &force->push) == TL_FROZEN;
+        bool is_frozen = tl_body_add_force(model->world, force->body->handle, &force->push) == TL_FROZEN;
         force->ticks_left = is_frozen ? 0 : force->ticks_left - 1;
     }
     drop_ended_forces(model);
@@ -79,9 +88,9 @@ uint64_t tl_hash_forces(const tl_model *model, uint64_t seed)
     for (size_t i = 0; i < model->force_count; i++) {
         const tl_running_force *force = &model->forces[i];
         const tl_push *push = &force->push;
-        const double values[] = {force->body,    force->owner,    force->ticks_left, force->size,
-                                 push->local,    push->has_point, push->vector.x,    push->vector.y,
-                                 push->vector.z, push->point.x,   push->point.y,     push->point.z};
+        const double values[] = {force->body->id, force->player,   force->ticks_left, force->size,
+                                 push->local,     push->has_point, push->vector.x,    push->vector.y,
+                                 push->vector.z,  push->point.x,   push->point.y,     push->point.z};
         seed = XXH3_64bits_withSeed(values, sizeof values, seed);
     }
     return seed;

@@ -1,12 +1,47 @@
+/* The model's state, and what its files ask of each other. */
 #ifndef TL_MODEL_INTERNAL_H
 #define TL_MODEL_INTERNAL_H
 
+#include <sys/queue.h>
+
 #include "model/model.h"
+#include "plan.h"
 #include "proto/names.h"
 
+/* One end of a joint, in its body's list. */
+typedef struct tl_joint_end {
+    struct tl_model_joint *joint;
+    struct tl_model_body *body; /* NULL for the world. */
+    LIST_ENTRY(tl_joint_end) link;
+} tl_joint_end;
+
+typedef struct tl_model_joint {
+    const Tl__Joint *description; /* The scene's, or `own`. */
+    Tl__Joint *own;
+    tl_joint_id handle;
+    tl_joint_frame frame_a, frame_b;
+    tl_joint_end a, b;
+    TAILQ_ENTRY(tl_model_joint) link;
+} tl_model_joint;
+
 typedef struct tl_model_body {
-    const Tl__Body *description;
+    uint32_t id, revision;
     tl_body_id handle;
+    bool removed;                /* It lingers for the events and the readers that still name it. */
+    tl_source *source;           /* The body's own, if it was spawned from a description. */
+    const Tl__Body *description; /* The source's, or `own`. */
+    Tl__Body *own;               /* From tl_description_copy. */
+    uint64_t digest;             /* Of the description, unless that is the scene's. */
+    uint32_t instance;           /* The id of the first body of its instance, or 0. */
+    char *instance_name;
+    LIST_HEAD(, tl_joint_end) joints;
+    TAILQ_ENTRY(tl_model_body) link;
+
+    uint32_t holder;
+    uint64_t held_throttles, held_aims; /* A bit for each thruster that the holder has set. */
+    LIST_ENTRY(tl_model_body) held_link;
+    tl_vec3 *aims; /* For each thruster, as in its definition. NULL until one is swung. */
+
     /* What counts toward the scene's limits. It all follows from the running forces and this tick's commands. */
     uint32_t force_count;
     double force_sum, impulse_sum;
@@ -14,22 +49,58 @@ typedef struct tl_model_body {
 } tl_model_body;
 
 typedef struct tl_running_force {
-    uint32_t body, owner, ticks_left;
+    tl_model_body *body;
+    uint32_t player, ticks_left;
     tl_push push;
     double size;
 } tl_running_force;
 
+/* A body that a command spawned, changed or removed, and what must be freed once no reader can need it. */
+typedef struct tl_edit {
+    uint32_t id;
+    Tl__Body *replaced;
+    tl_model_body *removed;
+} tl_edit;
+
+typedef struct tl_edits {
+    tl_edit *items;
+    size_t count, capacity;
+} tl_edits;
+
+enum { TL_EDIT_STEPS = 3 }; /* The coming step, the last one, and the one before. */
+
+/* What the models of one scene share. */
+typedef struct tl_assets {
+    uint32_t users;
+    tl_source *bodies; /* For each of the scene's. */
+    struct tl_blueprint *blueprints;
+    tl_names blueprints_by_name; /* Counted from 1. */
+} tl_assets;
+
 struct tl_model {
+    const Tl__Scene *scene;
+    tl_assets *assets;
     tl_world *world;
     tl_world_def settings;
     Tl__Limits limits;
     uint64_t steps;
 
-    tl_model_body *bodies; /* By id, so the first is unused. */
-    uint32_t last_id;
-    tl_names ids_by_name;
+    TAILQ_HEAD(, tl_model_body) bodies; /* By rising id. */
+    uint32_t body_count, last_id;
+    struct tl_id_page **pages; /* Find a body by its id. */
+    size_t page_count, page_capacity;
     uint32_t *ids_by_index; /* Of the physics' handles. */
     size_t index_capacity;
+    tl_names ids_by_name;
+    tl_names ids_by_instance; /* Of the first body that is left of each. */
+    LIST_HEAD(, tl_model_body) held;
+    tl_edits edits[TL_EDIT_STEPS];
+
+    TAILQ_HEAD(, tl_model_joint) joints; /* In the order in which they were made. */
+    uint32_t joint_count;
+    tl_model_joint **joints_by_index;
+    size_t joint_capacity;
+    tl_names joints_by_name; /* Their indices, counted from 1. */
 
     tl_running_force *forces; /* In the order in which they began. */
     size_t force_count, force_capacity;
@@ -38,25 +109,108 @@ struct tl_model {
     size_t moved_capacity;
 };
 
-/* Checks the scene's own keys, and fills in the model's settings and limits. */
+/* model.c */
+
+/* A model with the settings and assets of another, and nothing in it. NULL on failure. */
+tl_model *tl_model_create_empty(const tl_model *like, tl_error *error);
+
+/* Adds bodies as they are described. A failure's path starts with "bodies". */
+bool tl_add_described_bodies(tl_model *model, tl_source *sources, size_t count, tl_error *error);
+bool tl_add_described_joints(tl_model *model, Tl__Joint *const *joints, size_t count, tl_error *error);
+
+/* settings.c: checks the scene's own keys, and fills in the model's settings and limits. */
 bool tl_read_settings(const Tl__Scene *scene, tl_model *model, tl_error *error);
+bool tl_check_in_bounds(const tl_model *model, tl_point position, tl_error *error);
 
-/* A body's definition, with the arrays that it points to. */
-typedef struct tl_body_plan {
-    tl_body_def def;
-    tl_shape_def shapes[TL_MAX_SHAPES];
-    tl_thruster_def thrusters[TL_MAX_THRUSTERS];
-} tl_body_plan;
+/* roster.c: which bodies there are. */
 
-bool tl_plan_body(const Tl__Body *body, const tl_world_def *settings, tl_body_plan *plan, tl_error *error);
+/* NULL if there is none. Only the second finds a body that lingers. */
+tl_model_body *tl_body_with_id(const tl_model *model, uint32_t id);
+tl_model_body *tl_recent_body_with_id(const tl_model *model, uint32_t id);
+
+/* NULL, with `key` as the path and a likely name in the message, if there is none. */
+tl_model_body *tl_body_named(const tl_model *model, const char *key, const char *name, tl_error *error);
+
+bool tl_check_room_for_bodies(const tl_model *model, size_t count, tl_error *error);
+bool tl_check_new_body_name(const tl_model *model, const char *name, tl_error *error);
+
+/* Creates the body with the next id. On success it takes over `own`, which may be NULL, and a spawned source. */
+tl_model_body *tl_add_body(tl_model *model, tl_source *source, Tl__Body *own, tl_body_def *def, tl_error *error);
+tl_model_body *tl_add_described_body(tl_model *model, tl_source *source, tl_error *error);
+void tl_join_instance(tl_model *model, tl_model_body *body, uint32_t instance, const char *name);
+void tl_remove_body(tl_model *model, tl_model_body *body);
+
+/* Tells the readers of a change. If `own` is not NULL, it replaces the description. */
+void tl_note_edit(tl_model *model, tl_model_body *body, Tl__Body *own);
+void tl_forget_edits(tl_model *model, tl_edits *edits);
+void tl_free_bodies(tl_model *model);
+
+/* joints.c: which joints there are. */
+
+bool tl_check_room_for_joints(const tl_model *model, size_t count, tl_error *error);
+bool tl_check_new_joint_name(const tl_model *model, const char *name, tl_error *error);
+
+/* Turns the plan's points and axis into frames on the bodies as they lie now. A NULL `a` is the world. */
+bool tl_anchor_joint(const tl_model *model, const tl_model_body *a, const tl_model_body *b, tl_joint_plan *plan,
+                     tl_error *error);
+
+/* The description is copied unless it `lasts` as long as the model. */
+bool tl_add_joint(tl_model *model, const Tl__Joint *description, bool lasts, tl_model_body *a, tl_model_body *b,
+                  tl_joint_def *def, tl_error *error);
+bool tl_add_described_joint(tl_model *model, const Tl__Joint *description, bool lasts, tl_error *error);
+void tl_remove_joint(tl_model *model, tl_model_joint *joint);
+void tl_free_joints(tl_model *model);
+
+/* template.c */
+
+bool tl_build_blueprints(tl_model *model, tl_error *error);
+void tl_free_blueprints(tl_assets *assets, size_t count);
+bool tl_add_instance(tl_model *model, const Tl__Instance *instance, tl_error *error);
+
+/* The indices must be those of a template and one of its bodies. */
+tl_source *tl_template_part(const tl_model *model, uint32_t template_index, uint32_t body_index);
+
+/* Commands. Each checks itself, and then acts unless it is only `rehearsing`. */
+
+typedef struct tl_drive {
+    tl_model_body *body; /* Dynamic. */
+    uint32_t player;
+    bool rehearsing;
+} tl_drive;
+
+bool tl_drive_throttle(tl_model *model, const tl_drive *drive, const Tl__Throttle *throttle, tl_error *error);
+bool tl_drive_gimbal(tl_model *model, const tl_drive *drive, const Tl__Gimbal *gimbal, tl_error *error);
+bool tl_drive_force(tl_model *model, const tl_drive *drive, const Tl__Push *push, tl_error *error);
+bool tl_drive_impulse(tl_model *model, const tl_drive *drive, const Tl__Push *push, tl_error *error);
+bool tl_edit_spawn(tl_model *model, const Tl__Spawn *spawn, tl_error *error);
+bool tl_edit_remove(tl_model *model, const Tl__Remove *remove, tl_error *error);
+bool tl_edit_set(tl_model *model, const Tl__Set *set, tl_error *error);
+
+/* controls.c */
+
+void tl_take_hold(tl_model *model, tl_model_body *body, uint32_t player);
+
+/* Leaves the throttles and gimbals where they are. */
+void tl_drop_hold(tl_model_body *body);
+
+tl_vec3 tl_aim_of(const tl_model_body *body, size_t thruster);
+void tl_remember_aim(tl_model_body *body, size_t thruster, tl_vec3 aim);
+
+/* forces.c */
 
 /* Each fails if a limit would be passed. */
 bool tl_begin_force(tl_model *model, const tl_running_force *force, tl_error *error);
-bool tl_apply_impulse(tl_model *model, uint32_t id, const tl_push *push, double size, tl_error *error);
+bool tl_apply_impulse(tl_model *model, tl_model_body *body, const tl_push *push, double size, tl_error *error);
+
+void tl_end_forces_of(tl_model *model, uint32_t player);
+void tl_end_forces_on(tl_model *model, const tl_model_body *body);
 
 /* Hands the running forces to the physics for the coming step, and drops those for which it is the last. */
 void tl_exert_forces(tl_model *model);
 
 uint64_t tl_hash_forces(const tl_model *model, uint64_t seed);
+
+/* report.c: the body's entry in a state line. It borrows the names. */
+Tl__BodyState *tl_report_body(const tl_model *model, const tl_model_body *body, tl_pool *pool);
 
 #endif

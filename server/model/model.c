@@ -1,73 +1,102 @@
 #include <stdlib.h>
+#include <string.h>
+#include <xxhash.h>
 
 #include "check.h"
 #include "internal.h"
-#include "proto/memory.h"
 
-static bool create_world(tl_model *model, tl_error *error)
+static tl_assets *create_assets(const Tl__Scene *scene)
 {
-    tl_status status = tl_world_create(&model->settings, &model->world);
-    return status == TL_OK || tl_fail(error, "%s", tl_status_text(status));
+    tl_assets *assets = tl_allocate(1, sizeof *assets);
+    assets->bodies = tl_allocate(scene->n_bodies, sizeof *assets->bodies);
+    for (uint32_t i = 0; i < scene->n_bodies; i++)
+        assets->bodies[i] = (tl_source){.kind = TL_SOURCE_SCENE, .body_index = i, .body = scene->bodies[i]};
+    return assets;
 }
 
-static bool add_body(tl_model *model, const Tl__Body *description, tl_error *error)
+static void release_assets(tl_assets *assets, const Tl__Scene *scene)
 {
-    uint32_t id = model->last_id + 1;
-    uint32_t namesake = tl_names_find(&model->ids_by_name, description->name);
-    if (namesake)
-        return tl_fail_at(error, "name", "\"%s\" is already the name of bodies[%u]", description->name, namesake - 1);
-
-    tl_body_plan plan;
-    if (!tl_plan_body(description, &model->settings, &plan, error))
-        return false;
-    plan.def.user = id;
-    tl_body_id handle;
-    /* Each value is in range by now, which leaves only what the physics derives from them. */
-    if (tl_body_create(model->world, &plan.def, &handle) != TL_OK)
-        return tl_fail_at(error, "shapes",
-                          "they give a mass or an inertia out of range; a body weighs from %g to %g kg, so check its "
-                          "sizes and densities",
-                          TL_MIN_MASS, TL_MAX_MASS);
-
-    model->last_id = id;
-    model->bodies[id] = (tl_model_body){.description = description, .handle = handle};
-    model->ids_by_index = tl_reserve(model->ids_by_index, &model->index_capacity, handle.index + 1, sizeof id);
-    model->ids_by_index[handle.index] = id;
-    if (description->name[0])
-        tl_names_put(&model->ids_by_name, description->name, id);
-    return true;
-}
-
-static bool add_bodies(tl_model *model, const Tl__Scene *scene, tl_error *error)
-{
-    model->bodies = tl_allocate(scene->n_bodies + 1, sizeof *model->bodies);
+    if (--assets->users > 0)
+        return;
     for (size_t i = 0; i < scene->n_bodies; i++)
-        if (!add_body(model, scene->bodies[i], error))
+        tl_source_clear(&assets->bodies[i]);
+    tl_free_blueprints(assets, scene->n_templates);
+    free(assets->bodies);
+    free(assets);
+}
+
+tl_model *tl_model_create_empty(const tl_model *like, tl_error *error)
+{
+    tl_world *world;
+    tl_status status = tl_world_create(&like->settings, &world);
+    if (status != TL_OK) {
+        tl_fail(error, "%s", tl_status_text(status));
+        return NULL;
+    }
+    tl_model *model = tl_allocate(1, sizeof *model);
+    *model = (tl_model){.scene = like->scene,
+                        .assets = like->assets ? like->assets : create_assets(like->scene),
+                        .world = world,
+                        .settings = like->settings,
+                        .limits = like->limits};
+    model->assets->users++;
+    TAILQ_INIT(&model->bodies);
+    TAILQ_INIT(&model->joints);
+    return model;
+}
+
+bool tl_add_described_bodies(tl_model *model, tl_source *sources, size_t count, tl_error *error)
+{
+    for (size_t i = 0; i < count; i++)
+        if (!tl_add_described_body(model, &sources[i], error))
             return tl_fail_within(error, "bodies[%zu]", i);
     return true;
 }
 
+bool tl_add_described_joints(tl_model *model, Tl__Joint *const *joints, size_t count, tl_error *error)
+{
+    for (size_t i = 0; i < count; i++)
+        if (!tl_add_described_joint(model, joints[i], true, error))
+            return tl_fail_within(error, "joints[%zu]", i);
+    return true;
+}
+
+static bool populate(tl_model *model, tl_error *error)
+{
+    const Tl__Scene *scene = model->scene;
+    if (!tl_add_described_bodies(model, model->assets->bodies, scene->n_bodies, error))
+        return false;
+    for (size_t i = 0; i < scene->n_instances; i++)
+        if (!tl_add_instance(model, scene->instances[i], error))
+            return tl_fail_within(error, "instances[%zu]", i);
+    return tl_add_described_joints(model, TL_LIST(scene, joints), error);
+}
+
+tl_model *tl_model_create_alike(const tl_model *model, tl_error *error)
+{
+    tl_model *alike = tl_model_create_empty(model, error);
+    if (alike && (alike->assets->blueprints || tl_build_blueprints(alike, error)) && populate(alike, error))
+        return alike;
+    tl_model_destroy(alike);
+    return NULL;
+}
+
 tl_model *tl_model_create(const Tl__Scene *scene, tl_simd simd, tl_executor executor, tl_error *error)
 {
-    tl_model *model = tl_allocate(1, sizeof *model);
-    model->settings = tl_world_def_default();
-    model->settings.simd = simd;
-    model->settings.executor = executor;
-    if (tl_read_settings(scene, model, error) && create_world(model, error) && add_bodies(model, scene, error))
-        return model;
-    tl_model_destroy(model);
-    return NULL;
+    tl_model pattern = {.scene = scene, .settings = tl_world_def_default()};
+    pattern.settings.simd = simd;
+    pattern.settings.executor = executor;
+    return tl_read_settings(scene, &pattern, error) ? tl_model_create_alike(&pattern, error) : NULL;
 }
 
 void tl_model_destroy(tl_model *model)
 {
     if (!model)
         return;
-    if (model->world)
-        tl_world_destroy(model->world);
-    tl_names_free(&model->ids_by_name);
-    free(model->bodies);
-    free(model->ids_by_index);
+    tl_world_destroy(model->world);
+    tl_free_joints(model);
+    tl_free_bodies(model);
+    release_assets(model->assets, model->scene);
     free(model->forces);
     free(model->moved);
     free(model);
@@ -78,11 +107,26 @@ void tl_model_step(tl_model *model)
     tl_exert_forces(model);
     tl_world_step(model->world);
     model->steps++;
+    tl_forget_edits(model, &model->edits[model->steps % TL_EDIT_STEPS]);
+}
+
+static uint64_t hash_name(const char *name, uint64_t seed)
+{
+    return name ? XXH3_64bits_withSeed(name, strlen(name), seed) : seed;
 }
 
 uint64_t tl_model_hash(const tl_model *model)
 {
-    return tl_hash_forces(model, tl_world_hash(model->world));
+    uint64_t hash = XXH3_64bits_withSeed(&model->last_id, sizeof model->last_id, tl_world_hash(model->world));
+    for (const tl_model_body *body = TAILQ_FIRST(&model->bodies); body; body = TAILQ_NEXT(body, link)) {
+        if (!body->digest && !body->holder)
+            continue;
+        const uint64_t values[] = {body->id, body->digest, body->holder, body->held_throttles, body->held_aims};
+        hash = hash_name(body->instance_name, XXH3_64bits_withSeed(values, sizeof values, hash));
+    }
+    for (const tl_model_joint *joint = TAILQ_FIRST(&model->joints); joint; joint = TAILQ_NEXT(joint, link))
+        hash = hash_name(joint->description->name, hash);
+    return tl_hash_forces(model, hash);
 }
 
 const tl_world *tl_model_world(const tl_model *model)
@@ -95,26 +139,47 @@ uint32_t tl_model_last_body_id(const tl_model *model)
     return model->last_id;
 }
 
-uint32_t tl_model_body_id(const tl_model *model, tl_body_id handle)
+uint32_t tl_model_next_body_id(const tl_model *model, uint32_t id)
 {
-    return model->ids_by_index[handle.index];
+    const tl_model_body *body = tl_body_with_id(model, id);
+    const tl_model_body *next = body ? TAILQ_NEXT(body, link) : TAILQ_FIRST(&model->bodies);
+    while (next && next->id <= id)
+        next = TAILQ_NEXT(next, link);
+    return next ? next->id : 0;
 }
 
 const Tl__Body *tl_model_body_description(const tl_model *model, uint32_t id)
 {
-    return id <= model->last_id ? model->bodies[id].description : NULL;
+    const tl_model_body *body = tl_body_with_id(model, id);
+    return body ? body->description : NULL;
+}
+
+uint32_t tl_model_body_revision(const tl_model *model, uint32_t id)
+{
+    const tl_model_body *body = tl_body_with_id(model, id);
+    return body ? body->revision : 0;
 }
 
 bool tl_model_body_state(const tl_model *model, uint32_t id, tl_body_state *state)
 {
-    return id <= model->last_id && tl_body_get_state(model->world, model->bodies[id].handle, state) == TL_OK;
+    const tl_model_body *body = tl_body_with_id(model, id);
+    return body && tl_body_get_state(model->world, body->handle, state) == TL_OK;
+}
+
+uint32_t tl_model_body_holder(const tl_model *model, uint32_t id)
+{
+    const tl_model_body *body = tl_body_with_id(model, id);
+    return body ? body->holder : 0;
 }
 
 const uint32_t *tl_model_moved_bodies(tl_model *model, size_t *count)
 {
+    const tl_edits *edits = &model->edits[(model->steps + TL_EDIT_STEPS - 1) % TL_EDIT_STEPS];
     const tl_body_id *handles = tl_world_moved_bodies(model->world, count);
-    model->moved = tl_reserve(model->moved, &model->moved_capacity, *count, sizeof *model->moved);
+    model->moved = tl_reserve(model->moved, &model->moved_capacity, *count + edits->count, sizeof *model->moved);
     for (size_t i = 0; i < *count; i++)
-        model->moved[i] = tl_model_body_id(model, handles[i]);
+        model->moved[i] = model->ids_by_index[handles[i].index];
+    for (size_t i = 0; i < edits->count; i++)
+        model->moved[(*count)++] = edits->items[i].id;
     return model->moved;
 }

@@ -51,6 +51,16 @@ bool tl_read_settings(const Tl__Scene *scene, tl_model *model, tl_error *error)
         return tl_fail_within(error, "limits");
     if (scene->replication && !check_replication(scene->replication, error))
         return tl_fail_within(error, "replication");
-    return tl_check_range("rate", scene->rate, 1, MAX_RATE, error) &&
+    return tl_check_range("rate", scene->rate, 1, MAX_RATE, error) && tl_check_layer_names(scene, error) &&
            tl_check_length("gravity", TL_LIST(scene, gravity), MAX_GRAVITY, &settings->gravity, error);
+}
+
+bool tl_check_in_bounds(const tl_model *model, tl_point position, tl_error *error)
+{
+    tl_point min = model->settings.bounds_min;
+    tl_point max = model->settings.bounds_max;
+    return (position.x >= min.x && position.y >= min.y && position.z >= min.z && position.x <= max.x &&
+            position.y <= max.y && position.z <= max.z) ||
+           tl_fail_at(error, "position", "it lies outside the scene's bounds, [%g, %g, %g] to [%g, %g, %g]", min.x,
+                      min.y, min.z, max.x, max.y, max.z);
 }

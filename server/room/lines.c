@@ -5,11 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A body's message, with the numbers that it points to. */
-typedef struct body_entry {
-    Tl__BodyState message;
-    double position[3], rotation[4], velocity[3], angular_velocity[3];
-} body_entry;
+#include "internal.h"
 
 typedef struct state_entry {
     Tl__State message;
@@ -30,45 +26,11 @@ void tl_state_line_gather(tl_state_line *line, const tl_room *room)
         Tl__Event *kept = tl_pool_allocate(&line->pool, 1, sizeof *kept);
         *kept = events[i];
         kept->a = keep_text(&line->pool, kept->a);
+        kept->b = keep_text(&line->pool, kept->b);
+        kept->joint = keep_text(&line->pool, kept->joint);
         kept->reason = keep_text(&line->pool, kept->reason);
         line->events = tl_reserve(line->events, &line->event_capacity, line->event_count + 1, sizeof(Tl__Event *));
         line->events[line->event_count++] = kept;
-    }
-}
-
-static Tl__BodyState *describe_body(tl_pool *pool, uint32_t id, char *name, const tl_body_state *state)
-{
-    body_entry *entry = tl_pool_allocate(pool, 1, sizeof *entry);
-    *entry = (body_entry){
-        .message = TL__BODY_STATE__INIT,
-        .position = {state->position.x, state->position.y, state->position.z},
-        .rotation = {state->rotation.x, state->rotation.y, state->rotation.z, state->rotation.w},
-        .velocity = {state->velocity.x, state->velocity.y, state->velocity.z},
-        .angular_velocity = {state->angular_velocity.x, state->angular_velocity.y, state->angular_velocity.z},
-    };
-    Tl__BodyState *body = &entry->message;
-    body->has_id = body->has_asleep = true;
-    body->id = id;
-    body->name = name;
-    body->n_position = body->n_velocity = body->n_angular_velocity = 3;
-    body->n_rotation = 4;
-    body->position = entry->position;
-    body->rotation = entry->rotation;
-    body->velocity = entry->velocity;
-    body->angular_velocity = entry->angular_velocity;
-    body->asleep = state->asleep;
-    body->has_frozen = body->frozen = state->frozen;
-    return body;
-}
-
-static void describe_bodies(tl_pool *pool, const tl_room *room, Tl__State *line)
-{
-    uint32_t last_id = tl_room_last_body_id(room);
-    line->bodies = tl_pool_allocate(pool, last_id, sizeof(Tl__BodyState *));
-    for (uint32_t id = 1; id <= last_id; id++) {
-        tl_body_state state;
-        if (tl_room_body_state(room, id, &state))
-            line->bodies[line->n_bodies++] = describe_body(pool, id, tl_room_body_description(room, id)->name, &state);
     }
 }
 
@@ -96,7 +58,7 @@ const Tl__State *tl_state_line_finish(tl_state_line *line, const tl_room *room)
     state->energy = &entry->energy;
     state->events = line->events;
     state->n_events = line->event_count;
-    describe_bodies(&line->pool, room, state);
+    tl_model_report_state(room->model, &line->pool, state);
     return state;
 }
 

@@ -1,4 +1,4 @@
-/* Who is in a room, and who holds which body. */
+/* Who is in a room, and what each may do. */
 #ifndef TL_ROOM_PLAYERS_H
 #define TL_ROOM_PLAYERS_H
 
@@ -7,24 +7,22 @@
 
 typedef struct tl_player {
     tl_player_id id;
-    uint32_t first_held; /* A body, or 0. */
     char name[TL_MAX_NAME_BYTES + 1];
 } tl_player;
 
-typedef struct tl_hold {
-    tl_player_id holder;
-    uint32_t next_held; /* The holder's next body, or 0. */
-    uint64_t thrusters; /* A bit for each whose throttle the holder has set. */
-} tl_hold;
-
+/* A zeroed one is empty. */
 typedef struct tl_players {
     tl_player *members; /* By rising id. */
     size_t count, capacity;
-    tl_hold *holds; /* By body. */
 } tl_players;
 
-void tl_players_init(tl_players *players, const tl_model *model);
 void tl_players_free(tl_players *players);
+
+/* NULL if no such player has joined. */
+tl_player *tl_players_find(const tl_players *players, tl_player_id id);
+
+/* The id must be new. */
+bool tl_players_admit(tl_players *players, tl_player_id id, const char *name, tl_error *error);
 
 /* Carries out any command of a player or of the scene itself. A refused one changes nothing. */
 bool tl_players_obey(tl_players *players, tl_model *model, const tl_room_input *input, tl_error *error);

@@ -4,21 +4,8 @@
 #include <stdlib.h>
 #include <xxhash.h>
 
-#include "players.h"
-#include "proto/memory.h"
-#include "timeline.h"
-
-struct tl_room {
-    const Tl__Scene *scene;
-    uint64_t tick;
-    tl_model *model;
-    tl_timeline timeline;
-    tl_players players;
-
-    Tl__Event *events; /* Of the last step. */
-    size_t event_count, event_capacity;
-    tl_pool event_text;
-};
+#include "internal.h"
+#include "proto/fields.h"
 
 tl_room *tl_room_create(const Tl__Scene *scene, const tl_room_options *options, tl_error *error)
 {
@@ -29,7 +16,6 @@ tl_room *tl_room_create(const Tl__Scene *scene, const tl_room_options *options, 
         tl_room_destroy(room);
         return NULL;
     }
-    tl_players_init(&room->players, room->model);
     return room;
 }
 
@@ -51,28 +37,35 @@ static void forget_events(tl_room *room)
     tl_pool_free(&room->event_text);
 }
 
-static Tl__Event *raise_event(tl_room *room, Tl__Event__Kind kind, uint32_t body)
+static Tl__Event *raise_event(tl_room *room)
 {
     room->events = tl_reserve(room->events, &room->event_capacity, room->event_count + 1, sizeof *room->events);
     Tl__Event *event = &room->events[room->event_count++];
     tl__event__init(event);
-    event->has_tick = event->has_kind = true;
-    event->tick = room->tick + 1;
-    event->kind = kind;
-    event->a = tl_room_body_description(room, body)->name;
+    TL_GIVE(*event, tick, room->tick + 1);
     return event;
+}
+
+static void raise_refusal(tl_room *room, const tl_cue *cue, tl_error *error)
+{
+    Tl__Event *event = raise_event(room);
+    TL_GIVE(*event, kind, TL__EVENT__KIND__COMMAND_REFUSED);
+    tl_fail_within(error, "timeline[%zu]", cue->index);
+    event->reason = tl_pool_allocate(&room->event_text, 1, sizeof *error + sizeof ": ");
+    (void)snprintf(event->reason, sizeof *error + sizeof ": ", "%s: %s", error->path, error->message);
+    uint32_t body = tl_model_driven_body(room->model, cue->command);
+    if (body) {
+        event->a = tl_room_body_description(room, body)->name;
+        TL_GIVE(*event, a_id, body);
+    }
 }
 
 static void play_timeline(tl_room *room)
 {
     for (const tl_cue *cue; (cue = tl_timeline_take(&room->timeline, room->tick));) {
         tl_error error;
-        if (tl_model_apply(room->model, &cue->action, 0, &error))
-            continue;
-        tl_fail_within(&error, "timeline[%zu]", cue->index);
-        char *reason = tl_pool_allocate(&room->event_text, 1, sizeof error + sizeof ": ");
-        (void)snprintf(reason, sizeof error + sizeof ": ", "%s: %s", error.path, error.message);
-        raise_event(room, TL__EVENT__KIND__COMMAND_REFUSED, cue->action.body)->reason = reason;
+        if (!tl_model_obey(room->model, cue->command, 0, &error))
+            raise_refusal(room, cue, &error);
     }
 }
 
@@ -90,15 +83,8 @@ static void raise_world_events(tl_room *room)
 {
     size_t count;
     const tl_event *events = tl_world_events(tl_model_world(room->model), &count);
-    for (size_t i = 0; i < count; i++) {
-        switch (events[i].kind) {
-        case TL_EVENT_OUT_OF_BOUNDS:
-            raise_event(room, TL__EVENT__KIND__OUT_OF_BOUNDS, tl_model_body_id(room->model, events[i].a));
-            break;
-        default:
-            break;
-        }
-    }
+    for (size_t i = 0; i < count; i++)
+        tl_model_report_event(room->model, &events[i], raise_event(room));
 }
 
 void tl_room_step(tl_room *room, const tl_room_input *inputs, size_t count, tl_room_refusal *refused, void *context)
@@ -142,6 +128,16 @@ const Tl__Body *tl_room_body_description(const tl_room *room, uint32_t id)
     return tl_model_body_description(room->model, id);
 }
 
+uint32_t tl_room_next_body_id(const tl_room *room, uint32_t id)
+{
+    return tl_model_next_body_id(room->model, id);
+}
+
+uint32_t tl_room_body_revision(const tl_room *room, uint32_t id)
+{
+    return tl_model_body_revision(room->model, id);
+}
+
 bool tl_room_body_state(const tl_room *room, uint32_t id, tl_body_state *state)
 {
     return tl_model_body_state(room->model, id, state);
@@ -149,7 +145,7 @@ bool tl_room_body_state(const tl_room *room, uint32_t id, tl_body_state *state)
 
 tl_player_id tl_room_body_holder(const tl_room *room, uint32_t id)
 {
-    return id <= tl_room_last_body_id(room) ? room->players.holds[id].holder : 0;
+    return tl_model_body_holder(room->model, id);
 }
 
 const uint32_t *tl_room_moved_bodies(tl_room *room, size_t *count)
@@ -166,4 +162,12 @@ const Tl__Event *tl_room_events(const tl_room *room, size_t *count)
 tl_energy tl_room_energy(const tl_room *room)
 {
     return tl_world_energy(tl_model_world(room->model));
+}
+
+Tl__Answer *tl_room_query(tl_room *room, const Tl__Query *query, tl_pool *pool, tl_error *error)
+{
+    Tl__Answer *answer = tl_model_query(room->model, query, pool, error);
+    if (answer)
+        TL_GIVE(*answer, tick, room->tick);
+    return answer;
 }

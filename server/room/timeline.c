@@ -2,36 +2,49 @@
 
 #include <stdlib.h>
 
-#include "proto/memory.h"
-
 static int compare_cues(const void *left, const void *right)
 {
     const tl_cue *a = left;
     const tl_cue *b = right;
-    if (a->tick != b->tick)
-        return a->tick < b->tick ? -1 : 1;
+    if (a->command->tick != b->command->tick)
+        return a->command->tick < b->command->tick ? -1 : 1;
     return a->index < b->index ? -1 : a->index > b->index;
 }
 
-static bool resolve_cue(const tl_model *model, const Tl__Command *command, tl_cue *cue, tl_error *error)
+static bool check_cue(const Tl__Command *command, tl_error *error)
 {
     if (command->action_case == TL__COMMAND__ACTION_TAKE)
-        return tl_fail(error, "only a player takes hold of a body; use throttle, force or impulse");
-    cue->tick = command->tick;
-    return tl_model_resolve(model, command, &cue->action, error) &&
-           (command->has_tick || tl_fail(error, "a command in the timeline needs a \"tick\""));
+        return tl_fail(error, "only a player takes hold of a body; use throttle, gimbal, force or impulse");
+    return command->has_tick || tl_fail(error, "a command in the timeline needs a \"tick\"");
 }
 
-bool tl_timeline_build(tl_timeline *timeline, const Tl__Scene *scene, const tl_model *model, tl_error *error)
+static bool rehearse(const tl_timeline *timeline, tl_model *stage, tl_error *error)
+{
+    for (const tl_cue *cue = timeline->cues; cue < timeline->cues + timeline->count; cue++)
+        if (!tl_model_rehearse(stage, cue->command, error))
+            return tl_fail_within(error, "timeline[%zu]", cue->index);
+    return true;
+}
+
+bool tl_timeline_build(tl_timeline *timeline, const Tl__Scene *scene, tl_model *model, tl_error *error)
 {
     *timeline = (tl_timeline){.cues = tl_allocate(scene->n_timeline, sizeof(tl_cue)), .count = scene->n_timeline};
+    bool has_edits = false;
     for (size_t i = 0; i < timeline->count; i++) {
-        timeline->cues[i].index = i;
-        if (!resolve_cue(model, scene->timeline[i], &timeline->cues[i], error))
+        if (!check_cue(scene->timeline[i], error))
             return tl_fail_within(error, "timeline[%zu]", i);
+        timeline->cues[i] = (tl_cue){scene->timeline[i], i};
+        has_edits |= tl_command_is_edit(scene->timeline[i]);
     }
     qsort(timeline->cues, timeline->count, sizeof(tl_cue), compare_cues);
-    return true;
+    if (!has_edits)
+        return rehearse(timeline, model, error);
+
+    /* Later commands depend on what the edits did, so those are carried out on a model that is never stepped. */
+    tl_model *stage = tl_model_create_alike(model, error);
+    bool sound = stage && rehearse(timeline, stage, error);
+    tl_model_destroy(stage);
+    return sound;
 }
 
 void tl_timeline_free(tl_timeline *timeline)
@@ -41,6 +54,12 @@ void tl_timeline_free(tl_timeline *timeline)
 
 const tl_cue *tl_timeline_take(tl_timeline *timeline, uint64_t tick)
 {
-    bool is_due = timeline->next < timeline->count && timeline->cues[timeline->next].tick <= tick;
+    bool is_due = timeline->next < timeline->count && timeline->cues[timeline->next].command->tick <= tick;
     return is_due ? &timeline->cues[timeline->next++] : NULL;
+}
+
+void tl_timeline_seek(tl_timeline *timeline, uint64_t tick)
+{
+    while (timeline->next < timeline->count && timeline->cues[timeline->next].command->tick < tick)
+        timeline->next++;
 }

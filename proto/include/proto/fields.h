@@ -5,6 +5,9 @@
 #include <protobuf-c/protobuf-c.h>
 #include <stdbool.h>
 
+/* Sets a scalar field, which is then present whatever its value. */
+#define TL_GIVE(message, field, value) ((message).has_##field = true, (message).field = (value))
+
 /* The bytes that one value of the field takes, in its message or in its list. */
 size_t tl_field_size(const ProtobufCFieldDescriptor *field);
 

@@ -2,6 +2,7 @@
 #ifndef TL_PROTO_MEMORY_H
 #define TL_PROTO_MEMORY_H
 
+#include <protobuf-c/protobuf-c.h>
 #include <stddef.h>
 
 /* Zeroed, never NULL, and released with free. */
@@ -22,6 +23,9 @@ void *tl_pool_allocate(tl_pool *pool, size_t count, size_t size) __attribute__((
 
 /* Copies `length` bytes and terminates them. */
 char *tl_pool_copy_text(tl_pool *pool, const char *text, size_t length) __attribute__((returns_nonnull));
+
+/* A message with its defaults. */
+void *tl_pool_message(tl_pool *pool, const ProtobufCMessageDescriptor *descriptor) __attribute__((returns_nonnull));
 
 void tl_pool_free(tl_pool *pool);
 

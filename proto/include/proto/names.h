@@ -16,6 +16,9 @@ uint32_t tl_names_find(const tl_names *names, const char *name);
 /* Gives the name a number above 0, and returns the one that it had, or 0. */
 uint32_t tl_names_put(tl_names *names, const char *name, uint32_t number);
 
+/* Does nothing if the table lacks the name. */
+void tl_names_remove(tl_names *names, const char *name);
+
 /* Leaves the table empty. */
 void tl_names_free(tl_names *names);
 

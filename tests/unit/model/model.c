@@ -43,9 +43,7 @@ static int tear_down(void **state)
 
 static bool obey(fixture *test, const Tl__Command *command)
 {
-    tl_action action;
-    return tl_model_resolve(test->model, command, &action, &test->error) &&
-           tl_model_apply(test->model, &action, 0, &test->error);
+    return tl_model_obey(test->model, command, 0, &test->error);
 }
 
 static bool act(fixture *test, const char *yaml)

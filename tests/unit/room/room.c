@@ -1,5 +1,4 @@
-#include "room/lines.h"
-#include "scene_text.h"
+#include "rooms.h"
 
 /* At full throttle, each thruster adds 1 m/s a tick. */
 #define CRAFT                                                                       \
@@ -9,71 +8,6 @@
     "    {name: main, direction: [1, 0, 0], max_force: 60, throttle: 0.25},\n"      \
     "    {name: lift, direction: [0, 1, 0], max_force: 60}]}\n"                     \
     "- {<<: *craft, name: b, position: [0, 0, 5]}\n"
-
-enum { ANN = 7, BOB = 3 };
-
-typedef struct fixture {
-    tl_pool pool;
-    tl_room *room;
-    tl_error error;
-    size_t refused_index;
-} fixture;
-
-static int set_up(void **state)
-{
-    static fixture test;
-    test = (fixture){0};
-    *state = &test;
-    return 0;
-}
-
-static int tear_down(void **state)
-{
-    fixture *test = *state;
-    tl_room_destroy(test->room);
-    tl_pool_free(&test->pool);
-    return 0;
-}
-
-static bool open_room(fixture *test, const char *yaml)
-{
-    tl_room_destroy(test->room);
-    test->room = tl_room_create(scene_from(&test->pool, yaml), &(tl_room_options){0}, &test->error);
-    return test->room != NULL;
-}
-
-static void note_refusal(void *context, size_t index, const tl_error *error)
-{
-    fixture *test = context;
-    test->error = *error;
-    test->refused_index = index;
-}
-
-/* Steps with one command, and says whether it was obeyed. */
-static bool send(fixture *test, tl_player_id player, const char *yaml)
-{
-    test->refused_index = SIZE_MAX;
-    tl_room_step(test->room, &(tl_room_input){player, command_from(&test->pool, yaml)}, 1, note_refusal, test);
-    return test->refused_index == SIZE_MAX;
-}
-
-static void open_with_players(fixture *test, const char *yaml)
-{
-    assert_true(open_room(test, yaml));
-    assert_true(send(test, ANN, "join: {name: ann}"));
-    assert_true(send(test, BOB, "join: {}"));
-}
-
-/* Steps, and checks what that adds to a body's velocity. */
-static void assert_gains(fixture *test, uint32_t id, double x, double y)
-{
-    tl_body_state before, after;
-    assert_true(tl_room_body_state(test->room, id, &before));
-    tl_room_step(test->room, NULL, 0, NULL, NULL);
-    assert_true(tl_room_body_state(test->room, id, &after));
-    assert_near(after.velocity.x - before.velocity.x, x, 1e-4);
-    assert_near(after.velocity.y - before.velocity.y, y, 1e-4);
-}
 
 static void test_timeline_acts_by_tick_and_then_as_written(void **state)
 {
@@ -210,14 +144,14 @@ static void test_ids_name_bodies_in_the_scenes_order(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test_setup_teardown(test_timeline_acts_by_tick_and_then_as_written, set_up, tear_down),
-        cmocka_unit_test_setup_teardown(test_timeline_is_checked_before_the_first_step, set_up, tear_down),
-        cmocka_unit_test_setup_teardown(test_one_player_holds_a_body_at_a_time, set_up, tear_down),
-        cmocka_unit_test_setup_teardown(test_only_members_command, set_up, tear_down),
-        cmocka_unit_test_setup_teardown(test_letting_go_undoes_only_what_the_player_did, set_up, tear_down),
-        cmocka_unit_test_setup_teardown(test_hash_follows_the_commands_alone, set_up, tear_down),
-        cmocka_unit_test_setup_teardown(test_a_line_reports_a_body_that_left_the_bounds, set_up, tear_down),
-        cmocka_unit_test_setup_teardown(test_ids_name_bodies_in_the_scenes_order, set_up, tear_down),
+        ROOM_TEST(test_timeline_acts_by_tick_and_then_as_written),
+        ROOM_TEST(test_timeline_is_checked_before_the_first_step),
+        ROOM_TEST(test_one_player_holds_a_body_at_a_time),
+        ROOM_TEST(test_only_members_command),
+        ROOM_TEST(test_letting_go_undoes_only_what_the_player_did),
+        ROOM_TEST(test_hash_follows_the_commands_alone),
+        ROOM_TEST(test_a_line_reports_a_body_that_left_the_bounds),
+        ROOM_TEST(test_ids_name_bodies_in_the_scenes_order),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

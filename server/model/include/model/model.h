@@ -1,5 +1,5 @@
-/* A scene as a running world, and commands onto it. Every scene and every command passes the checks here, whatever its
- * source. Nothing is clamped: what is out of range is refused, with the path of the field at fault. */
+/* A scene as a running world, and commands onto it. Every scene, command, query and save passes the checks here,
+ * whatever its source. Nothing is clamped: what is out of range is refused, with the path of the field at fault. */
 #ifndef TL_MODEL_MODEL_H
 #define TL_MODEL_MODEL_H
 
@@ -7,10 +7,15 @@
 
 #include "command.pb-c.h"
 #include "proto/error.h"
+#include "proto/memory.h"
+#include "query.pb-c.h"
+#include "save.pb-c.h"
 #include "scene.pb-c.h"
+#include "state.pb-c.h"
 
 enum {
     TL_MAX_BODIES = 1000000,
+    TL_MAX_JOINTS = 1000000,
     TL_MAX_NAME_BYTES = 255,
     TL_MAX_FORCES_ON_BODY = 1024, /* Running at once. */
     TL_MAX_FORCES = 1000000,      /* Likewise, on all bodies. */
@@ -22,52 +27,61 @@ typedef struct tl_model tl_model;
 tl_model *tl_model_create(const Tl__Scene *scene, tl_simd simd, tl_executor executor, tl_error *error);
 void tl_model_destroy(tl_model *model);
 
-/* Whether the text can be the name of a body, a thruster or a player. It may be empty. */
+/* Another model of the same scene, at tick 0. The two share their geometry, and belong to one thread at a time. */
+tl_model *tl_model_create_alike(const tl_model *model, tl_error *error);
+
+/* Whether the text can be the name of a body, a part or a player. It may be empty. */
 bool tl_check_name(const char *name, tl_error *error);
 
-typedef enum tl_action_kind { TL_ACTION_TAKE, TL_ACTION_THROTTLE, TL_ACTION_FORCE, TL_ACTION_IMPULSE } tl_action_kind;
+/* Commands */
 
-/* A command on a body, with its names resolved. */
-typedef struct tl_action {
-    tl_action_kind kind;
-    uint32_t body;
-    uint32_t thruster;
-    float throttle;
-    tl_push push;
-    double size;   /* Of the push. */
-    bool at_world; /* The push's point is yet to be found from `world_point`. */
-    tl_point world_point;
-    uint32_t ticks;
-} tl_action;
+/* Whether it is a spawn, a remove or a set. */
+bool tl_command_is_edit(const Tl__Command *command);
 
-/* Checks what holds at any tick about a throttle, force, impulse or take. */
-bool tl_model_resolve(const tl_model *model, const Tl__Command *command, tl_action *action, tl_error *error);
+/* The body that a take, throttle, gimbal, force or impulse names, or else 0. */
+uint32_t tl_model_driven_body(const tl_model *model, const Tl__Command *command);
 
-/* Checks what depends on the present state, and acts. A refused action changes nothing. `owner` tags a force. */
-bool tl_model_apply(tl_model *model, const tl_action *action, uint32_t owner, tl_error *error);
+/* Checks a command on the world and carries it out; a refused one changes nothing. A `player` other than 0 takes hold
+ * of the body that it drives, which no other may hold. */
+bool tl_model_obey(tl_model *model, const Tl__Command *command, uint32_t player, tl_error *error);
 
-/* Ends the running forces with this tag. */
-void tl_model_end_forces(tl_model *model, uint32_t owner);
+/* Checks what does not depend on how the bodies have moved. It carries out an edit, and no other command. */
+bool tl_model_rehearse(tl_model *model, const Tl__Command *command, tl_error *error);
 
-/* Returns thrusters to the scene's throttles: those whose bit is set in `thrusters`. */
-void tl_model_reset_throttles(tl_model *model, uint32_t body, uint64_t thrusters);
+/* Ends the player's running forces, returns the throttles and gimbals that it set, and lets go of its bodies. */
+void tl_model_release(tl_model *model, uint32_t player);
 
 void tl_model_step(tl_model *model);
 
-/* Covers the world and the running forces. */
+/* Reading. room/room.h has the contracts of the functions that it passes on. */
+
+/* Covers the world, the running forces, who holds what, and what edits have made. */
 uint64_t tl_model_hash(const tl_model *model);
 
 const tl_world *tl_model_world(const tl_model *model);
-
-/* Bodies have the ids 1 to tl_model_last_body_id, in the scene's order. */
 uint32_t tl_model_last_body_id(const tl_model *model);
-uint32_t tl_model_body_id(const tl_model *model, tl_body_id handle);
-
-/* NULL, and false, if the id names no body. */
+uint32_t tl_model_next_body_id(const tl_model *model, uint32_t id);
 const Tl__Body *tl_model_body_description(const tl_model *model, uint32_t id);
+uint32_t tl_model_body_revision(const tl_model *model, uint32_t id);
 bool tl_model_body_state(const tl_model *model, uint32_t id, tl_body_state *state);
-
-/* The ids of the bodies whose state may have changed in the last step. Valid until the next. */
+uint32_t tl_model_body_holder(const tl_model *model, uint32_t id);
 const uint32_t *tl_model_moved_bodies(tl_model *model, size_t *count);
+
+/* Fills in all but the tick, for an event of the last step. The names last until the next. */
+void tl_model_report_event(const tl_model *model, const tl_event *event, Tl__Event *message);
+
+/* Fills in the bodies and joints, in the pool. The names last until the next step. */
+void tl_model_report_state(const tl_model *model, tl_pool *pool, Tl__State *state);
+
+/* Leaves the answer's tick to the caller. */
+Tl__Answer *tl_model_query(tl_model *model, const Tl__Query *query, tl_pool *pool, tl_error *error);
+
+/* Saves */
+
+/* Fills in the model's share of a save: all but the version, scene, tick and players. */
+void tl_model_save(const tl_model *model, tl_pool *pool, Tl__SavedRoom *saved);
+
+/* Builds a new model from that share, alike to `original`, which is a model of the save's scene. NULL on failure. */
+tl_model *tl_model_restore(const tl_model *original, const Tl__SavedRoom *saved, bool *exact, tl_error *error);
 
 #endif

@@ -15,7 +15,7 @@ typedef struct tl_state_line {
 /* Keeps the last step's events for the line. Call it after every step. */
 void tl_state_line_gather(tl_state_line *line, const tl_room *room);
 
-/* The room's present state, with the events gathered. Valid until the line is cleared. */
+/* The room's present state, with the events gathered. Valid until the line is cleared or the room steps. */
 const Tl__State *tl_state_line_finish(tl_state_line *line, const tl_room *room);
 
 /* Frees what the line holds, and leaves it empty. */

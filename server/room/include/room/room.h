@@ -53,8 +53,8 @@ uint32_t tl_room_last_body_id(const tl_room *room);
 uint32_t tl_room_next_body_id(const tl_room *room, uint32_t id);
 
 /* What the body is made from: its name, settings, shapes and thrusters. NULL if the id names no body. A description
- * never changes; a command replaces it. One that a step has replaced or removed lasts until the next step has ended,
- * and no longer than the start of the one after. */
+ * never changes; a command replaces it. One that a step has replaced or removed lasts through the next step, and
+ * until the one after that begins. */
 const Tl__Body *tl_room_body_description(const tl_room *room, uint32_t id);
 
 /* Starts at 1, and rises whenever the description is replaced. 0 if the id names no body. */

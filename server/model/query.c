@@ -1,0 +1,119 @@
+/* Queries, checked and answered. */
+#include <stdlib.h>
+
+#include "check.h"
+#include "internal.h"
+#include "write.h"
+
+/* A query in the course of being answered. */
+typedef struct asking {
+    tl_model *model;
+    tl_query_filter filter;
+    tl_geometry *geometry; /* Of its shape. */
+    tl_pool *pool;
+    Tl__Answer *answer;
+} asking;
+
+static void keep_name(const asking *ask, char **name)
+{
+    if (*name)
+        *name = tl_pool_copy_text(ask->pool, *name, strlen(*name));
+}
+
+static char *name_of(const asking *ask, uint32_t id)
+{
+    char *name = tl_body_with_id(ask->model, id)->description->name;
+    keep_name(ask, &name);
+    return name;
+}
+
+static bool read_filter(asking *ask, const Tl__Query *query, tl_error *error)
+{
+    ask->filter.sensors = query->sensors;
+    if (query->ignore) {
+        const tl_model_body *ignored = tl_body_named(ask->model, "ignore", query->ignore, error);
+        if (!ignored)
+            return false;
+        ask->filter.ignore = ignored->handle;
+    }
+    return tl_plan_layers(ask->model->scene, "mask", query->mask, &ask->filter.mask, error);
+}
+
+static bool read_path(const double *direction, size_t count, double distance, tl_vec3 *path, tl_error *error)
+{
+    float length;
+    if (!tl_check_direction("direction", direction, count, path, error) ||
+        !tl_check_float("distance", distance, TL_MIN_LENGTH, TL_MAX_LENGTH, &length, error))
+        return false;
+    *path = (tl_vec3){path->x * length, path->y * length, path->z * length};
+    return true;
+}
+
+static bool check_status(tl_status status, tl_error *error)
+{
+    return status == TL_OK || tl_fail(error, "%s", tl_status_text(status));
+}
+
+static void answer_hit(const asking *ask, const tl_hit *hit)
+{
+    if (!hit->body.generation)
+        return;
+    Tl__Hit *message = tl_pool_message(ask->pool, &tl__hit__descriptor);
+    TL_GIVE(*message, id, ask->model->ids_by_index[hit->body.index]);
+    message->body = name_of(ask, message->id);
+    TL_GIVE(*message, shape, hit->shape);
+    TL_GIVE(*message, distance, hit->distance);
+    TL_GIVE_VECTOR(ask->pool, message, point, hit->point);
+    TL_GIVE_VECTOR(ask->pool, message, normal, hit->normal);
+    ask->answer->kind_case = TL__ANSWER__KIND_HIT;
+    ask->answer->hit = message;
+}
+
+static bool cast_ray(asking *ask, const Tl__RayCast *ray, tl_error *error)
+{
+    tl_point origin = {0};
+    tl_vec3 path;
+    tl_hit hit;
+    if (!tl_check_place("origin", TL_LIST(ray, origin), &origin, error) ||
+        !read_path(TL_LIST(ray, direction), ray->distance, &path, error) ||
+        !check_status(tl_world_cast_ray(ask->model->world, origin, path, &ask->filter, &hit), error))
+        return false;
+    answer_hit(ask, &hit);
+    return true;
+}
+
+static bool inspect(asking *ask, const Tl__Inspect *query, tl_error *error)
+{
+    const tl_model_body *body = tl_body_named(ask->model, "body", query->body, error);
+    if (!body)
+        return false;
+    Tl__BodyState *state = tl_report_body(ask->model, body, ask->pool);
+    keep_name(ask, &state->name);
+    for (size_t i = 0; state->rays && i < state->rays->n_items; i++) {
+        keep_name(ask, &state->rays->items[i]->name);
+        keep_name(ask, &state->rays->items[i]->body);
+    }
+    ask->answer->kind_case = TL__ANSWER__KIND_BODY;
+    ask->answer->body = state;
+    return true;
+}
+
+static bool answer_kind(asking *ask, const Tl__Query *query, tl_error *error)
+{
+    switch (query->kind_case) {
+    case TL__QUERY__KIND_RAY:
+        return cast_ray(ask, query->ray, error) || tl_fail_within(error, "ray");
+    case TL__QUERY__KIND_INSPECT:
+        return inspect(ask, query->inspect, error) || tl_fail_within(error, "inspect");
+    default:
+        return tl_fail(error, "a query needs one of ray and inspect");
+    }
+}
+
+Tl__Answer *tl_model_query(tl_model *model, const Tl__Query *query, tl_pool *pool, tl_error *error)
+{
+    asking ask = {model, tl_query_filter_default(), NULL, pool, tl_pool_message(pool, &tl__answer__descriptor)};
+    bool answered = read_filter(&ask, query, error) && answer_kind(&ask, query, error);
+    tl_geometry_release(ask.geometry);
+    return answered ? ask.answer : NULL;
+}

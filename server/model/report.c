@@ -1,0 +1,112 @@
+/* The world as the messages of a state line. */
+#include "internal.h"
+#include "write.h"
+
+static bool has_tank(const Tl__Body *body)
+{
+    bool burns = false;
+    for (size_t i = 0; i < body->n_thrusters; i++)
+        burns |= body->thrusters[i]->fuel_rate > 0;
+    return burns || body->has_fuel;
+}
+
+static Tl__RayReading *report_ray(const tl_model *model, const tl_model_body *body, uint32_t index, tl_pool *pool)
+{
+    const Tl__Ray *ray = body->description->rays[index];
+    tl_ray_reading reading = {.distance = (float)ray->length};
+    (void)tl_body_read_ray(model->world, body->handle, index, &reading);
+    Tl__RayReading *message = tl_pool_message(pool, &tl__ray_reading__descriptor);
+    message->name = ray->name;
+    TL_GIVE(*message, distance, reading.distance);
+    if (reading.body.generation) {
+        TL_GIVE(*message, id, model->ids_by_index[reading.body.index]);
+        message->body = tl_body_with_id(model, message->id)->description->name;
+    }
+    return message;
+}
+
+static Tl__RayReadings *report_rays(const tl_model *model, const tl_model_body *body, tl_pool *pool)
+{
+    Tl__RayReadings *rays = tl_pool_message(pool, &tl__ray_readings__descriptor);
+    rays->n_items = body->description->n_rays;
+    rays->items = tl_pool_allocate(pool, rays->n_items, sizeof(Tl__RayReading *));
+    for (uint32_t i = 0; i < rays->n_items; i++)
+        rays->items[i] = report_ray(model, body, i, pool);
+    return rays;
+}
+
+Tl__BodyState *tl_report_body(const tl_model *model, const tl_model_body *body, tl_pool *pool)
+{
+    tl_body_state state;
+    (void)tl_body_get_state(model->world, body->handle, &state);
+    Tl__BodyState *message = tl_pool_message(pool, &tl__body_state__descriptor);
+    TL_GIVE(*message, id, body->id);
+    message->name = body->description->name;
+    TL_GIVE_MOTION(pool, message, state);
+    TL_GIVE(*message, asleep, state.asleep);
+    message->has_frozen = message->frozen = state.frozen;
+    double fuel;
+    if (has_tank(body->description) && tl_body_get_fuel(model->world, body->handle, &fuel) == TL_OK)
+        TL_GIVE(*message, fuel, fuel);
+    if (body->description->n_rays > 0)
+        message->rays = report_rays(model, body, pool);
+    return message;
+}
+
+static Tl__JointState *report_joint(const tl_model *model, const tl_model_joint *joint, tl_pool *pool)
+{
+    tl_joint_state state;
+    (void)tl_joint_get_state(model->world, joint->handle, &state);
+    Tl__JointState *message = tl_pool_message(pool, &tl__joint_state__descriptor);
+    message->name = joint->description->name;
+    TL_GIVE_VECTOR(pool, message, force, state.force);
+    TL_GIVE_VECTOR(pool, message, torque, state.torque);
+    if (joint->description->kind_case != TL__JOINT__KIND_WELD && !state.broken)
+        TL_GIVE(*message, coordinate, state.coordinate);
+    message->has_broken = message->broken = state.broken;
+    return message;
+}
+
+void tl_model_report_state(const tl_model *model, tl_pool *pool, Tl__State *state)
+{
+    state->bodies = tl_pool_allocate(pool, model->body_count, sizeof(Tl__BodyState *));
+    for (const tl_model_body *body = TAILQ_FIRST(&model->bodies); body; body = TAILQ_NEXT(body, link))
+        state->bodies[state->n_bodies++] = tl_report_body(model, body, pool);
+    state->joints = tl_pool_allocate(pool, model->joint_count, sizeof(Tl__JointState *));
+    for (const tl_model_joint *joint = TAILQ_FIRST(&model->joints); joint; joint = TAILQ_NEXT(joint, link))
+        state->joints[state->n_joints++] = report_joint(model, joint, pool);
+}
+
+void tl_model_report_event(const tl_model *model, const tl_event *event, Tl__Event *message)
+{
+    static const Tl__Event__Kind kinds[] = {
+        [TL_EVENT_OUT_OF_BOUNDS] = TL__EVENT__KIND__OUT_OF_BOUNDS,
+        [TL_EVENT_CONTACT_BEGIN] = TL__EVENT__KIND__CONTACT_BEGIN,
+        [TL_EVENT_CONTACT_END] = TL__EVENT__KIND__CONTACT_END,
+        [TL_EVENT_SENSOR_ENTER] = TL__EVENT__KIND__SENSOR_ENTER,
+        [TL_EVENT_SENSOR_EXIT] = TL__EVENT__KIND__SENSOR_EXIT,
+        [TL_EVENT_JOINT_BROKEN] = TL__EVENT__KIND__JOINT_BROKEN,
+    };
+    TL_GIVE(*message, kind, kinds[event->kind]);
+    const tl_model_body *a = tl_recent_body_with_id(model, (uint32_t)event->user_a);
+    const tl_model_body *b = tl_recent_body_with_id(model, (uint32_t)event->user_b);
+    /* The physics puts the lower index first, and a spawned body may have been given a low one. */
+    bool is_contact = event->kind == TL_EVENT_CONTACT_BEGIN || event->kind == TL_EVENT_CONTACT_END;
+    if (is_contact && event->user_b < event->user_a) {
+        const tl_model_body *first = b;
+        b = a;
+        a = first;
+    }
+    if (a) {
+        message->a = a->description->name;
+        TL_GIVE(*message, a_id, a->id);
+    }
+    if (b) {
+        message->b = b->description->name;
+        TL_GIVE(*message, b_id, b->id);
+    }
+    if (event->kind == TL_EVENT_CONTACT_BEGIN)
+        TL_GIVE(*message, impulse, event->impulse);
+    if (event->kind == TL_EVENT_JOINT_BROKEN)
+        message->joint = model->joints_by_index[event->joint.index]->description->name;
+}
