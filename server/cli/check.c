@@ -1,3 +1,4 @@
+#include <inttypes.h>
 #include <stdio.h>
 
 #include "commands.h"
@@ -13,10 +14,10 @@ int tl_run_check(tl_cli *cli)
         return TL_EXIT_FAILED;
 
     const Tl__Scene *scene = launch.file.scene;
+    uint32_t bodies = tl_room_last_body_id(launch.room);
     tl_text_make_printable(cli->words[0]);
-    printf("%s: ok (%zu %s, %zu timeline %s)\n", cli->words[0], scene->n_bodies,
-           scene->n_bodies == 1 ? "body" : "bodies", scene->n_timeline,
-           scene->n_timeline == 1 ? "command" : "commands");
+    printf("%s: ok (%" PRIu32 " %s, %zu timeline %s)\n", cli->words[0], bodies, bodies == 1 ? "body" : "bodies",
+           scene->n_timeline, scene->n_timeline == 1 ? "command" : "commands");
     tl_launch_close(&launch);
     return TL_EXIT_DONE;
 }

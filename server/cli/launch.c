@@ -5,6 +5,7 @@
 
 #include "import/shipped.h"
 #include "proto/text.h"
+#include "saves.h"
 
 static const char *const simd_names[] = {
     [TL_SIMD_AUTO] = "auto",
@@ -51,19 +52,31 @@ tl_cli_option tl_launch_simd_option(tl_launch *launch)
     return (tl_cli_option){"simd", "LEVEL", "auto (the default), baseline, avx2 or avx512", read_simd, &launch->simd};
 }
 
-static bool open_room(tl_launch *launch, const char *scene, tl_located_error *located)
+static tl_room *create_room(const tl_scene_file *file, const tl_room_options *options)
+{
+    tl_error error;
+    tl_room *room = tl_room_create(file->scene, options, &error);
+    if (!room) {
+        tl_located_error located;
+        tl_scene_file_locate(file, &error, &located);
+        (void)fprintf(stderr, "%s\n", located.text);
+    }
+    return room;
+}
+
+static bool open_room(tl_launch *launch, const tl_cli *cli, const char *scene)
 {
     char shipped[PATH_MAX];
     tl_shipped_folder(shipped);
-    if (!tl_scene_file_open(&launch->file, scene, shipped, located))
+    tl_located_error located;
+    if (!tl_scene_file_open(&launch->file, scene, shipped, &located)) {
+        (void)fprintf(stderr, "%s\n", located.text);
         return false;
+    }
 
     launch->workers = tl_workers_create(launch->threads);
     tl_room_options options = {.simd = launch->simd, .executor = tl_workers_executor(launch->workers)};
-    tl_error error;
-    launch->room = tl_room_create(launch->file.scene, &options, &error);
-    if (!launch->room)
-        tl_scene_file_locate(&launch->file, &error, located);
+    launch->room = launch->restore ? tl_restore_room(launch, cli, &options) : create_room(&launch->file, &options);
     tl_scene_file_forget_lines(&launch->file);
     return launch->room != NULL;
 }
@@ -75,10 +88,8 @@ bool tl_launch_open(tl_launch *launch, const tl_cli *cli, const char *scene)
                     simd_names[launch->simd]);
         return false;
     }
-    tl_located_error error;
-    if (open_room(launch, scene, &error))
+    if (open_room(launch, cli, scene))
         return true;
-    (void)fprintf(stderr, "%s\n", error.text);
     tl_launch_close(launch);
     return false;
 }
@@ -87,5 +98,6 @@ void tl_launch_close(tl_launch *launch)
 {
     tl_room_destroy(launch->room);
     tl_workers_destroy(launch->workers);
+    tl_pool_free(&launch->saved);
     tl_scene_file_close(&launch->file);
 }

@@ -7,12 +7,14 @@
 #include "import/scene_file.h"
 #include "room/room.h"
 
-/* Zero it, and let the options set the first two. */
+/* Zero it, and let the options set the first three. */
 typedef struct tl_launch {
     uint32_t threads;
     tl_simd simd;
+    const char *restore; /* A save to go on from, or NULL for tick 0. */
 
     tl_scene_file file;
+    tl_pool saved;
     tl_workers *workers;
     tl_room *room;
 } tl_launch;

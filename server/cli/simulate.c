@@ -8,6 +8,7 @@
 #include "progress.h"
 #include "proto/json.h"
 #include "room/lines.h"
+#include "saves.h"
 
 #define NOT_GIVEN UINT64_MAX
 
@@ -15,6 +16,7 @@ typedef struct simulation {
     tl_cli *cli;
     uint64_t ticks, every;
     bool csv;
+    const char *save;
     tl_room *room;
     tl_state_line line;
     tl_progress progress;
@@ -66,6 +68,15 @@ static void simulate(simulation *run)
     tl_state_line_clear(&run->line);
 }
 
+static bool simulate_and_save(simulation *run, const tl_launch *launch)
+{
+    if (run->save && !tl_can_save(launch, run->cli, run->save))
+        return false;
+    simulate(run);
+    /* Lost output ends a run early, and a save of that tick would pass for the one asked for. */
+    return !ferror(stdout) && (!run->save || tl_save(launch, run->cli, run->save));
+}
+
 int tl_run_simulate(tl_cli *cli)
 {
     simulation run = {.cli = cli, .ticks = NOT_GIVEN, .every = NOT_GIVEN};
@@ -74,6 +85,8 @@ int tl_run_simulate(tl_cli *cli)
         {"ticks", "N", "how many steps to take", tl_cli_whole, &run.ticks},
         {"every", "K", "print every Kth tick, besides the first and the last", tl_cli_count, &run.every},
         {"csv", NULL, "print a table for plotting, by default of every tick", tl_cli_flag, &run.csv},
+        {"save", "FILE", "write the room after the last step", tl_cli_text, &run.save},
+        {"restore", "FILE", "go on from a save of the same scene", tl_cli_text, &launch.restore},
         tl_launch_threads_option(&launch),
         tl_launch_simd_option(&launch),
         {0},
@@ -88,7 +101,7 @@ int tl_run_simulate(tl_cli *cli)
     if (!tl_launch_open(&launch, cli, cli->words[0]))
         return TL_EXIT_FAILED;
     run.room = launch.room;
-    simulate(&run);
+    bool done = simulate_and_save(&run, &launch);
     tl_launch_close(&launch);
-    return TL_EXIT_DONE;
+    return done ? TL_EXIT_DONE : TL_EXIT_FAILED;
 }

@@ -2,6 +2,7 @@ pkg_check_modules(ZSTD REQUIRED IMPORTED_TARGET libzstd)
 
 tl_add_layer(tl_store
     replace.c
+    same_scene.c
     save_file.c
 )
 target_link_libraries(tl_store PUBLIC tl_proto PRIVATE PkgConfig::XXHASH PkgConfig::ZSTD)

@@ -1,7 +1,6 @@
 /* simulate, check and scenes, run as a user runs them, in a scratch folder. */
 #define _GNU_SOURCE
 #include <fcntl.h>
-#include <ftw.h>
 #include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,47 +9,17 @@
 #include <unistd.h>
 
 #include "scene_text.h"
+#include "scratch.h"
 
 typedef struct fixture {
-    char folder[64];
     char out[1 << 16], err[1 << 12];
 } fixture;
 
 static int set_up(void **state)
 {
     static fixture test;
-    test = (fixture){.folder = "/tmp/thrustlined-XXXXXX"};
     *state = &test;
-    return !mkdtemp(test.folder) || chdir(test.folder) != 0;
-}
-
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
-{
-    (void)status;
-    (void)kind;
-    (void)place;
-    return remove(path);
-}
-
-static int tear_down(void **state)
-{
-    return nftw(((fixture *)*state)->folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
-}
-
-static void save(const char *path, const char *text)
-{
-    FILE *file = fopen(path, "w");
-    assert_non_null(file);
-    (void)fputs(text, file);
-    assert_int_equal(fclose(file), 0);
-}
-
-static void load(const char *path, char *text, size_t size)
-{
-    FILE *file = fopen(path, "r");
-    assert_non_null(file);
-    text[fread(text, 1, size - 1, file)] = '\0';
-    (void)fclose(file);
+    return enter_scratch(state);
 }
 
 static int spawn(const char *out, const char *err, char *const *argv)
@@ -158,6 +127,59 @@ static void test_bad_usage_and_lost_output_are_failures(void **state)
     assert_int_equal(spawn("/dev/full", "err", WORDS(THRUSTLINED, "simulate", "pong", "--ticks", "1e12")), 1);
 }
 
+static const char *last_line(const char *text)
+{
+    return memrchr(text, '\n', strlen(text) - 1);
+}
+
+static void test_a_restored_run_ends_as_an_unbroken_one(void **state)
+{
+    fixture *test = *state;
+    char *scenes[] = {"crane", "hills", "rocket", "track"};
+    for (size_t i = 0; i < sizeof scenes / sizeof *scenes; i++) {
+        assert_int_equal(RUN(test, "simulate", scenes[i], "--ticks", "400"), 0);
+        char *want = strndup(last_line(test->out), strstr(last_line(test->out), "\"events\"") - last_line(test->out));
+        assert_int_equal(RUN(test, "simulate", scenes[i], "--ticks", "130", "--save", "room"), 0);
+        assert_int_equal(RUN(test, "simulate", scenes[i], "--ticks", "70", "--restore", "room", "--save", "room"), 0);
+        assert_contains(test->out, "{\"tick\": 130,");
+        assert_int_equal(RUN(test, "simulate", scenes[i], "--ticks", "200", "--restore", "room", "--simd", "baseline"),
+                         0);
+        assert_string_equal(test->err, "");
+        assert_contains(test->out, want);
+        free(want);
+    }
+}
+
+static void test_a_save_belongs_to_its_scenes_values(void **state)
+{
+    fixture *test = *state;
+    save("a.yaml", "bodies: [{mass: 2, shapes: [sphere: {radius: 1}]}]");
+    assert_int_equal(RUN(test, "simulate", "a.yaml", "--ticks", "1", "--save", "room"), 0);
+    save("b.yaml", "description: Tidied\nrate: 60\nbodies:\n  - shapes: [sphere: {radius: 1.0}]\n    mass: 2");
+    assert_int_equal(RUN(test, "simulate", "b.yaml", "--ticks", "1", "--restore", "room"), 0);
+    save("b.yaml", "bodies:\n  - shapes: [sphere: {radius: 1}]\n    mass: 3");
+    assert_int_equal(RUN(test, "simulate", "b.yaml", "--ticks", "1", "--restore", "room"), 1);
+    assert_contains(test->err, "room: is a save of a different scene (b.yaml:3: bodies[0].mass: differs)");
+    assert_int_equal(truncate("room", 40), 0);
+    assert_int_equal(RUN(test, "simulate", "a.yaml", "--ticks", "1", "--restore", "room"), 1);
+    assert_contains(test->err, "room: is truncated");
+    assert_string_equal(test->out, "");
+}
+
+static void test_a_save_that_would_fail_or_harm_stops_the_run_at_once(void **state)
+{
+    fixture *test = *state;
+    save("scene.yaml", "{}");
+    assert_int_equal(RUN(test, "simulate", "scene.yaml", "--ticks", "1", "--save", "gone/room"), 1);
+    assert_contains(test->err, "cannot save to gone/room: No such file");
+    assert_string_equal(test->out, "");
+    assert_int_equal(RUN(test, "simulate", "scene.yaml", "--ticks", "1", "--save", "./scene.yaml"), 1);
+    assert_contains(test->err, "it is the scene file");
+    assert_int_equal(
+        spawn("/dev/full", "err", WORDS(THRUSTLINED, "simulate", "pong", "--ticks", "9", "--save", "room")), 1);
+    assert_int_not_equal(access("room", F_OK), 0);
+}
+
 static void test_a_moved_installation_finds_its_scenes(void **state)
 {
     fixture *test = *state;
@@ -170,15 +192,19 @@ static void test_a_moved_installation_finds_its_scenes(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test_setup_teardown(test_simulate_prints_the_first_every_kth_and_last_tick, set_up, tear_down),
-        cmocka_unit_test_setup_teardown(test_threads_and_simd_change_no_bit, set_up, tear_down),
-        cmocka_unit_test_setup_teardown(test_csv_keeps_names_as_text, set_up, tear_down),
-        cmocka_unit_test_setup_teardown(test_a_terminal_gets_a_progress_bar, set_up, tear_down),
-        cmocka_unit_test_setup_teardown(test_check_names_the_file_line_key_and_cause, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(test_simulate_prints_the_first_every_kth_and_last_tick, set_up, leave_scratch),
+        cmocka_unit_test_setup_teardown(test_threads_and_simd_change_no_bit, set_up, leave_scratch),
+        cmocka_unit_test_setup_teardown(test_csv_keeps_names_as_text, set_up, leave_scratch),
+        cmocka_unit_test_setup_teardown(test_a_terminal_gets_a_progress_bar, set_up, leave_scratch),
+        cmocka_unit_test_setup_teardown(test_check_names_the_file_line_key_and_cause, set_up, leave_scratch),
         cmocka_unit_test_setup_teardown(test_a_file_comes_before_a_shipped_scene_but_a_folder_does_not, set_up,
-                                        tear_down),
-        cmocka_unit_test_setup_teardown(test_bad_usage_and_lost_output_are_failures, set_up, tear_down),
-        cmocka_unit_test_setup_teardown(test_a_moved_installation_finds_its_scenes, set_up, tear_down),
+                                        leave_scratch),
+        cmocka_unit_test_setup_teardown(test_bad_usage_and_lost_output_are_failures, set_up, leave_scratch),
+        cmocka_unit_test_setup_teardown(test_a_restored_run_ends_as_an_unbroken_one, set_up, leave_scratch),
+        cmocka_unit_test_setup_teardown(test_a_save_belongs_to_its_scenes_values, set_up, leave_scratch),
+        cmocka_unit_test_setup_teardown(test_a_save_that_would_fail_or_harm_stops_the_run_at_once, set_up,
+                                        leave_scratch),
+        cmocka_unit_test_setup_teardown(test_a_moved_installation_finds_its_scenes, set_up, leave_scratch),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
