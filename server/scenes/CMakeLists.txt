@@ -1,5 +1,18 @@
-foreach(scene IN ITEMS arena cliff helicopter pong)
+set(files
+    arena.yaml
+    cliff.yaml
+    crane.yaml
+    helicopter.yaml
+    hills.yaml
+    levels/hills.png
+    levels/track.obj
+    pong.yaml
+    rocket.yaml
+    track.yaml
+)
+foreach(file IN LISTS files)
     # The build folder holds them where an installation does, as seen from the program.
-    configure_file(${scene}.yaml ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${scenes_from_program}/${scene}.yaml COPYONLY)
-    install(FILES ${scene}.yaml DESTINATION ${CMAKE_INSTALL_BINDIR}/${scenes_from_program})
+    configure_file(${file} ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${scenes_from_program}/${file} COPYONLY)
+    cmake_path(GET file PARENT_PATH folder)
+    install(FILES ${file} DESTINATION ${CMAKE_INSTALL_BINDIR}/${scenes_from_program}/${folder})
 endforeach()

@@ -16,7 +16,7 @@ class Install(Case):
         listing = self.output(self.prefix / "bin/thrustlined", "scenes", cwd=self.folder)
         names = sorted(path.name for path in (SOURCE / "server/scenes").glob("*.yaml"))
         self.assertIn("helicopter.yaml", names)
-        self.assertEqual(sorted(path.name for path in self.scenes.iterdir()), names)
+        self.assertEqual(sorted(path.name for path in self.scenes.glob("*.yaml")), names)
         for name in names:
             self.assertIn(name.removesuffix(".yaml"), listing)
 

@@ -2,12 +2,13 @@
 #include <stdio.h>
 
 #include "import/scene_file.h"
-#include "room/room.h"
+#include "room/lines.h"
 #include "scene_text.h"
 
 typedef struct fixture {
     tl_scene_file file;
     tl_room *room;
+    tl_state_line line; /* Has every event so far. */
 } fixture;
 
 static int set_up(void **state)
@@ -21,6 +22,7 @@ static int set_up(void **state)
 static int tear_down(void **state)
 {
     fixture *test = *state;
+    tl_state_line_clear(&test->line);
     tl_room_destroy(test->room);
     tl_scene_file_close(&test->file);
     return 0;
@@ -48,8 +50,10 @@ static tl_body_state body(const fixture *test, uint32_t id)
 /* Returns the first body's state. */
 static tl_body_state run_to(fixture *test, uint64_t tick)
 {
-    while (tl_room_tick(test->room) < tick)
+    while (tl_room_tick(test->room) < tick) {
         tl_room_step(test->room, NULL, 0, NULL, NULL);
+        tl_state_line_gather(&test->line, test->room);
+    }
     return body(test, 1);
 }
 
@@ -132,6 +136,91 @@ static void test_arena_scatters_crates_and_comes_to_rest(void **state)
     assert_at_least(fallen, 10);
 }
 
+static const Tl__BodyState *named(fixture *test, const char *name)
+{
+    const Tl__State *now = tl_state_line_finish(&test->line, test->room);
+    size_t i = 0;
+    while (i + 1 < now->n_bodies && strcmp(now->bodies[i]->name, name) != 0)
+        i++;
+    assert_string_equal(now->bodies[i]->name, name);
+    return now->bodies[i];
+}
+
+static const Tl__JointState *joint(fixture *test, const char *name)
+{
+    const Tl__State *now = tl_state_line_finish(&test->line, test->room);
+    size_t i = 0;
+    while (i + 1 < now->n_joints && strcmp(now->joints[i]->name, name) != 0)
+        i++;
+    assert_string_equal(now->joints[i]->name, name);
+    return now->joints[i];
+}
+
+/* As a client does it: a player joins, and sends the command. */
+static void drive(fixture *test, tl_player_id player, const char *command)
+{
+    tl_room_input inputs[] = {{player, command_from(&test->file.pool, "join: {name: pilot}")},
+                              {player, command_from(&test->file.pool, command)}};
+    tl_room_step(test->room, inputs, 2, NULL, NULL);
+}
+
+static void test_rocket_leans_lands_softly_and_can_take_off(void **state)
+{
+    fixture *test = open_scene(state, "rocket");
+    assert_near(2 * asin(run_to(test, 300).rotation.z), 0.15, 0.005);
+    assert_near(run_to(test, 840).velocity.y, 0, 0.5);
+    assert_int_equal(test->line.event_count, 0);
+    tl_body_state landed = run_to(test, 1200);
+    assert_true(landed.asleep);
+    assert_near(landed.position.x, 0, 0.3);
+    assert_string_equal(test->line.events[0]->b, "pad");
+    assert_near(named(test, "lander")->fuel, 200 - 0.6 * 14, 0.01);
+    assert_near(named(test, "lander")->rays->items[0]->distance, 0.6, 0.01);
+
+    drive(test, 1, "throttle: {body: lander, thruster: main, value: 1}");
+    /* The rocket equation, less 3 s of gravity. */
+    assert_near(run_to(test, 1380).velocity.y, 3000 * log(791.6 / 788.6) - 3 * 1.62, 0.05);
+}
+
+static void test_track_craft_hover_and_red_laps_without_touching(void **state)
+{
+    fixture *test = open_scene(state, "track");
+    double turned = 0;
+    const double *before = named(test, "red")->position;
+    for (uint64_t tick = 60; tick <= 3600; tick += 60) {
+        run_to(test, tick);
+        const double *now = named(test, "red")->position;
+        turned += remainder(atan2(now[0], now[2]) - atan2(before[0], before[2]), 2 * M_PI);
+        before = now;
+    }
+    assert_at_least(turned, 2 * 2 * M_PI);
+    assert_int_equal(test->line.event_count, 0);
+    assert_near(named(test, "blue")->position[1], 1, 0.005);
+
+    drive(test, 1, "throttle: {body: blue, thruster: right, value: 1}");
+    run_to(test, 3720);
+    assert_at_least(named(test, "blue")->position[0], 0.3);
+}
+
+static void test_crane_reaches_its_stops_and_breaks_its_shackle(void **state)
+{
+    fixture *test = open_scene(state, "crane");
+    run_to(test, 1500);
+    assert_near(joint(test, "west.rail")->coordinate, 5, 0.01);
+    assert_near(joint(test, "west.pivot")->coordinate, 1, 0.01);
+    assert_near(joint(test, "east.cable")->coordinate, 5.6, 0.005);
+    assert_near(joint(test, "east.shackle")->force[1], 300 * 9.81, 30);
+    assert_near(joint(test, "east.bolts")->force[1], 1000 * 9.81, 100);
+    assert_int_equal(test->line.event_count, 0);
+
+    run_to(test, 1800);
+    assert_true(joint(test, "west.shackle")->broken);
+    assert_near(named(test, "west.load")->position[1], 0.6, 0.01);
+    drive(test, 1, "throttle: {body: east.trolley, thruster: drive, value: -1}");
+    run_to(test, 2400);
+    assert_near(joint(test, "east.rail")->coordinate, -2, 0.01);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -140,6 +229,9 @@ int main(void)
         cmocka_unit_test_setup_teardown(test_pong_ball_keeps_its_angle, set_up, tear_down),
         cmocka_unit_test_setup_teardown(test_cliff_car_falls_on_a_parabola_and_lands, set_up, tear_down),
         cmocka_unit_test_setup_teardown(test_arena_scatters_crates_and_comes_to_rest, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(test_rocket_leans_lands_softly_and_can_take_off, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(test_track_craft_hover_and_red_laps_without_touching, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(test_crane_reaches_its_stops_and_breaks_its_shackle, set_up, tear_down),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
