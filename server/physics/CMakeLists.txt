@@ -23,15 +23,21 @@ tl_add_layer(tl_physics
     collide/approach.c
     collide/boxes.c
     collide/broad.c
+    collide/cast.c
+    collide/clip.c
     collide/convex.c
+    collide/distance.c
     collide/manifold.c
     collide/narrow.c
+    collide/overlap.c
     collide/pairs.c
+    collide/patches.c
     collide/query.c
     collide/ray.c
     collide/round.c
     collide/shape.c
     collide/tree.c
+    collide/triangle.c
     craft/craft.c
     craft/drag.c
     craft/push.c

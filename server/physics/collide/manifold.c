@@ -4,7 +4,9 @@ static void collide_flatter_first(const tl_shape *a, const tl_shape *b, tl_pose 
                                   tl_manifold *manifold)
 {
     manifold->count = 0;
-    if (a->kind != TL_SHAPE_BOX)
+    if (a->kind == TL_SHAPE_HULL)
+        tl_collide_hull(a, b, pose, margin, manifold);
+    else if (a->kind != TL_SHAPE_BOX)
         tl_collide_rounds(a, b, pose, margin, manifold);
     else if (b->kind != TL_SHAPE_BOX)
         tl_collide_box_round(a, b, pose, margin, manifold);
@@ -12,12 +14,19 @@ static void collide_flatter_first(const tl_shape *a, const tl_shape *b, tl_pose 
         tl_collide_boxes(a, b, pose, margin, manifold);
 }
 
-static void rotate_manifold(tl_manifold *manifold, tl_quat rotation)
+void tl_manifold_rotate(tl_manifold *manifold, tl_quat rotation)
 {
     tl_basis basis = tl_basis_of(rotation);
     manifold->normal = tl_from_basis(basis, manifold->normal);
     for (uint32_t i = 0; i < manifold->count; i++)
         manifold->points[i].anchor = tl_from_basis(basis, manifold->points[i].anchor);
+}
+
+void tl_manifold_reverse(tl_manifold *manifold, tl_vec3 origin)
+{
+    manifold->normal = tl_negate(manifold->normal);
+    for (tl_manifold_point *point = manifold->points; point < manifold->points + manifold->count; point++)
+        point->anchor = tl_add_scaled(tl_sub(point->anchor, origin), manifold->normal, point->separation);
 }
 
 void tl_collide(const tl_shape *a, const tl_shape *b, tl_pose pose, float margin, tl_manifold *manifold)
@@ -27,10 +36,8 @@ void tl_collide(const tl_shape *a, const tl_shape *b, tl_pose pose, float margin
         return;
     }
     collide_flatter_first(b, a, tl_pose_seen_from(pose, (tl_pose){.rotation = TL_NO_ROTATION}), margin, manifold);
-    rotate_manifold(manifold, pose.rotation);
-    manifold->normal = tl_negate(manifold->normal);
-    for (tl_manifold_point *point = manifold->points; point < manifold->points + manifold->count; point++)
-        point->anchor = tl_add_scaled(tl_sub(point->anchor, pose.position), manifold->normal, point->separation);
+    tl_manifold_rotate(manifold, pose.rotation);
+    tl_manifold_reverse(manifold, pose.position);
 }
 
 void tl_collide_placed(const tl_shape *a, tl_pose pose_a, const tl_shape *b, tl_pose pose_b, float margin,
@@ -42,7 +49,7 @@ void tl_collide_placed(const tl_shape *a, tl_pose pose_a, const tl_shape *b, tl_
         return;
     }
     tl_collide(a, b, tl_pose_seen_from(pose_a, pose_b), margin, manifold);
-    rotate_manifold(manifold, pose_a.rotation);
+    tl_manifold_rotate(manifold, pose_a.rotation);
 }
 
 /* A later candidate must beat an earlier one clearly, or rounding would pick other points from one step to the next. */

@@ -21,8 +21,8 @@ typedef struct tl_manifold {
     tl_manifold_point points[TL_MAX_POINTS];
 } tl_manifold;
 
-/* Finds the points at which the shapes are within `margin` of each other. `pose` places B in A's own frame, along
- * whose axes the result is given. */
+/* Finds the points at which two convex shapes are within `margin` of each other. `pose` places B in A's own frame,
+ * along whose axes the result is given. */
 void tl_collide(const tl_shape *a, const tl_shape *b, tl_pose pose, float margin, tl_manifold *manifold);
 
 /* The same for shapes placed in a common frame, along whose axes the result is given. */
@@ -32,9 +32,15 @@ void tl_collide_placed(const tl_shape *a, tl_pose pose_a, const tl_shape *b, tl_
 /* Gives the manifold, whose normal is set, those of the candidates that span the largest area. It keeps the deepest. */
 void tl_manifold_reduce(tl_manifold *manifold, const tl_manifold_point *candidates, uint32_t count);
 
+void tl_manifold_rotate(tl_manifold *manifold, tl_quat rotation);
+
+/* Swaps the roles of A and B. The new anchors are from `origin`. */
+void tl_manifold_reverse(tl_manifold *manifold, tl_vec3 origin);
+
 /* The routines behind tl_collide. "Round" is a sphere or a capsule. */
 void tl_collide_rounds(const tl_shape *a, const tl_shape *b, tl_pose pose, float margin, tl_manifold *manifold);
 void tl_collide_box_round(const tl_shape *a, const tl_shape *b, tl_pose pose, float margin, tl_manifold *manifold);
+void tl_collide_hull(const tl_shape *a, const tl_shape *b, tl_pose pose, float margin, tl_manifold *manifold);
 void tl_collide_boxes(const tl_shape *a, const tl_shape *b, tl_pose pose, float margin, tl_manifold *manifold);
 
 /* The closest points of two segments, as shares from -1 to 1 of their half vectors. `offset` runs from the first's

@@ -53,23 +53,40 @@ static void move_points(tl_contact *contact, const tl_manifold *manifold)
     }
 }
 
-static tl_contact *find_contact(const tl_world *world, const tl_pair *pair, uint32_t shapes)
+/* The old contact of these shapes that is not yet taken, and faces most nearly the same way. */
+static tl_contact *find_contact(const tl_world *world, const tl_pair *pair, uint32_t shapes, tl_vec3 normal,
+                                float least_cosine)
 {
-    tl_each_contact (contact, world, pair)
-        if (contact->shapes == shapes)
-            return contact;
-    return NULL;
+    tl_contact *found = NULL;
+    tl_each_contact (contact, world, pair) {
+        if (contact->shapes == shapes && contact->count & UNCONFIRMED &&
+            tl_dot(contact->normal, normal) > least_cosine) {
+            least_cosine = tl_dot(contact->normal, normal);
+            found = contact;
+        }
+    }
+    return found;
+}
+
+/* With several, an old contact is left for the new one that it is most like. */
+static float least_cosine_for(const tl_meeting *meeting, const tl_touch *touch)
+{
+    float nearest = -1;
+    for (const tl_touch *other = touch + 1; other < meeting->touches + meeting->count; other++)
+        nearest = tl_max(nearest, tl_dot(other->manifold.normal, touch->manifold.normal));
+    /* The cosine of half the angle. */
+    return meeting->count == 1 ? -INFINITY : tl_max(tl_sqrt((1 + nearest) / 2), 0.8F);
 }
 
 static void record(tl_world *world, tl_worker *worker, uint32_t index, uint32_t of_a, uint32_t of_b,
-                   const tl_meeting *meeting)
+                   const tl_meeting *meeting, const tl_touch *touch)
 {
     const tl_pair *pair = &world->pairs.items[index];
     uint32_t shapes = of_a << 16 | of_b;
-    tl_contact *contact = find_contact(world, pair, shapes);
+    tl_contact *contact = find_contact(world, pair, shapes, touch->manifold.normal, least_cosine_for(meeting, touch));
     if (contact) {
         contact->count &= ~UNCONFIRMED;
-        world->links.items[contact->link].points = (uint8_t)meeting->manifold.count;
+        world->links.items[contact->link].points = (uint8_t)touch->manifold.count;
     } else {
         const tl_shape *a = &world->bodies.items[pair->a].shapes[of_a];
         const tl_shape *b = &world->bodies.items[pair->b].shapes[of_b];
@@ -79,16 +96,15 @@ static void record(tl_world *world, tl_worker *worker, uint32_t index, uint32_t 
                                 .pair = index,
                                 .shapes = shapes};
     }
-    contact->shift = meeting->shift;
-    move_points(contact, &meeting->manifold);
+    contact->shift = touch->shift;
+    move_points(contact, &touch->manifold);
 }
 
-/* A cheap bound on the gap, which spares bodies of many shapes most of their exact tests. */
-static float rough_gap(const tl_shape *a, const tl_shape *b, tl_pose body_b)
+/* A cheap bound on the gap to a ball, which spares bodies of many shapes most of their exact tests. */
+static float rough_gap(const tl_shape *a, tl_vec3 center, float radius)
 {
-    tl_vec3 center = tl_unrotate(a->pose.rotation, tl_sub(tl_pose_apply(body_b, b->pose.position), a->pose.position));
-    tl_vec3 outside = tl_upper(tl_sub(tl_magnitudes(center), a->half), (tl_vec3){0});
-    return tl_length(outside) - a->radius - tl_length(b->half) - b->radius;
+    tl_vec3 outside = tl_upper(tl_upper(tl_sub(a->box.low, center), tl_sub(center, a->box.high)), (tl_vec3){0});
+    return tl_length(outside) - radius;
 }
 
 /* Returns the least gap between any two shapes, or NAN if the result holds for this step only. */
@@ -99,18 +115,23 @@ static float examine_shapes(tl_world *world, tl_worker *worker, uint32_t index, 
     bool compound = a->shape_count + b->shape_count > 2;
     bool swept = false;
     float least = INFINITY;
-    for (uint32_t of_a = 0; of_a < a->shape_count; of_a++) {
-        for (uint32_t of_b = 0; of_b < b->shape_count; of_b++) {
-            if (a->shapes[of_a].sensor || b->shapes[of_b].sensor)
+    for (uint32_t of_b = 0; of_b < b->shape_count; of_b++) {
+        const tl_shape *shape_b = &b->shapes[of_b];
+        if (shape_b->sensor || tl_shape_is_surface(shape_b))
+            continue;
+        tl_vec3 center = compound ? tl_pose_apply(approach->start, shape_b->pose.position) : (tl_vec3){0};
+        float radius = compound ? tl_shape_extent(shape_b) + shape_b->radius : 0;
+        for (uint32_t of_a = 0; of_a < a->shape_count; of_a++) {
+            if (a->shapes[of_a].sensor)
                 continue;
-            float gap = compound ? rough_gap(&a->shapes[of_a], &b->shapes[of_b], approach->start) : 0;
+            float gap = compound ? rough_gap(&a->shapes[of_a], center, radius) : 0;
             if (gap <= approach->margin) {
                 tl_meeting meeting;
-                tl_approach_shapes(approach, &a->shapes[of_a], &b->shapes[of_b], &meeting);
-                gap = meeting.manifold.gap;
+                tl_approach_shapes(approach, &a->shapes[of_a], shape_b, &meeting);
+                gap = meeting.gap;
                 swept |= meeting.swept;
-                if (meeting.manifold.count > 0)
-                    record(world, worker, index, of_a, of_b, &meeting);
+                for (uint32_t i = 0; i < meeting.count; i++)
+                    record(world, worker, index, of_a, of_b, &meeting, &meeting.touches[i]);
             }
             least = tl_min(least, gap);
         }

@@ -2,6 +2,7 @@
 #include "collide/query.h"
 
 #include "collide/broad.h"
+#include "collide/cast.h"
 #include "collide/ray.h"
 #include "math/precise.h"
 
@@ -14,6 +15,9 @@ typedef struct query {
     tl_body_predicate *accepts;
     const void *context;
     bool sensors;
+    const tl_shape *mover; /* NULL for a ray. */
+    float size;            /* How far that extends from the origin. */
+    tl_keyed_array *found; /* If set, every body that is hit is listed, and none is best. */
     tl_hit *hit;
     bool improved;
 } query;
@@ -52,8 +56,25 @@ static double run_up(const query *search, uint32_t body)
 {
     const tl_body_bounds *bounds = &search->world->bounds.items[body];
     tl_point to_body = tl_precise_sub(search->world->places.items[body].center, search->origin);
-    double clear = tl_precise_dot(to_body, search->precise_direction) - 1.01 * (bounds->reach + bounds->radius);
+    double clear =
+        tl_precise_dot(to_body, search->precise_direction) - 1.01 * (bounds->reach + bounds->radius + search->size);
     return clear > 0 ? clear : 0;
+}
+
+/* `rotation` is the shape's, in the world. A ray leaves `point` alone. */
+static bool try_shape(const query *search, const tl_shape *shape, tl_quat rotation, tl_sweep *way, tl_vec3 *point,
+                      tl_vec3 *normal)
+{
+    if (!search->mover)
+        return tl_shape_cast_ray(shape, way, normal);
+    return tl_shape_cast_shape(shape, search->mover, tl_compose(tl_inverse(rotation), search->mover->pose.rotation),
+                               way, point, normal);
+}
+
+static bool comes_near(tl_box box, tl_vec3 from, tl_vec3 path, float size)
+{
+    tl_box ball = tl_box_around(from, tl_uniform(size + TL_SLOP + 1e-6F * tl_dot(tl_magnitudes(from), tl_uniform(1))));
+    return tl_box_overlaps(box, tl_box_sweep(ball, path));
 }
 
 static void try_body(query *search, uint32_t index)
@@ -66,20 +87,29 @@ static void try_body(query *search, uint32_t index)
     tl_vec3 along = tl_unrotate(place->rotation, search->direction);
     for (uint32_t i = 0; i < body->shape_count; i++) {
         const tl_shape *shape = &body->shapes[i];
-        if (shape->sensor && !search->sensors)
-            continue;
         /* A little farther than need be, so that rounding here never settles a tie. */
-        tl_sweep local = {.center = tl_unrotate(shape->pose.rotation, tl_sub(from, shape->pose.position)),
-                          .path = tl_unrotate(shape->pose.rotation, along),
-                          .limit = (float)(search->sweep.limit * 1.000001 - skipped)};
-        tl_vec3 normal;
-        if (!tl_shape_cast_ray(shape, &local, &normal))
+        float limit = (float)(search->sweep.limit * 1.000001 - skipped);
+        if ((shape->sensor && !search->sensors) || limit < 0 ||
+            !comes_near(shape->box, from, tl_scale(along, limit), search->size))
             continue;
+        tl_sweep way = {.center = tl_unrotate(shape->pose.rotation, tl_sub(from, shape->pose.position)),
+                        .path = tl_unrotate(shape->pose.rotation, along),
+                        .limit = limit};
+        tl_quat rotation = tl_compose(place->rotation, shape->pose.rotation);
+        tl_vec3 point = {0};
+        tl_vec3 normal = {0};
+        if (!try_shape(search, shape, rotation, &way, &point, &normal))
+            continue;
+        if (search->found) {
+            *tl_array_add(search->found) = (tl_keyed){.key = index};
+            return;
+        }
         offer(search, index,
               (tl_hit){.shape = i,
-                       .distance = (float)(skipped + local.limit),
-                       .point = tl_precise_add_scaled(start, search->precise_direction, local.limit),
-                       .normal = tl_rotate(tl_compose(place->rotation, shape->pose.rotation), normal)});
+                       .distance = (float)(skipped + way.limit),
+                       .point = search->mover ? tl_displace(start, tl_rotate(rotation, point))
+                                              : tl_precise_add_scaled(start, search->precise_direction, way.limit),
+                       .normal = tl_rotate(rotation, normal)});
     }
 }
 
@@ -137,4 +167,46 @@ tl_status tl_world_cast_ray(tl_world *world, tl_point origin, tl_vec3 path, cons
         return TL_INVALID;
     search_world(world, query_along(world, origin, path, hit), filter);
     return TL_OK;
+}
+
+static tl_status search_with_shape(tl_world *world, const tl_shape_def *def, query search,
+                                   const tl_query_filter *filter)
+{
+    if (def->kind >= TL_SHAPE_MESH || !tl_shape_def_is_valid(def))
+        return TL_INVALID;
+    tl_shape mover = tl_shape_make(def, def->position);
+    search.mover = &mover;
+    search.size = tl_shape_extent(&mover) + mover.radius;
+    search.origin = tl_displace(search.origin, def->position);
+    search.sweep.center = tl_add(tl_offset(world->origin, search.origin), tl_box_center(mover.box));
+    search.sweep.half = tl_box_half(mover.box);
+    search.origin = tl_displace(search.origin, mover.pose.position);
+    search_world(world, search, filter);
+    tl_shape_release(&mover);
+    return TL_OK;
+}
+
+tl_status tl_world_cast_shape(tl_world *world, const tl_shape_def *shape, tl_point origin, tl_vec3 path,
+                              const tl_query_filter *filter, tl_hit *hit)
+{
+    *hit = (tl_hit){0};
+    if (!is_way(origin, path))
+        return TL_INVALID;
+    return search_with_shape(world, shape, query_along(world, origin, path, hit), filter);
+}
+
+tl_status tl_world_overlap(tl_world *world, const tl_shape_def *shape, tl_point origin, const tl_query_filter *filter,
+                           const tl_body_id **bodies, size_t *count)
+{
+    tl_hit none = {0};
+    query search = query_along(world, origin, (tl_vec3){0}, &none);
+    search.found = &world->sorted;
+    world->sorted.count = world->overlapped.count = 0;
+    tl_status status = is_way(origin, (tl_vec3){0}) ? search_with_shape(world, shape, search, filter) : TL_INVALID;
+    tl_sort_keyed(&world->sorted);
+    tl_array_each (found, &world->sorted)
+        *tl_array_add(&world->overlapped) = tl_world_body_id(world, (uint32_t)found->key);
+    *bodies = world->overlapped.items;
+    *count = world->overlapped.count;
+    return status;
 }

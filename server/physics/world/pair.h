@@ -29,7 +29,7 @@ typedef struct tl_watch {
 typedef struct tl_contact {
     tl_vec3 normal;
     float friction;
-    tl_vec3 shift; /* As in tl_meeting. */
+    tl_vec3 shift; /* As in tl_touch. */
     float restitution;
     tl_manifold_point points[TL_MAX_POINTS];
     float forces[TL_MAX_POINTS]; /* As the last step ended, to start the next from. */

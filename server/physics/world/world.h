@@ -67,6 +67,7 @@ struct tl_world {
     tl_indices pending;    /* Scratch. */
     tl_indices stopped;    /* Bodies that fell asleep or froze in the last step. */
     TL_ARRAY(tl_body_id) moved;
+    TL_ARRAY(tl_body_id) overlapped;
     TL_ARRAY(tl_event) events; /* Not yet published. */
     TL_ARRAY(tl_event) published;
 };
