@@ -49,6 +49,15 @@ static bool read_path(const double *direction, size_t count, double distance, tl
     return true;
 }
 
+static bool read_shape(asking *ask, const Tl__Shape *shape, tl_shape_def *def, tl_error *error)
+{
+    if (!shape)
+        return tl_check_given("shape", false, error);
+    if (tl_is_surface(shape))
+        return tl_fail_at(error, "shape", "a query takes a box, a sphere, a capsule or a hull");
+    return tl_plan_shape(shape, &ask->geometry, def, error) || tl_fail_within(error, "shape");
+}
+
 static bool check_status(tl_status status, tl_error *error)
 {
     return status == TL_OK || tl_fail(error, "%s", tl_status_text(status));
@@ -82,6 +91,62 @@ static bool cast_ray(asking *ask, const Tl__RayCast *ray, tl_error *error)
     return true;
 }
 
+static bool cast_shape(asking *ask, const Tl__ShapeCast *cast, tl_error *error)
+{
+    tl_point origin = {0};
+    tl_vec3 path;
+    tl_shape_def shape;
+    tl_hit hit;
+    if (!tl_check_place("origin", TL_LIST(cast, origin), &origin, error) ||
+        !read_path(TL_LIST(cast, direction), cast->distance, &path, error) ||
+        !read_shape(ask, cast->shape, &shape, error) ||
+        !check_status(tl_world_cast_shape(ask->model->world, &shape, origin, path, &ask->filter, &hit), error))
+        return false;
+    answer_hit(ask, &hit);
+    return true;
+}
+
+static int compare_ids(const void *left, const void *right)
+{
+    uint32_t a = *(const uint32_t *)left;
+    uint32_t b = *(const uint32_t *)right;
+    return a < b ? -1 : a > b;
+}
+
+static void answer_overlap(const asking *ask, const tl_body_id *handles, size_t count, size_t limit)
+{
+    uint32_t *ids = tl_pool_allocate(ask->pool, count, sizeof *ids);
+    for (size_t i = 0; i < count; i++)
+        ids[i] = ask->model->ids_by_index[handles[i].index];
+    qsort(ids, count, sizeof *ids, compare_ids);
+
+    Tl__Found *found = tl_pool_message(ask->pool, &tl__found__descriptor);
+    TL_GIVE(*found, count, (uint32_t)count);
+    found->n_bodies = count < limit ? count : limit;
+    found->bodies = tl_pool_allocate(ask->pool, found->n_bodies, sizeof(Tl__FoundBody *));
+    for (size_t i = 0; i < found->n_bodies; i++) {
+        found->bodies[i] = tl_pool_message(ask->pool, &tl__found_body__descriptor);
+        TL_GIVE(*found->bodies[i], id, ids[i]);
+        found->bodies[i]->name = name_of(ask, ids[i]);
+    }
+    ask->answer->kind_case = TL__ANSWER__KIND_OVERLAP;
+    ask->answer->overlap = found;
+}
+
+static bool find_overlaps(asking *ask, const Tl__Overlap *overlap, tl_error *error)
+{
+    tl_point origin = {0};
+    tl_shape_def shape;
+    const tl_body_id *handles;
+    size_t count;
+    if (!tl_check_place("origin", TL_LIST(overlap, origin), &origin, error) ||
+        !read_shape(ask, overlap->shape, &shape, error) ||
+        !check_status(tl_world_overlap(ask->model->world, &shape, origin, &ask->filter, &handles, &count), error))
+        return false;
+    answer_overlap(ask, handles, count, overlap->limit);
+    return true;
+}
+
 static bool inspect(asking *ask, const Tl__Inspect *query, tl_error *error)
 {
     const tl_model_body *body = tl_body_named(ask->model, "body", query->body, error);
@@ -103,10 +168,14 @@ static bool answer_kind(asking *ask, const Tl__Query *query, tl_error *error)
     switch (query->kind_case) {
     case TL__QUERY__KIND_RAY:
         return cast_ray(ask, query->ray, error) || tl_fail_within(error, "ray");
+    case TL__QUERY__KIND_CAST:
+        return cast_shape(ask, query->cast, error) || tl_fail_within(error, "cast");
+    case TL__QUERY__KIND_OVERLAP:
+        return find_overlaps(ask, query->overlap, error) || tl_fail_within(error, "overlap");
     case TL__QUERY__KIND_INSPECT:
         return inspect(ask, query->inspect, error) || tl_fail_within(error, "inspect");
     default:
-        return tl_fail(error, "a query needs one of ray and inspect");
+        return tl_fail(error, "a query needs one of ray, cast, overlap and inspect");
     }
 }
 

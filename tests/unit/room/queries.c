@@ -32,8 +32,22 @@ static void test_casts_hit_what_the_filter_allows_and_change_nothing(void **stat
     assert_hits(test, "{ray: {direction: [1, 0, 0]}, ignore: near}", "far", 5.5);
     assert_hits(test, "{ray: {direction: [1, 0, 0]}, mask: [far]}", "far", 5.5);
     assert_hits(test, "{ray: {direction: [1, 0, 0]}, sensors: true}", "zone", 0.5);
+    assert_hits(test, "cast: {direction: [1, 0, 0], shape: {box: {size: [2, 2, 2]}}}", "near", 1.5);
     assert_int_equal(ask(test, "ray: {direction: [1, 0, 0], distance: 2}")->kind_case, TL__ANSWER__KIND__NOT_SET);
     assert_int_equal(tl_room_hash(test->room), hash);
+}
+
+static void test_overlaps_come_by_rising_id(void **state)
+{
+    fixture *test = *state;
+    must_open(test, range);
+    must_send(test, 0, "remove: {body: near}");
+    must_send(test, 0, "spawn: {body: {name: new, " BALL "}}");
+    const Tl__Answer *answer = ask(test, "overlap: {shape: {sphere: {radius: 9}}, limit: 1}");
+    assert_int_equal(answer->tick, 2);
+    assert_int_equal(answer->overlap->count, 2);
+    assert_int_equal(answer->overlap->n_bodies, 1);
+    assert_string_equal(answer->overlap->bodies[0]->name, "far");
 }
 
 static void test_inspecting_gives_a_bodys_fuel(void **state)
@@ -52,6 +66,8 @@ static void test_wrong_queries_are_refused_by_path(void **state)
         {"ray: {direction: [1, 0, 0], distance: -1}", "ray.distance", "out of range"},
         {"{ray: {direction: [1, 0, 0]}, ignore: nead}", "ignore", "did you mean \"near\"?"},
         {"{ray: {direction: [1, 0, 0]}, mask: [air]}", "mask[0]", "\"air\""},
+        {"overlap: {shape: {mesh: {}}}", "overlap.shape", "a hull"},
+        {"overlap: {shape: {" WEDGE ", position: [1]}}", "overlap.shape.position", "3 numbers"},
         {"inspect: {}", "inspect.body", "required"},
     };
     must_open(test, range);
@@ -65,6 +81,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         ROOM_TEST(test_casts_hit_what_the_filter_allows_and_change_nothing),
+        ROOM_TEST(test_overlaps_come_by_rising_id),
         ROOM_TEST(test_inspecting_gives_a_bodys_fuel),
         ROOM_TEST(test_wrong_queries_are_refused_by_path),
     };
