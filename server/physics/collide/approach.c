@@ -1,6 +1,7 @@
 #include "collide/approach.h"
 
 #include "collide/patches.h"
+#include "collide/ray.h"
 #include "collide/triangle.h"
 
 enum { MAX_ADVANCES = 24 };
@@ -174,6 +175,30 @@ static void meet_triangle(void *context, const tl_triangle *triangle)
         tl_patches_add(&all->patches, &touch);
 }
 
+/* A blow to one corner sets B spinning, and need not stop its center, behind which the surface would let it go. So the
+ * ball inside it gets a contact of its own, where the center is headed through a face. */
+static void hold_center(const course *way, tl_meeting *meeting)
+{
+    float thickness = tl_shape_thickness(way->b);
+    float travel = tl_length(way->approach->travel);
+    if (way->b->kind == TL_SHAPE_SPHERE || travel < thickness / 2)
+        return;
+    placing at = place_at(way, 0);
+    tl_sweep ray = {.center = tl_pose_seen_from(at.a, at.b).position,
+                    .path = tl_unrotate(at.a.rotation, tl_unit(way->approach->travel)),
+                    .limit = travel + thickness / 2};
+    tl_vec3 normal;
+    if (!tl_shape_cast_ray(way->a, &ray, &normal))
+        return;
+    /* Half as thick, so that it bears only when the shape's own points have failed. */
+    float separation = tl_max(-ray.limit * tl_dot(ray.path, normal) - thickness / 2, 0);
+    normal = tl_rotate(at.a.rotation, normal);
+    meeting->count += meeting->count < TL_MAX_TOUCHES;
+    meeting->touches[meeting->count - 1] = (tl_touch){
+        {normal, .count = 1, .points = {{tl_add_scaled(at.arm, normal, -thickness / 2), separation}}},
+        tl_scale(way->approach->travel, ray.limit / travel)};
+}
+
 /* Only the triangles along the way are looked at, so all that is known of the rest is that they are not yet close. */
 static void meet_surface(const course *way, tl_meeting *meeting)
 {
@@ -187,6 +212,8 @@ static void meet_surface(const course *way, tl_meeting *meeting)
     if (all.doubtful.manifold.count > 0 && !tl_patches_face(&all.patches, all.doubtful.axis))
         tl_patches_add(&all.patches, &(tl_touch){.manifold = all.doubtful.manifold});
     tl_patches_finish(&all.patches, meeting);
+    if (meeting->swept)
+        hold_center(way, meeting);
 }
 
 void tl_approach_shapes(const tl_approach *approach, const tl_shape *a, const tl_shape *b, tl_meeting *meeting)

@@ -11,7 +11,7 @@ typedef struct flight {
     tl_convex mover;
     tl_vec3 start;
     tl_sweep *way;
-    tl_parting found;
+    tl_vec3 point, normal;
     bool hit;
 } flight;
 
@@ -40,9 +40,8 @@ static void fly_at(flight *cast, const tl_convex *target, bool only_at_start)
         if (parting.gap <= CLOSE + 1e-6F * distance) {
             float rest = overlaps ? 0 : parting.gap / rate;
             cast->way->limit = distance + rest;
-            cast->found = parting;
-            cast->found.on_b = overlaps ? tl_add_scaled(parting.on_b, parting.axis, -parting.gap)
-                                        : tl_add_scaled(parting.on_b, path, rest);
+            cast->normal = parting.axis;
+            cast->point = tl_add_scaled(parting.on_b, parting.axis, -parting.gap);
             cast->hit = true;
             return;
         }
@@ -75,7 +74,7 @@ bool tl_shape_cast_shape(const tl_shape *shape, const tl_shape *mover, tl_quat r
         tl_convex_of_shape(&target, shape, (tl_pose){tl_negate(way->center), TL_NO_ROTATION});
         fly_at(&cast, &target, false);
     }
-    *point = cast.found.on_b;
-    *normal = cast.found.axis;
+    *point = cast.point;
+    *normal = cast.normal;
     return cast.hit;
 }

@@ -30,8 +30,10 @@ static void reduce(tl_patch *patch, tl_manifold *manifold)
 
 static void add_point(tl_patch *patch, tl_manifold_point point)
 {
+    /* Of two points that are almost one, only the deeper can bear. */
+    float near = tl_min(0.01F * tl_length(point.anchor), 10 * TL_SLOP);
     for (tl_manifold_point *known = patch->points; known < patch->points + patch->count; known++) {
-        if (tl_length_squared(tl_sub(known->anchor, point.anchor)) < TL_SLOP * TL_SLOP) {
+        if (tl_length_squared(tl_sub(known->anchor, point.anchor)) < near * near) {
             *known = point.separation < known->separation ? point : *known;
             return;
         }
