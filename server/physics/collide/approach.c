@@ -194,9 +194,9 @@ static void hold_center(const course *way, tl_meeting *meeting)
     float separation = tl_max(-ray.limit * tl_dot(ray.path, normal) - thickness / 2, 0);
     normal = tl_rotate(at.a.rotation, normal);
     meeting->count += meeting->count < TL_MAX_TOUCHES;
-    meeting->touches[meeting->count - 1] = (tl_touch){
-        {normal, .count = 1, .points = {{tl_add_scaled(at.arm, normal, -thickness / 2), separation}}},
-        tl_scale(way->approach->travel, ray.limit / travel)};
+    meeting->touches[meeting->count - 1] =
+        (tl_touch){{normal, .count = 1, .points = {{tl_add_scaled(at.arm, normal, -thickness / 2), separation}}},
+                   tl_scale(way->approach->travel, ray.limit / travel)};
 }
 
 /* Only the triangles along the way are looked at, so all that is known of the rest is that they are not yet close. */

@@ -131,7 +131,7 @@ bool tl_find_distance(const tl_convex *a, const tl_convex *b, float enough, tl_p
         double clear = tl_precise_dot(next.at, at);
         if (clear > squared * (1 - 1e-7))
             break;
-        if (clear > 0.8 * squared && 0.64 * squared > (enough + radii) * (enough + radii)) {
+        if (clear > squared / 2 && clear * clear > 1.01 * squared * (enough + radii) * (enough + radii)) {
             share = clear / squared;
             break;
         }

@@ -49,13 +49,16 @@ TL_INLINE uint32_t tl_support(const tl_polytope *polytope, tl_vec3 direction)
         block++;
         index += 4;
         tl_quad along = block->x * direction.x + block->y * direction.y + block->z * direction.z;
-        tl_quad_mask better = along > most;
-        best = (index & better) | (best & ~better);
+        tl_quad_mask farther = along > most;
+        best = (index & farther) | (best & ~farther);
         most = tl_quad_max(along, most);
     }
-    int low = most[1] > most[0];
-    int high = 2 + (most[3] > most[2]);
-    uint32_t found = (uint32_t)best[most[high] > most[low] ? high : low];
+    /* Across the lanes without a branch, which could not be predicted. */
+    tl_quad swapped = {most[2], most[3], most[0], most[1]};
+    tl_quad_mask better = swapped > most;
+    best = ((tl_quad_mask){best[2], best[3], best[0], best[1]} & better) | (best & ~better);
+    most = tl_quad_max(swapped, most);
+    uint32_t found = (uint32_t)(best[0] + (best[1] - best[0]) * (most[1] > most[0]));
     return found < polytope->corner_count ? found : polytope->corner_count - 1;
 }
 

@@ -52,8 +52,9 @@ static inline tl_shape_def land(tl_shape_kind kind, float (*height)(float x, flo
     }
     tl_shape_def shape = tl_shape_def_default(kind);
     shape.position = (tl_vec3){-20, 0, -20};
-    assert_ok(kind == TL_SHAPE_MESH ? tl_mesh_create(vertices, LAND_SIDE * LAND_SIDE, indices, count / 3, &shape.geometry)
-                                    : tl_heightfield_create(heights, LAND_SIDE, LAND_SIDE, 1, &shape.geometry));
+    assert_ok(kind == TL_SHAPE_MESH
+                  ? tl_mesh_create(vertices, LAND_SIDE * LAND_SIDE, indices, count / 3, &shape.geometry)
+                  : tl_heightfield_create(heights, LAND_SIDE, LAND_SIDE, 1, &shape.geometry));
     return shape;
 }
 

@@ -113,7 +113,8 @@ static float gap_to_body(const tl_world *world, uint32_t body, const tl_shape *s
     const tl_shape *own = world->bodies.items[body].shapes;
     tl_pose pose = tl_pose_compose((tl_pose){tl_offset(place->center, origin), rotation}, shape->pose);
     pose = tl_pose_seen_from(tl_pose_compose((tl_pose){.rotation = place->rotation}, own->pose), pose);
-    float rough = tl_length(pose.position) - tl_shape_extent(own) - own->radius - tl_shape_extent(shape) - shape->radius;
+    float rough =
+        tl_length(pose.position) - tl_shape_extent(own) - own->radius - tl_shape_extent(shape) - shape->radius;
     return rough > 0.1F ? rough : true_gap(own, shape, pose);
 }
 
@@ -147,7 +148,8 @@ static void test_casts_stop_at_the_first_touch(void **unused)
         for (int i = 0; i <= 20; i++)
             assert_at_least(gap_to_world(world, &shape, tl_displace(origin, tl_scale(flown, (float)i / 20))), -1e-4);
         if (hit.body.generation) {
-            assert_near(gap_to_body(world, hit.body.index, &shape, tl_displace(origin, flown), TL_NO_ROTATION), 0, 1e-4);
+            assert_near(gap_to_body(world, hit.body.index, &shape, tl_displace(origin, flown), TL_NO_ROTATION), 0,
+                        1e-4);
             assert_near(gap_to_body(world, hit.body.index, &point, hit.point, TL_NO_ROTATION), 0, 3e-4);
             assert_at_most(tl_dot(hit.normal, path), 0);
             hits++;
@@ -262,7 +264,8 @@ static void test_bodies_that_touch_have_a_pair(void **unused)
                     continue;
                 tl_body_place now = world->places.items[a];
                 world->places.items[a] = before[a];
-                assert_at_least(gap_to_body(world, a, world->bodies.items[b].shapes, before[b].center, before[b].rotation), 0);
+                assert_at_least(
+                    gap_to_body(world, a, world->bodies.items[b].shapes, before[b].center, before[b].rotation), 0);
                 world->places.items[a] = now;
             }
         }

@@ -71,7 +71,8 @@ static void test_stack_of_hulls_stands_and_sleeps(void **unused)
     tl_world *world = earth(0.6F);
     tl_body_id top = {0};
     for (int i = 0; i < 6; i++)
-        top = give(world, brick(1, 0.5F, 1), (tl_body_def){.position.y = 0.25 + 0.5 * i, .rotation = turned(0, 1, 0, 0.4 * i)});
+        top = give(world, brick(1, 0.5F, 1),
+                   (tl_body_def){.position.y = 0.25 + 0.5 * i, .rotation = turned(0, 1, 0, 0.4 * i)});
     run(world, 240);
     assert_near3(state_of(world, top).position, 0, 2.75, 0, 0.01);
     assert_true(state_of(world, top).asleep);
@@ -106,10 +107,12 @@ static void test_nothing_catches_along_a_ridge_or_a_valley(void **unused)
     const double heights[] = {0.25 * M_SQRT2, 0.25 * M_SQRT2, 0.75, 0.75};
     each_surface (kind) {
         for (int i = 0; i < 4; i++) {
-            assert_glides(world_on(kind, valley, 0), slider(i), (tl_point){0, heights[i], -15}, (tl_vec3){0, 0, 7}, TL_LOCK_TURN_Z);
+            assert_glides(world_on(kind, valley, 0), slider(i), (tl_point){0, heights[i], -15}, (tl_vec3){0, 0, 7},
+                          TL_LOCK_TURN_Z);
             tl_world *world = world_on(kind, roof, 0);
-            tl_body_id body = give(world, slider(i), (tl_body_def){.position = {0, 0.25, -15}, .velocity.z = 7,
-                                                                   .locks = TL_LOCK_X | TL_LOCK_TURN_Z});
+            tl_body_id body =
+                give(world, slider(i),
+                     (tl_body_def){.position = {0, 0.25, -15}, .velocity.z = 7, .locks = TL_LOCK_X | TL_LOCK_TURN_Z});
             run(world, 120);
             assert_near3(state_of(world, body).velocity, 0, 0, 7, 0.02);
             assert_near(state_of(world, body).position.y, 0.25, 0.002);
@@ -127,9 +130,12 @@ static void test_bullets_stop_at_a_surface_but_pass_its_rim_and_its_back(void **
             tl_world *world = empty_space();
             give(world, land(kind, flat), (tl_body_def){.motion = TL_MOTION_STATIC});
             tl_vec3 aim = i < 8 ? (tl_vec3){0} : random_vector(&seed, 3);
-            tl_body_id hit = give(world, slider(i % 4), (tl_body_def){.position = {aim.x, 9 + aim.y, aim.z}, .velocity.y = -300,
+            tl_body_id hit = give(world, slider(i % 4),
+                                  (tl_body_def){.position = {aim.x, 9 + aim.y, aim.z},
+                                                .velocity.y = -300,
                                                 .rotation = i < 4 ? TL_NO_ROTATION : random_rotation(&seed)});
-            tl_body_id miss = give(world, slider(i % 4), (tl_body_def){.position = {i % 4 < 2 ? 20.26 : 20.51, 7, 15}, .velocity.y = -300});
+            tl_body_id miss = give(world, slider(i % 4),
+                                   (tl_body_def){.position = {i % 4 < 2 ? 20.26 : 20.51, 7, 15}, .velocity.y = -300});
             tl_body_id back = give(world, slider(i % 4), (tl_body_def){.position = {-15, -7, 15}, .velocity.y = 300});
             run(world, 4);
             assert_at_least(state_of(world, hit).position.y, 0.05);
