@@ -1,5 +1,7 @@
 # How a world is shown is apart from the connection, so that it can be tested without one.
 add_library(tl_display STATIC
+    answers.c
+    grid.c
     label.c
     table.c
     view.c
@@ -9,11 +11,15 @@ target_compile_definitions(tl_display PRIVATE _XOPEN_SOURCE=700)
 target_link_libraries(tl_display PUBLIC thrustline_client tl_proto PRIVATE m)
 
 add_executable(thrustline
+    ask.c
     drive.c
+    edit.c
+    events.c
+    keys.c
     look.c
     main.c
     report.c
     session.c
 )
-target_link_libraries(thrustline PRIVATE tl_cli tl_display m)
+target_link_libraries(thrustline PRIVATE tl_cli tl_display tl_reader m)
 install(TARGETS thrustline)

@@ -9,5 +9,14 @@ int tl_run_watch(tl_cli *cli);
 int tl_run_throttle(tl_cli *cli);
 int tl_run_force(tl_cli *cli);
 int tl_run_impulse(tl_cli *cli);
+int tl_run_gimbal(tl_cli *cli);
+int tl_run_spawn(tl_cli *cli);
+int tl_run_remove(tl_cli *cli);
+int tl_run_set(tl_cli *cli);
+int tl_run_raycast(tl_cli *cli);
+int tl_run_shapecast(tl_cli *cli);
+int tl_run_overlap(tl_cli *cli);
+int tl_run_inspect(tl_cli *cli);
+int tl_run_events(tl_cli *cli);
 
 #endif

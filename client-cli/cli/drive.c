@@ -1,4 +1,4 @@
-/* The commands that act on a body: throttle, force and impulse. */
+/* The commands that act on a body: throttle, gimbal, force and impulse. */
 #include <limits.h>
 #include <math.h>
 #include <stdlib.h>
@@ -8,13 +8,14 @@
 #include "proto/memory.h"
 #include "report.h"
 
-typedef enum order_kind { THROTTLE, FORCE, IMPULSE } order_kind;
+typedef enum order_kind { THROTTLE, GIMBAL, FORCE, IMPULSE } order_kind;
 
 /* What the command line asks for. The body is its first word. */
 typedef struct order {
     order_kind kind;
     tl_client_throttle *throttles;
     size_t throttle_count;
+    const char *thruster; /* The one to swing, to `vector`. */
     tl_cli_vector vector, point;
     bool local;
     double seconds;
@@ -50,8 +51,20 @@ static tl_cli_option json_option(order *wish)
     return (tl_cli_option){"json", NULL, "print the body as JSON", tl_cli_flag, &wish->json};
 }
 
+static tl_client_input send_gimbal(tl_client *client, const char *body, const order *wish, uint32_t ticks)
+{
+    tl_client_gimbal gimbal = {.thruster = wish->thruster};
+    memcpy(gimbal.direction, wish->vector.values, sizeof gimbal.direction);
+    tl_client_input input = tl_client_set_gimbals(client, body, &gimbal, 1, ticks);
+    if (!input || wish->throttle_count == 0)
+        return input;
+    return tl_client_set_throttles(client, body, wish->throttles, wish->throttle_count, ticks);
+}
+
 static tl_client_input send_order(tl_client *client, const char *body, const order *wish, uint32_t ticks)
 {
+    if (wish->kind == GIMBAL)
+        return send_gimbal(client, body, wish, ticks);
     if (wish->kind == THROTTLE)
         return tl_client_set_throttles(client, body, wish->throttles, wish->throttle_count, ticks);
     tl_client_push push = {.local = wish->local, .has_point = wish->point.given, .local_point = wish->local};
@@ -74,7 +87,7 @@ static void note_release(tl_session *session, const order *wish)
 {
     if (wish->kind == FORCE)
         tl_session_fail(session, "the server heard nothing from here for a second, and ended the force early");
-    else if (wish->kind == THROTTLE)
+    else if (wish->kind != IMPULSE)
         tl_cli_fail(session->cli, "the server heard nothing from here for a second, and let go; resuming");
 }
 
@@ -83,10 +96,14 @@ static void see_through(tl_session *session, const order *wish, tl_report *repor
 {
     bool finished = false;
     uint64_t end_tick = 0;
+    tl_client_body body;
+    tl_client_body_by_name(session->client, report->names[0], &body);
     tl_client_event event;
     while (tl_session_next(session, &event)) {
         if (event.kind == TL_CLIENT_REFUSED) {
             tl_session_fail(session, event.text);
+        } else if (!tl_client_body_by_id(session->client, body.id, &body)) {
+            tl_session_fail(session, "the body was removed before the command had ended");
         } else if (event.kind == TL_CLIENT_RELEASED && !finished) {
             note_release(session, wish);
         } else if (event.kind == TL_CLIENT_FINISHED) {
@@ -152,6 +169,27 @@ int tl_run_throttle(tl_cli *cli)
     int status = understood ? carry_out(cli, &wish) : tl_cli_usage_error(cli, "%s", error.message);
     free(wish.throttles);
     return status;
+}
+
+int tl_run_gimbal(tl_cli *cli)
+{
+    tl_client_throttle throttle = {.value = NAN};
+    order wish = {.kind = GIMBAL, .seconds = 1, .throttles = &throttle};
+    const tl_cli_option options[] = {
+        {"throttle", "VALUE", "hold this thruster's throttle too", tl_cli_number, &throttle.value},
+        for_option(&wish),
+        every_option(&wish),
+        json_option(&wish),
+        {0},
+    };
+    if (!tl_cli_parse(cli, options, 5, 5))
+        return cli->status;
+    tl_error error;
+    if (!tl_cli_xyz(cli->words + 2, &wish.vector, &error))
+        return tl_cli_usage_error(cli, "the direction: %s", error.message);
+    wish.thruster = throttle.thruster = cli->words[1];
+    wish.throttle_count = !isnan(throttle.value);
+    return carry_out(cli, &wish);
 }
 
 static int run_push(tl_cli *cli, const tl_cli_option *options, order *wish)

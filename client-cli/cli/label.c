@@ -1,5 +1,6 @@
 #include "label.h"
 
+#include <string.h>
 #include <wchar.h>
 
 #include "proto/text.h"
@@ -43,4 +44,11 @@ int tl_label_print(FILE *out, const char *text, int room)
     if (ellipsis)
         fputs("…", out);
     return used + ellipsis;
+}
+
+const char *tl_label_number(char *text, size_t size, double value, int decimals)
+{
+    snprintf(text, size, "%.*f", decimals, value);
+    bool is_minus_zero = text[0] == '-' && !strpbrk(text, "123456789");
+    return text + is_minus_zero;
 }

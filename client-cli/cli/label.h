@@ -10,4 +10,7 @@ int tl_label_width(const char *text);
 /* Prints the text, cut with an ellipsis if it needs more than `room` cells. Returns the cells that it took. */
 int tl_label_print(FILE *out, const char *text, int room);
 
+/* Writes the number into `text`, and returns where it starts there: what rounds to zero has no sign. */
+const char *tl_label_number(char *text, size_t size, double value, int decimals);
+
 #endif

@@ -10,9 +10,18 @@ int main(int argc, char **argv)
     static const tl_cli_command commands[] = {
         {"state", "[BODY...]", "print the world once, or the named bodies", tl_run_state},
         {"watch", "[BODY...]", "follow the world, or the named bodies", tl_run_watch},
+        {"events", "[BODY...]", "follow contacts, sensors and other events", tl_run_events},
         {"throttle", "BODY THRUSTER=VALUE...", "hold a body's throttles for a time", tl_run_throttle},
+        {"gimbal", "BODY THRUSTER X Y Z", "swing a thruster to a direction for a time", tl_run_gimbal},
         {"force", "BODY X Y Z", "push a body for a time, in newtons", tl_run_force},
         {"impulse", "BODY X Y Z", "strike a body once, in newton-seconds", tl_run_impulse},
+        {"spawn", "[YAML|FILE] [KEY=VALUE...]", "add a body, a template's copy or a joint", tl_run_spawn},
+        {"remove", "NAME", "remove a body, an instance or a joint", tl_run_remove},
+        {"set", "BODY [YAML|FILE] [KEY=VALUE...]", "change a body's settings or state", tl_run_set},
+        {"raycast", "X Y Z DX DY DZ", "find the first surface along a line", tl_run_raycast},
+        {"shapecast", "X Y Z DX DY DZ SHAPE", "the same for a shape, such as sphere.radius=1", tl_run_shapecast},
+        {"overlap", "X Y Z SHAPE", "list the bodies in a shape, such as box.size=2,2,2", tl_run_overlap},
+        {"inspect", "BODY", "print a body's fuel, and what its rays see", tl_run_inspect},
         {0},
     };
     tl_cli_address server = {"127.0.0.1", 7777};

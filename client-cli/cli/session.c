@@ -39,10 +39,15 @@ static double monotonic_seconds(void)
 
 bool tl_session_join(tl_session *session, tl_cli *cli)
 {
+    return tl_session_join_with(session, cli, NULL);
+}
+
+bool tl_session_join_with(tl_session *session, tl_cli *cli, const tl_client_options *options)
+{
     const tl_cli_address *server = cli->program->context;
     char address[sizeof server->host + sizeof ":65535"];
     snprintf(address, sizeof address, "%s:%u", server->host, (unsigned)server->port);
-    *session = (tl_session){.cli = cli, .client = tl_client_open(address, NULL), .deadline = INFINITY};
+    *session = (tl_session){.cli = cli, .client = tl_client_open(address, options), .deadline = INFINITY};
     catch_signals();
 
     tl_client_event event;

@@ -16,6 +16,7 @@ typedef struct tl_session {
 
 /* Connects, and waits for the whole world. Call tl_session_leave whatever it returns. */
 bool tl_session_join(tl_session *session, tl_cli *cli);
+bool tl_session_join_with(tl_session *session, tl_cli *cli, const tl_client_options *options);
 
 /* Makes tl_session_next return false once this much time has passed. */
 void tl_session_limit(tl_session *session, double seconds);

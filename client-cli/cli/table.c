@@ -69,10 +69,7 @@ static const char *status_of(const tl_client_body *body)
 
 static void set_number(row *line, int index, double value, int decimals)
 {
-    char *text = line->storage[index];
-    snprintf(text, sizeof *line->storage, "%.*f", decimals, value);
-    bool is_minus_zero = text[0] == '-' && !strpbrk(text, "123456789");
-    line->cells[index] = text + is_minus_zero;
+    line->cells[index] = tl_label_number(line->storage[index], sizeof *line->storage, value, decimals);
 }
 
 static void fill_row(row *line, const tl_view *view, const tl_client_body *body)

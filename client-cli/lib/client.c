@@ -117,6 +117,6 @@ bool tl_client_body_by_name(const tl_client *client, const char *name, tl_client
 
 const char *tl_client_thruster_name(const tl_client *client, uint32_t body_id, uint32_t thruster)
 {
-    const Tl__Body *body = tl_mirror_description(&client->mirror, tl_mirror_find_id(&client->mirror, body_id));
-    return body && thruster < body->n_thrusters ? body->thrusters[thruster]->name : NULL;
+    const Tl__Description *found = tl_mirror_description(&client->mirror, tl_mirror_find_id(&client->mirror, body_id));
+    return found && thruster < found->body->n_thrusters ? found->body->thrusters[thruster]->name : NULL;
 }

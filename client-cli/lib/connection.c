@@ -29,6 +29,7 @@ void tl_connection_destroy(tl_client *client)
 {
     tl_mirror_free(&client->mirror);
     tl_outbox_free(&client->outbox);
+    tl_fetches_free(&client->fetches);
     tl_events_free(&client->events);
     free(client->name);
     free(client);
@@ -37,6 +38,13 @@ void tl_connection_destroy(tl_client *client)
 static bool is_linked(const tl_client *client)
 {
     return client->state == TL_CONNECTION_GREETING || client->state == TL_CONNECTION_PLAYING;
+}
+
+bool tl_connection_check_ready(tl_client *client)
+{
+    if (client->state > TL_CONNECTION_PLAYING)
+        return tl_fail(&client->error, "the connection to %s has ended", client->address);
+    return client->mirror.whole || tl_fail(&client->error, "the world has not arrived yet");
 }
 
 /* Ending */
@@ -128,6 +136,7 @@ static void receive_welcome(tl_client *client, const Tl__Welcome *welcome, doubl
     client->epoch = welcome->epoch;
     client->server_tick = 0;
     client->mirror.precision = precision;
+    client->mirror.last_awaited = welcome->last_body;
     client->snapshots = (tl_snapshots){.patience = welcome->rate * fmax(patience, 4 / welcome->snapshot_rate)};
     client->clock = (tl_clock){.rate = welcome->rate, .lead = 1};
     client->silence_limit = default_timeout + 1 / welcome->snapshot_rate;
@@ -139,7 +148,7 @@ static void receive_welcome(tl_client *client, const Tl__Welcome *welcome, doubl
 static void receive_events(tl_client *client, const Tl__Events *batch)
 {
     if (batch->lost)
-        tl_events_push(&client->events, (tl_client_event){.kind = TL_CLIENT_EVENTS_LOST});
+        tl_events_push(&client->events, (tl_client_event){.kind = TL_CLIENT_EVENTS_LOST, .count = batch->lost});
     for (size_t i = 0; i < batch->n_events; i++) {
         const Tl__Event *event = batch->events[i];
         const ProtobufCEnumValue *kind =
@@ -147,9 +156,19 @@ static void receive_events(tl_client *client, const Tl__Events *batch)
         if (!kind)
             continue;
         tl_enum_name name = tl_enum_spelling(kind);
-        tl_events_push(
-            &client->events,
-            (tl_client_event){.kind = TL_CLIENT_WORLD_EVENT, .tick = event->tick, .text = name.text, .a = event->a});
+        tl_client_event news = {
+            .kind = TL_CLIENT_WORLD_EVENT,
+            .tick = event->tick,
+            .text = name.text,
+            .a = event->a,
+            .b = event->b,
+            .a_id = event->a_id,
+            .b_id = event->b_id,
+            .joint = event->joint,
+            .impulse = event->impulse,
+            .reason = event->reason,
+        };
+        tl_events_push(&client->events, news);
     }
 }
 
@@ -172,6 +191,16 @@ static void receive_message(tl_client *client, const Tl__ServerMessage *message,
     case TL__SERVER_MESSAGE__KIND_DESCRIPTIONS:
         for (size_t i = 0; i < message->descriptions->n_descriptions; i++)
             tl_mirror_describe(&client->mirror, message->descriptions->descriptions[i]);
+        message->descriptions->n_descriptions = 0;
+        break;
+    case TL__SERVER_MESSAGE__KIND_SPAWNED:
+        tl_outbox_note_spawn(&client->outbox, message->spawned);
+        break;
+    case TL__SERVER_MESSAGE__KIND_REPLY:
+        tl_queries_receive(&client->queries, message->reply, &client->events);
+        break;
+    case TL__SERVER_MESSAGE__KIND_GEOMETRY:
+        tl_fetches_receive(&client->fetches, message->geometry, &client->events);
         break;
     case TL__SERVER_MESSAGE__KIND_EVENTS:
         receive_events(client, message->events);

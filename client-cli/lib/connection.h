@@ -4,7 +4,9 @@
 #define TL_CLIENT_CONNECTION_H
 
 #include "clock.h"
+#include "geometry.h"
 #include "outbox.h"
+#include "queries.h"
 #include "snapshots.h"
 
 typedef enum tl_connection_state {
@@ -35,6 +37,8 @@ struct tl_client {
     tl_snapshots snapshots;
     tl_mirror mirror;
     tl_outbox outbox;
+    tl_queries queries;
+    tl_fetches fetches;
     tl_event_queue events;
     tl_error error;
 };
@@ -56,6 +60,9 @@ void tl_connection_check_deadline(tl_client *client, double now);
 
 /* When one of the last two has work to do. */
 double tl_connection_next_work(const tl_client *client);
+
+/* Whether the public calls can ask something of the server. If not, sets `error`. */
+bool tl_connection_check_ready(tl_client *client);
 
 void tl_connection_leave(tl_client *client, double now);
 void tl_connection_fail(tl_client *client, const char *format, ...) __attribute__((format(printf, 2, 3)));

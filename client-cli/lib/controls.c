@@ -1,34 +1,30 @@
 /* The public calls that drive bodies. The server has the last word on each command. What is checked here is what lets a
- * call of several throttles act as one. */
+ * call of several throttles or gimbals act as one. */
+#include <math.h>
 #include <string.h>
 
 #include "connection.h"
 #include "proto/text.h"
+
+static const double cone_slack = 1e-6; /* rad, for a direction that was rounded at the edge of its cone. */
 
 const char *tl_client_error(const tl_client *client)
 {
     return client->error.message;
 }
 
-static bool check_ready(tl_client *client)
-{
-    if (client->state > TL_CONNECTION_PLAYING)
-        return tl_fail(&client->error, "the connection to %s has ended", client->address);
-    return client->mirror.whole || tl_fail(&client->error, "the world has not arrived yet");
-}
-
 static const Tl__Body *find_body(tl_client *client, const char *name)
 {
-    if (!check_ready(client))
+    if (!tl_connection_check_ready(client))
         return NULL;
     const tl_mirror *mirror = &client->mirror;
-    const Tl__Body *body = tl_mirror_description(mirror, tl_mirror_find_name(mirror, name));
-    if (body)
-        return body;
+    const Tl__Description *found = tl_mirror_description(mirror, tl_mirror_find_name(mirror, name));
+    if (found)
+        return found->body;
     tl_suggestion suggestion = {.word = name ? name : ""};
     for (size_t i = 0; i < mirror->body_count; i++)
-        if (*tl_mirror_description(mirror, i)->name)
-            tl_suggestion_offer(&suggestion, tl_mirror_description(mirror, i)->name);
+        if (*tl_mirror_description(mirror, i)->body->name)
+            tl_suggestion_offer(&suggestion, tl_mirror_description(mirror, i)->body->name);
     tl_fail(&client->error, "there is no body \"%.255s\"%s", suggestion.word,
             tl_suggestion_hint(&suggestion, "the world has"));
     return NULL;
@@ -36,13 +32,10 @@ static const Tl__Body *find_body(tl_client *client, const char *name)
 
 static tl_client_input submit(tl_client *client, Tl__Command *command, uint32_t ticks)
 {
-    Tl__Action action = TL__ACTION__INIT;
-    action.n_commands = 1;
-    action.commands = &command;
-    return tl_outbox_add(&client->outbox, &action, ticks, &client->error);
+    return tl_outbox_add_command(&client->outbox, command, ticks, &client->error);
 }
 
-/* Throttles */
+/* Throttles and gimbals */
 
 static const Tl__Thruster *find_thruster(const Tl__Body *body, const char *name, tl_error *error)
 {
@@ -60,8 +53,41 @@ static const Tl__Thruster *find_thruster(const Tl__Body *body, const char *name,
     return NULL;
 }
 
-static bool add_throttle(Tl__Action *action, const Tl__Body *body, tl_client_throttle wish, tl_pool *pool,
-                         tl_error *error)
+/* An action that is being put together. Its hold counts only if it has ticks. */
+typedef struct draft {
+    tl_pool pool;
+    Tl__Action action;
+    Tl__Hold hold;
+} draft;
+
+static draft start_draft(size_t count, uint32_t ticks)
+{
+    draft work = {.action = TL__ACTION__INIT, .hold = TL__HOLD__INIT};
+    work.action.commands = tl_pool_allocate(&work.pool, count, sizeof(Tl__Command *));
+    work.hold.then = tl_pool_allocate(&work.pool, 3 * count, sizeof *work.hold.then);
+    TL_PUT(work.hold, ticks, ticks);
+    return work;
+}
+
+static Tl__Command *add_command(draft *work, Tl__Command__ActionCase kind)
+{
+    Tl__Command *command = tl_pool_allocate(&work->pool, 1, sizeof *command);
+    tl__command__init(command);
+    command->action_case = kind;
+    return work->action.commands[work->action.n_commands++] = command;
+}
+
+static tl_client_input end_draft(tl_client *client, draft *work, bool sound)
+{
+    uint32_t ticks = work->hold.ticks;
+    work->action.hold = ticks ? &work->hold : NULL;
+    tl_client_input input =
+        sound ? tl_outbox_add(&client->outbox, &work->action, ticks ? ticks : 1, &client->error) : 0;
+    tl_pool_free(&work->pool);
+    return input;
+}
+
+static bool add_throttle(draft *work, const Tl__Body *body, tl_client_throttle wish, tl_error *error)
 {
     const Tl__Thruster *thruster = find_thruster(body, wish.thruster, error);
     if (!thruster)
@@ -70,18 +96,14 @@ static bool add_throttle(Tl__Action *action, const Tl__Body *body, tl_client_thr
         return tl_fail(error, "%s's thruster %s takes a throttle from %g to 1, not %.15g", body->name, thruster->name,
                        thruster->min_throttle, wish.value);
 
-    Tl__Command *command = tl_pool_allocate(pool, 1, sizeof *command);
-    tl__command__init(command);
-    command->action_case = TL__COMMAND__ACTION_THROTTLE;
-    command->throttle = tl_pool_allocate(pool, 1, sizeof *command->throttle);
-    tl__throttle__init(command->throttle);
-    command->throttle->body = body->name;
-    command->throttle->thruster = thruster->name;
-    command->throttle->has_value = true;
-    command->throttle->value = wish.value;
-    action->commands[action->n_commands++] = command;
-    if (action->hold)
-        action->hold->then[action->hold->n_then++] = thruster->throttle;
+    Tl__Throttle *throttle = tl_pool_allocate(&work->pool, 1, sizeof *throttle);
+    tl__throttle__init(throttle);
+    throttle->body = body->name;
+    throttle->thruster = thruster->name;
+    throttle->has_value = true;
+    throttle->value = wish.value;
+    add_command(work, TL__COMMAND__ACTION_THROTTLE)->throttle = throttle;
+    work->hold.then[work->hold.n_then++] = thruster->throttle;
     return true;
 }
 
@@ -89,22 +111,64 @@ tl_client_input tl_client_set_throttles(tl_client *client, const char *body, con
                                         size_t count, uint32_t ticks)
 {
     const Tl__Body *description = find_body(client, body);
-    if (!description)
-        return 0;
-    tl_pool pool = {0};
-    Tl__Hold hold = TL__HOLD__INIT;
-    TL_PUT(hold, ticks, ticks);
-    hold.then = tl_pool_allocate(&pool, count, sizeof *hold.then);
-    Tl__Action action = TL__ACTION__INIT;
-    action.commands = tl_pool_allocate(&pool, count, sizeof(Tl__Command *));
-    action.hold = ticks ? &hold : NULL;
-
-    bool sound = true;
+    draft work = start_draft(count, ticks);
+    bool sound = description != NULL;
     for (size_t i = 0; sound && i < count; i++)
-        sound = add_throttle(&action, description, throttles[i], &pool, &client->error);
-    tl_client_input input = sound ? tl_outbox_add(&client->outbox, &action, ticks ? ticks : 1, &client->error) : 0;
-    tl_pool_free(&pool);
-    return input;
+        sound = add_throttle(&work, description, throttles[i], &client->error);
+    return end_draft(client, &work, sound);
+}
+
+static double length_of(const double vector[3])
+{
+    return hypot(hypot(vector[0], vector[1]), vector[2]);
+}
+
+/* NaN if either is zero, or is not finite. */
+static double angle_between(const double a[3], const double b[3])
+{
+    double sum[3], difference[3];
+    for (int i = 0; i < 3; i++) {
+        sum[i] = a[i] / length_of(a) + b[i] / length_of(b);
+        difference[i] = a[i] / length_of(a) - b[i] / length_of(b);
+    }
+    return 2 * atan2(length_of(difference), length_of(sum));
+}
+
+static bool add_gimbal(draft *work, const Tl__Body *body, const tl_client_gimbal *wish, tl_error *error)
+{
+    const Tl__Thruster *thruster = find_thruster(body, wish->thruster, error);
+    if (!thruster)
+        return false;
+    double angle = thruster->n_direction == 3 ? angle_between(wish->direction, thruster->direction) : NAN;
+    if (isnan(angle))
+        return tl_fail(error, "%s's thruster %s needs a direction that is finite and not zero", body->name,
+                       thruster->name);
+    if (angle > thruster->gimbal + cone_slack)
+        return tl_fail(error, "%s's thruster %s swings at most %g rad from [%g, %g, %g], not %g", body->name,
+                       thruster->name, thruster->gimbal, thruster->direction[0], thruster->direction[1],
+                       thruster->direction[2], angle);
+
+    Tl__Gimbal *gimbal = tl_pool_allocate(&work->pool, 1, sizeof *gimbal);
+    tl__gimbal__init(gimbal);
+    gimbal->body = body->name;
+    gimbal->thruster = thruster->name;
+    gimbal->n_direction = 3;
+    gimbal->direction = (double *)wish->direction;
+    add_command(work, TL__COMMAND__ACTION_GIMBAL)->gimbal = gimbal;
+    memcpy(&work->hold.then[work->hold.n_then], thruster->direction, sizeof wish->direction);
+    work->hold.n_then += 3;
+    return true;
+}
+
+tl_client_input tl_client_set_gimbals(tl_client *client, const char *body, const tl_client_gimbal *gimbals,
+                                      size_t count, uint32_t ticks)
+{
+    const Tl__Body *description = find_body(client, body);
+    draft work = start_draft(count, ticks);
+    bool sound = description != NULL;
+    for (size_t i = 0; sound && i < count; i++)
+        sound = add_gimbal(&work, description, &gimbals[i], &client->error);
+    return end_draft(client, &work, sound);
 }
 
 /* Forces and impulses */
@@ -159,5 +223,5 @@ tl_client_input tl_client_release(tl_client *client)
     Tl__Command command = TL__COMMAND__INIT;
     command.action_case = TL__COMMAND__ACTION_RELEASE;
     command.release = &release;
-    return check_ready(client) ? submit(client, &command, 1) : 0;
+    return tl_connection_check_ready(client) ? submit(client, &command, 1) : 0;
 }

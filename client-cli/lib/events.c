@@ -3,16 +3,19 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *keep(tl_event_queue *queue, const char *text)
+const char *tl_events_keep(tl_event_queue *queue, const char *text)
 {
-    return text ? tl_pool_copy_text(&queue->text, text, strlen(text)) : "";
+    return text ? tl_pool_copy_text(&queue->pool, text, strlen(text)) : "";
 }
 
 void tl_events_push(tl_event_queue *queue, tl_client_event event)
 {
-    event.text = keep(queue, event.text);
-    event.a = keep(queue, event.a);
-    event.b = keep(queue, event.b);
+    event.text = tl_events_keep(queue, event.text);
+    event.a = tl_events_keep(queue, event.a);
+    event.b = tl_events_keep(queue, event.b);
+    event.joint = tl_events_keep(queue, event.joint);
+    event.reason = tl_events_keep(queue, event.reason);
+    event.key = tl_events_keep(queue, event.key);
     queue->events = tl_reserve(queue->events, &queue->capacity, queue->count + 1, sizeof event);
     queue->events[queue->count++] = event;
 }
@@ -35,12 +38,12 @@ bool tl_events_pop(tl_event_queue *queue, tl_client_event *event)
         return true;
     }
     queue->next = queue->count = 0;
-    tl_pool_free(&queue->text);
+    tl_pool_free(&queue->pool);
     return false;
 }
 
 void tl_events_free(tl_event_queue *queue)
 {
-    tl_pool_free(&queue->text);
+    tl_pool_free(&queue->pool);
     free(queue->events);
 }

@@ -9,8 +9,11 @@
 typedef struct tl_event_queue {
     tl_client_event *events;
     size_t next, count, capacity;
-    tl_pool text;
+    tl_pool pool; /* Whatever the events point to. */
 } tl_event_queue;
+
+/* Copies a text into the pool. NULL becomes empty. */
+const char *tl_events_keep(tl_event_queue *queue, const char *text);
 
 /* Copies the event's texts, which may be NULL. */
 void tl_events_push(tl_event_queue *queue, tl_client_event event);

@@ -3,14 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct described {
-    uint32_t id; /* 0 for none. */
-    Tl__Body *body;
-} described;
-
 /* Descriptions and states race each other, so a slot keeps the newest description beside the one on show. */
 typedef struct seat {
-    described shown, next;
+    Tl__Description *shown, *next; /* Either may be NULL. */
     tl_kinematics state;
 } seat;
 
@@ -21,10 +16,15 @@ struct tl_mirror_block {
     seat seats[TL_BLOCK_SLOTS];
 };
 
-static void replace(described *target, described source)
+static void replace(Tl__Description **target, Tl__Description *source)
 {
-    tl__body__free_unpacked(target->body, NULL);
+    tl__description__free_unpacked(*target, NULL);
     *target = source;
+}
+
+static uint32_t id_of(const Tl__Description *description)
+{
+    return description ? description->id : 0;
 }
 
 void tl_mirror_free(tl_mirror *mirror)
@@ -34,8 +34,8 @@ void tl_mirror_free(tl_mirror *mirror)
         if (!block)
             continue;
         for (size_t slot = 0; slot < TL_BLOCK_SLOTS; slot++) {
-            replace(&block->seats[slot].shown, (described){0});
-            replace(&block->seats[slot].next, (described){0});
+            replace(&block->seats[slot].shown, NULL);
+            replace(&block->seats[slot].next, NULL);
         }
         tl_history_clear(&block->history);
         free(block);
@@ -69,11 +69,12 @@ static tl_mirror_block *unsettle(tl_mirror *mirror, uint32_t index)
 void tl_mirror_describe(tl_mirror *mirror, Tl__Description *description)
 {
     if (!description->id || !description->body || description->block >= TL_MAX_BLOCKS ||
-        description->slot >= TL_BLOCK_SLOTS)
+        description->slot >= TL_BLOCK_SLOTS) {
+        tl__description__free_unpacked(description, NULL);
         return;
+    }
     seat *place = &unsettle(mirror, description->block)->seats[description->slot];
-    replace(&place->next, (described){description->id, description->body});
-    description->body = NULL;
+    replace(&place->next, description);
 }
 
 bool tl_mirror_add_slice(tl_mirror *mirror, const Tl__Slice *slice, uint64_t tick)
@@ -94,34 +95,37 @@ bool tl_mirror_add_slice(tl_mirror *mirror, const Tl__Slice *slice, uint64_t tic
 /* Returns false if the slot's body has no description yet, and so stays hidden. */
 static bool show_slot(tl_mirror *mirror, seat *place, const tl_slot *slot)
 {
-    uint32_t id = (uint32_t)slot->values[TL_SLOT_ID], before = place->shown.id;
-    if (id && place->next.id == id) {
+    uint32_t id = (uint32_t)slot->values[TL_SLOT_ID], before = id_of(place->shown);
+    if (id && id_of(place->next) == id) {
         replace(&place->shown, place->next);
-        place->next = (described){0};
-    } else if (place->shown.id != id) {
-        replace(&place->shown, (described){0});
+        place->next = NULL;
+    } else if (id_of(place->shown) != id) {
+        replace(&place->shown, NULL);
     }
-    if (place->shown.id != before) {
+    if (id_of(place->shown) != before) {
         mirror->roster_stale = true;
         place->state = (tl_kinematics){0};
     }
-    if (place->shown.id)
+    if (id_of(place->shown))
         tl_dequantize(&mirror->precision, slot, &place->state);
-    return place->shown.id == id;
+    return id_of(place->shown) == id;
 }
 
-/* Returns false if a body stays hidden. */
+/* Returns false if a body of the first world stays hidden. */
 static bool show_block(tl_mirror *mirror, tl_mirror_block *block, uint64_t tick)
 {
     const tl_version *version = tl_history_at(&block->history, tick);
     if (!version)
         return true;
-    bool all_shown = true;
-    for (size_t slot = 0; slot < TL_BLOCK_SLOTS; slot++)
-        all_shown &= show_slot(mirror, &block->seats[slot], &version->slots[slot]);
+    bool all_shown = true, awaited = false;
+    for (size_t slot = 0; slot < TL_BLOCK_SLOTS; slot++) {
+        bool shown = show_slot(mirror, &block->seats[slot], &version->slots[slot]);
+        all_shown &= shown;
+        awaited |= !shown && version->slots[slot].values[TL_SLOT_ID] <= mirror->last_awaited;
+    }
     block->confirmed = version->confirmed;
     block->unsettled = !all_shown || version != block->history.versions[block->history.count - 1];
-    return all_shown;
+    return !awaited;
 }
 
 static int compare_ids(const void *a, const void *b)
@@ -137,7 +141,7 @@ static void rebuild_roster(tl_mirror *mirror)
     mirror->body_count = 0;
     for (uint32_t index = 0; index < mirror->block_count; index++)
         for (uint32_t slot = 0; mirror->blocks[index] && slot < TL_BLOCK_SLOTS; slot++) {
-            uint32_t id = mirror->blocks[index]->seats[slot].shown.id;
+            uint32_t id = id_of(mirror->blocks[index]->seats[slot].shown);
             if (id)
                 mirror->roster[mirror->body_count++] = (tl_listing){id, index, slot};
         }
@@ -186,14 +190,14 @@ size_t tl_mirror_find_id(const tl_mirror *mirror, uint32_t id)
 size_t tl_mirror_find_name(const tl_mirror *mirror, const char *name)
 {
     for (size_t index = 0; name && *name && index < mirror->body_count; index++)
-        if (strcmp(seat_of(mirror, index)->shown.body->name, name) == 0)
+        if (strcmp(seat_of(mirror, index)->shown->body->name, name) == 0)
             return index;
     return mirror->body_count;
 }
 
-const Tl__Body *tl_mirror_description(const tl_mirror *mirror, size_t index)
+const Tl__Description *tl_mirror_description(const tl_mirror *mirror, size_t index)
 {
-    return index < mirror->body_count ? seat_of(mirror, index)->shown.body : NULL;
+    return index < mirror->body_count ? seat_of(mirror, index)->shown : NULL;
 }
 
 bool tl_mirror_read(const tl_mirror *mirror, size_t index, tl_client_body *body)
@@ -204,10 +208,11 @@ bool tl_mirror_read(const tl_mirror *mirror, size_t index, tl_client_body *body)
     uint64_t confirmed = mirror->blocks[mirror->roster[index].block]->confirmed;
     uint64_t true_at = confirmed > mirror->true_at ? confirmed : mirror->true_at;
     *body = (tl_client_body){
-        .id = place->shown.id,
-        .name = place->shown.body->name,
-        .motion = (tl_client_motion)place->shown.body->motion,
-        .thruster_count = (uint32_t)place->shown.body->n_thrusters,
+        .id = id_of(place->shown),
+        .name = place->shown->body->name,
+        .motion = (tl_client_motion)place->shown->body->motion,
+        .thruster_count = (uint32_t)place->shown->body->n_thrusters,
+        .shape_count = (uint32_t)place->shown->body->n_shapes,
         .tick = true_at < mirror->tick ? true_at : mirror->tick,
         .asleep = place->state.asleep,
         .frozen = place->state.frozen,

@@ -22,8 +22,16 @@ struct tl_outbox_entry {
     Tl__Action *action;
     stage stage;
     uint32_t ticks;
-    uint64_t applied_at, refusals; /* From its receipt. */
+    uint64_t applied_at, outcomes; /* From its receipt. */
+    ProtobufCBinaryData enclosure; /* The data is NULL once it has been sent. */
+    uint32_t first_id, body_count; /* Of what it has spawned. */
 };
+
+static void free_entry(tl_outbox_entry *entry)
+{
+    tl__action__free_unpacked(entry->action, NULL);
+    free(entry->enclosure.data);
+}
 
 static void drop_what_is_over(tl_outbox *outbox)
 {
@@ -32,7 +40,7 @@ static void drop_what_is_over(tl_outbox *outbox)
     for (size_t i = 0; i < outbox->count; i++) {
         outbox->repeating |= outbox->entries[i].stage == SENT;
         if (outbox->entries[i].stage == OVER)
-            tl__action__free_unpacked(outbox->entries[i].action, NULL);
+            free_entry(&outbox->entries[i]);
         else
             outbox->entries[kept++] = outbox->entries[i];
     }
@@ -42,29 +50,33 @@ static void drop_what_is_over(tl_outbox *outbox)
 void tl_outbox_free(tl_outbox *outbox)
 {
     for (size_t i = 0; i < outbox->count; i++)
-        tl__action__free_unpacked(outbox->entries[i].action, NULL);
+        free_entry(&outbox->entries[i]);
     free(outbox->entries);
     *outbox = (tl_outbox){.last_number = outbox->last_number};
 }
 
 /* Adding */
 
-static bool sets_same_thrusters(const Tl__Action *a, const Tl__Action *b)
+static bool sets_same_thruster(const Tl__Command *a, const Tl__Command *b)
 {
-    if (a->n_commands != b->n_commands)
+    if (a->action_case != b->action_case)
         return false;
-    for (size_t i = 0; i < a->n_commands; i++) {
-        const Tl__Command *left = a->commands[i], *right = b->commands[i];
-        if (left->action_case != TL__COMMAND__ACTION_THROTTLE || right->action_case != TL__COMMAND__ACTION_THROTTLE ||
-            strcmp(left->throttle->body, right->throttle->body) != 0 ||
-            strcmp(left->throttle->thruster, right->throttle->thruster) != 0)
-            return false;
-    }
-    return true;
+    if (a->action_case == TL__COMMAND__ACTION_GIMBAL)
+        return strcmp(a->gimbal->body, b->gimbal->body) == 0 && strcmp(a->gimbal->thruster, b->gimbal->thruster) == 0;
+    return a->action_case == TL__COMMAND__ACTION_THROTTLE && strcmp(a->throttle->body, b->throttle->body) == 0 &&
+           strcmp(a->throttle->thruster, b->throttle->thruster) == 0;
 }
 
-/* While there is room, every throttle is repeated, so that each acts at its own tick despite a loss. Past one datagram,
- * the oldest of those that `newer` overrides give way. */
+static bool sets_same_thrusters(const Tl__Action *a, const Tl__Action *b)
+{
+    bool same = a->n_commands == b->n_commands && a->n_commands > 0;
+    for (size_t i = 0; same && i < a->n_commands; i++)
+        same = sets_same_thruster(a->commands[i], b->commands[i]);
+    return same;
+}
+
+/* While there is room, every throttle and gimbal is repeated, so that each acts at its own tick despite a loss. Past
+ * one datagram, the oldest of those that `newer` overrides give way. */
 static void drop_overridden(tl_outbox *outbox, const Tl__Action *newer)
 {
     size_t size = tl_nested_size(&newer->base);
@@ -79,23 +91,46 @@ static void drop_overridden(tl_outbox *outbox, const Tl__Action *newer)
     drop_what_is_over(outbox);
 }
 
+static tl_outbox_entry make_entry(const Tl__Action *action, uint32_t ticks)
+{
+    tl_outbox_entry entry = {.ticks = ticks};
+    ProtobufCBinaryData packed = tl_pack(&action->base);
+    bool spawns = action->n_commands > 0 && action->commands[0]->action_case == TL__COMMAND__ACTION_SPAWN;
+    if (spawns || packed.len > MAX_ACTION_SIZE) {
+        entry.enclosure = packed;
+        entry.action = tl_allocate(1, sizeof *entry.action);
+        tl__action__init(entry.action);
+        TL_PUT(*entry.action, enclosed, true);
+    } else {
+        entry.action = tl__action__unpack(NULL, packed.len, packed.data);
+        free(packed.data);
+    }
+    return entry;
+}
+
 tl_client_input tl_outbox_add(tl_outbox *outbox, const Tl__Action *action, uint32_t ticks, tl_error *error)
 {
-    uint8_t packed[MAX_ACTION_SIZE];
     size_t size = tl__action__get_packed_size(action);
-    if (size > sizeof packed)
-        return tl_fail(error, "the input takes %zu bytes, and the limit is %d; split it", size, MAX_ACTION_SIZE);
+    if (size > TL_MAX_ENCLOSURE)
+        return tl_fail(error, "the command takes %zu bytes, and the limit is %d", size, TL_MAX_ENCLOSURE);
     drop_overridden(outbox, action);
     if (outbox->count == MAX_ENTRIES)
         return tl_fail(error, "%d inputs are under way, which is the limit", MAX_ENTRIES);
 
-    Tl__Action *copy = tl__action__unpack(NULL, tl__action__pack(action, packed), packed);
-    outbox->last_number++;
-    TL_PUT(*copy, number, outbox->last_number);
+    tl_outbox_entry entry = make_entry(action, ticks);
+    TL_PUT(*entry.action, number, ++outbox->last_number);
     outbox->entries = tl_reserve(outbox->entries, &outbox->capacity, outbox->count + 1, sizeof *outbox->entries);
-    outbox->entries[outbox->count++] = (tl_outbox_entry){.action = copy, .ticks = ticks};
+    outbox->entries[outbox->count++] = entry;
     outbox->unsent = true;
-    return copy->number;
+    return outbox->last_number;
+}
+
+tl_client_input tl_outbox_add_command(tl_outbox *outbox, Tl__Command *command, uint32_t ticks, tl_error *error)
+{
+    Tl__Action action = TL__ACTION__INIT;
+    action.n_commands = 1;
+    action.commands = &command;
+    return tl_outbox_add(outbox, &action, ticks, error);
 }
 
 /* Sending */
@@ -115,6 +150,29 @@ static size_t fill_input(const tl_outbox *outbox, size_t next, Tl__Input *input)
     return next;
 }
 
+/* Each goes out once, when the server's window has room for it. */
+static void send_enclosures(tl_outbox *outbox, const tl_link *link)
+{
+    size_t count = 0, size = 0;
+    for (size_t i = 0; i < outbox->count; i++) {
+        tl_outbox_entry *entry = &outbox->entries[i];
+        if (entry->stage != SENT || !entry->action->enclosed)
+            continue;
+        size += entry->enclosure.len;
+        if (++count > TL_WINDOW_COUNT || size > TL_WINDOW_BYTES)
+            return;
+        if (!entry->enclosure.data)
+            continue;
+        Tl__Enclosure enclosure = TL__ENCLOSURE__INIT;
+        TL_PUT(enclosure, action, entry->action->number);
+        enclosure.has_content = true;
+        enclosure.content = entry->enclosure;
+        TL_SEND_TO_SERVER(link, ENCLOSURE, enclosure, &enclosure);
+        free(entry->enclosure.data);
+        entry->enclosure.data = NULL;
+    }
+}
+
 void tl_outbox_send(tl_outbox *outbox, const tl_link *link, Tl__Input input)
 {
     for (size_t i = outbox->count; i > 0 && outbox->entries[i - 1].stage == UNSENT; i--) {
@@ -123,6 +181,7 @@ void tl_outbox_send(tl_outbox *outbox, const tl_link *link, Tl__Input input)
         outbox->repeating = true;
     }
     outbox->unsent = false;
+    send_enclosures(outbox, link);
 
     Tl__Action *actions[MAX_ACTIONS_A_DATAGRAM];
     input.actions = actions;
@@ -148,13 +207,24 @@ void tl_outbox_note_receipt(tl_outbox *outbox, const Tl__Receipt *receipt)
             continue;
         entry->stage = HANDLED;
         entry->applied_at = receipt->tick;
-        entry->refusals = receipt->refusals;
+        entry->outcomes = receipt->outcomes;
+    }
+}
+
+void tl_outbox_note_spawn(tl_outbox *outbox, const Tl__Spawned *spawned)
+{
+    outbox->outcomes++;
+    for (size_t i = 0; i < outbox->count && outbox->entries[i].action->number <= spawned->action; i++) {
+        if (outbox->entries[i].action->number == spawned->action) {
+            outbox->entries[i].first_id = spawned->first_id;
+            outbox->entries[i].body_count = spawned->count;
+        }
     }
 }
 
 void tl_outbox_note_refusal(tl_outbox *outbox, const Tl__Refusal *refusal, tl_event_queue *events)
 {
-    outbox->refusals++;
+    outbox->outcomes++;
     if (refusal->action == outbox->last_refused)
         return; /* Another command of the same action. */
     outbox->last_refused = refusal->action;
@@ -162,8 +232,9 @@ void tl_outbox_note_refusal(tl_outbox *outbox, const Tl__Refusal *refusal, tl_ev
         if (outbox->entries[i].action->number == refusal->action)
             outbox->entries[i].stage = OVER;
     drop_what_is_over(outbox);
-    tl_events_push(events,
-                   (tl_client_event){.kind = TL_CLIENT_REFUSED, .input = refusal->action, .text = refusal->reason});
+    tl_events_push(
+        events, (tl_client_event){
+                    .kind = TL_CLIENT_REFUSED, .input = refusal->action, .text = refusal->reason, .key = refusal->key});
 }
 
 void tl_outbox_report(tl_outbox *outbox, uint64_t tick, tl_event_queue *events)
@@ -171,9 +242,12 @@ void tl_outbox_report(tl_outbox *outbox, uint64_t tick, tl_event_queue *events)
     for (size_t i = 0; i < outbox->count; i++) {
         tl_outbox_entry *entry = &outbox->entries[i];
         uint64_t number = entry->action->number, end = entry->applied_at + entry->ticks;
-        if (entry->stage == HANDLED && entry->refusals <= outbox->refusals) {
-            tl_events_push(events,
-                           (tl_client_event){.kind = TL_CLIENT_APPLIED, .tick = entry->applied_at, .input = number});
+        if (entry->stage == HANDLED && entry->outcomes <= outbox->outcomes) {
+            tl_events_push(events, (tl_client_event){.kind = TL_CLIENT_APPLIED,
+                                                     .tick = entry->applied_at,
+                                                     .input = number,
+                                                     .first_id = entry->first_id,
+                                                     .count = entry->body_count});
             entry->stage = RUNNING;
         }
         if (entry->stage == RUNNING && end <= tick) {

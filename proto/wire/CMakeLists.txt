@@ -7,4 +7,4 @@ tl_add_layer(tl_wire
     quantize.c
     udp.c
 )
-target_link_libraries(tl_wire PUBLIC tl_proto PRIVATE PkgConfig::ENET m)
+target_link_libraries(tl_wire PUBLIC tl_proto PRIVATE PkgConfig::ENET PkgConfig::XXHASH m)

@@ -1,8 +1,11 @@
 #include "wire/link.h"
 
 #include <stdlib.h>
+#include <xxhash.h>
 
 #include "proto/memory.h"
+
+enum { MAX_UNPACKED = 2 << 20 };
 
 void tl_link_send(const tl_link *link, tl_channel channel, const ProtobufCMessage *message)
 {
@@ -13,6 +16,37 @@ void tl_link_send(const tl_link *link, tl_channel channel, const ProtobufCMessag
     link->send(link->peer, channel, data, size);
     if (data != small)
         free(data);
+}
+
+ProtobufCBinaryData tl_pack(const ProtobufCMessage *message)
+{
+    uint8_t *data = tl_allocate(protobuf_c_message_get_packed_size(message), 1);
+    return (ProtobufCBinaryData){protobuf_c_message_pack(message, data), data};
+}
+
+static void *allocate_capped(void *context, size_t size)
+{
+    size_t *used = context;
+    *used += size;
+    return *used > MAX_UNPACKED ? NULL : malloc(size);
+}
+
+static void free_capped(void *context, void *memory)
+{
+    (void)context;
+    free(memory);
+}
+
+ProtobufCMessage *tl_unpack_capped(const ProtobufCMessageDescriptor *descriptor, const uint8_t *data, size_t size)
+{
+    size_t used = 0;
+    return protobuf_c_message_unpack(descriptor, &(ProtobufCAllocator){allocate_capped, free_capped, &used}, size,
+                                     data);
+}
+
+uint64_t tl_geometry_hash(const uint8_t *data, size_t size)
+{
+    return XXH3_64bits(data, size);
 }
 
 size_t tl_nested_size(const ProtobufCMessage *message)

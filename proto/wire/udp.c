@@ -12,7 +12,7 @@
 
 enum {
     /* What a peer's messages may take up while they wait for a lost one. ENet's own limits are 32 MiB. */
-    MAX_WAITING_FROM_CLIENT = 64 << 10,
+    MAX_WAITING_FROM_CLIENT = 3 * TL_WINDOW_BYTES,
     MAX_WAITING_FROM_SERVER = 4 << 20,
     MIN_TIMEOUT_MS = 10000,
     MAX_TIMEOUT_MS = 15000,
@@ -22,7 +22,7 @@ enum {
 
 typedef struct peer {
     ENetPeer *enet;
-    size_t backlog;
+    size_t backlogs[TL_CHANNEL_COUNT];
     void *user;
 } peer;
 
@@ -94,8 +94,8 @@ tl_address_text tl_address_format(tl_address address)
 
 static void settle_backlog(ENetPacket *packet)
 {
-    peer *receiver = packet->userData;
-    receiver->backlog -= packet->dataLength;
+    size_t *backlog = packet->userData;
+    *backlog -= packet->dataLength;
 }
 
 static void send_to_peer(void *context, tl_channel channel, const uint8_t *data, size_t size)
@@ -105,17 +105,17 @@ static void send_to_peer(void *context, tl_channel channel, const uint8_t *data,
     ENetPacket *packet =
         enet_packet_create(data, size, reliable ? ENET_PACKET_FLAG_RELIABLE : ENET_PACKET_FLAG_UNSEQUENCED);
     if (reliable) {
-        receiver->backlog += size;
-        packet->userData = receiver;
+        receiver->backlogs[channel] += size;
+        packet->userData = &receiver->backlogs[channel];
         packet->freeCallback = settle_backlog;
     }
     if (enet_peer_send(receiver->enet, (uint8_t)channel, packet) != 0)
         enet_packet_destroy(packet);
 }
 
-static size_t peer_backlog(void *context)
+static size_t peer_backlog(void *context, tl_channel channel)
 {
-    return ((peer *)context)->backlog;
+    return ((peer *)context)->backlogs[channel];
 }
 
 static void close_peer(void *context)
@@ -227,7 +227,7 @@ void tl_udp_flush(tl_udp *udp)
  * unreliable messages reliable. */
 static bool adopt(ENetPeer *newcomer)
 {
-    if (newcomer->channelCount < TL_CHANNEL_COUNT || newcomer->mtu < TL_MAX_DATAGRAM) {
+    if (newcomer->channelCount < TL_CHANNEL_GEOMETRY || newcomer->mtu < TL_MAX_DATAGRAM) {
         enet_peer_disconnect_now(newcomer, 0);
         return false;
     }

@@ -19,6 +19,7 @@ enum {
 };
 
 static const double warning_interval = 10;
+static const double query_share = 0.25; /* Of the time from one tick to the next. */
 
 struct tl_host {
     tl_host_options options;
@@ -27,6 +28,7 @@ struct tl_host {
     tl_schedule schedule;
     uint64_t reported_drops;
     double next_warning;
+    double query_time; /* What is left of it in this tick, in s. A query that overran leaves a debt. */
 
     int tick_timer; /* A timerfd: libuv's timers count whole milliseconds, which makes 60 Hz into 58. */
     uv_loop_t loop;
@@ -42,6 +44,18 @@ static void arm_tick_timer(tl_host *host)
     timerfd_settime(host->tick_timer, TFD_TIMER_ABSTIME, &deadline, NULL); /* This clears the last expiry too. */
 }
 
+static void answer_queries(tl_host *host)
+{
+    bool answered = false;
+    for (double start = tl_now(); host->query_time > 0 && tl_server_answer(host->server); answered = true) {
+        double end = tl_now();
+        host->query_time -= end - start;
+        start = end;
+    }
+    if (answered)
+        tl_udp_flush(host->udp);
+}
+
 /* Runs one tick at a time, so that inputs and signals get their turn during a catch-up. */
 static void on_tick(uv_poll_t *watcher, int status, int events)
 {
@@ -51,6 +65,8 @@ static void on_tick(uv_poll_t *watcher, int status, int events)
     if (tl_schedule_take(&host->schedule, now)) {
         tl_server_tick(host->server, now);
         tl_udp_flush(host->udp);
+        host->query_time = fmin(host->query_time, 0) + query_share / host->schedule.rate;
+        answer_queries(host);
     }
     arm_tick_timer(host);
 }
@@ -60,6 +76,7 @@ static void on_datagram(uv_poll_t *watcher, int status, int events)
     (void)status, (void)events;
     tl_host *host = watcher->loop->data;
     tl_listener_pump(host->udp, host->server, tl_now());
+    answer_queries(host);
 }
 
 static void report_dropped_ticks(tl_host *host, double now)
@@ -81,6 +98,7 @@ static void on_upkeep(uv_timer_t *timer)
     double now = tl_now();
     tl_server_upkeep(host->server, now);
     tl_listener_pump(host->udp, host->server, now);
+    answer_queries(host);
     report_dropped_ticks(host, now);
 }
 

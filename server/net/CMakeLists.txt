@@ -1,7 +1,10 @@
 tl_add_layer(tl_net
     controls.c
     listener.c
+    questions.c
     server.c
     session.c
+    settings.c
+    stash.c
 )
 target_link_libraries(tl_net PUBLIC tl_wire tl_room PRIVATE tl_replication)

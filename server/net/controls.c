@@ -19,21 +19,15 @@ static const Tl__Command release_command = {
     .release = (Tl__Release *)&release,
 };
 
-tl_controls tl_controls_make(tl_link link, double rate, uint64_t tick)
+tl_controls tl_controls_make(tl_link link, tl_room *room)
 {
-    return (tl_controls){.link = link, .rate = rate, .last_heard = tick, .receipt = TL__RECEIPT__INIT};
-}
-
-static void drop_setting(tl_controls *controls, size_t index)
-{
-    tl__command__free_unpacked(controls->settings[index].command, NULL);
-    controls->settings[index] = controls->settings[--controls->setting_count];
-}
-
-static void drop_all_settings(tl_controls *controls)
-{
-    while (controls->setting_count > 0)
-        drop_setting(controls, 0);
+    return (tl_controls){
+        .link = link,
+        .room = room,
+        .rate = tl_room_scene(room)->rate,
+        .last_heard = tl_room_tick(room),
+        .receipt = TL__RECEIPT__INIT,
+    };
 }
 
 static void drop_actions(tl_controls *controls, size_t count)
@@ -48,8 +42,8 @@ static void drop_actions(tl_controls *controls, size_t count)
 void tl_controls_free(tl_controls *controls)
 {
     drop_actions(controls, controls->waiting_count);
-    drop_all_settings(controls);
-    free(controls->settings);
+    tl_stash_free(&controls->enclosures);
+    tl_settings_free(&controls->settings);
     free(controls->orders);
 }
 
@@ -57,7 +51,8 @@ void tl_controls_receive(tl_controls *controls, Tl__Input *input, uint64_t tick)
 {
     controls->last_heard = tick;
     controls->receipt_wanted |= input->n_actions > 0;
-    if (input->after > controls->last_received || controls->link.backlog(controls->link.peer) > MAX_BACKLOG)
+    if (input->after > controls->last_received ||
+        controls->link.backlog(controls->link.peer, TL_CHANNEL_CONTROL) > MAX_BACKLOG)
         return;
     for (size_t i = 0; i < input->n_actions && controls->waiting_count < TL_MAX_WAITING_ACTIONS; i++) {
         if (input->actions[i]->number <= controls->last_received)
@@ -70,21 +65,32 @@ void tl_controls_receive(tl_controls *controls, Tl__Input *input, uint64_t tick)
 
 /* Telling the client */
 
-static void send_refusal(tl_controls *controls, uint64_t action, const char *reason)
+static void send_refusal(tl_controls *controls, uint64_t action, const tl_error *error)
 {
     Tl__Refusal refusal = TL__REFUSAL__INIT;
     TL_PUT(refusal, action, action);
-    refusal.reason = (char *)reason;
+    refusal.reason = (char *)error->message;
+    refusal.key = (char *)error->path;
     TL_SEND_TO_CLIENT(&controls->link, TL_CHANNEL_CONTROL, REFUSAL, refusal, &refusal);
-    TL_PUT(controls->receipt, refusals, controls->receipt.refusals + 1);
+    TL_PUT(controls->receipt, outcomes, controls->receipt.outcomes + 1);
 }
 
-void tl_controls_refuse(tl_controls *controls, size_t order_index, const char *reason)
+void tl_controls_refuse(tl_controls *controls, size_t order_index, const tl_error *error)
 {
     tl_order *order = &controls->orders[order_index];
     order->refused = true;
     if (order->action)
-        send_refusal(controls, order->action, reason);
+        send_refusal(controls, order->action, error);
+}
+
+void tl_controls_report_spawn(tl_controls *controls, size_t order_index, uint32_t first_id, uint32_t count)
+{
+    Tl__Spawned spawned = TL__SPAWNED__INIT;
+    TL_PUT(spawned, action, controls->orders[order_index].action);
+    TL_PUT(spawned, first_id, first_id);
+    TL_PUT(spawned, count, count);
+    TL_SEND_TO_CLIENT(&controls->link, TL_CHANNEL_CONTROL, SPAWNED, spawned, &spawned);
+    TL_PUT(controls->receipt, outcomes, controls->receipt.outcomes + 1);
 }
 
 /* Before the step */
@@ -109,11 +115,11 @@ static void release_if_silent(tl_controls *controls, bool silent)
 
 static void continue_settings(tl_controls *controls, uint64_t tick, bool resuming)
 {
-    for (size_t i = 0; i < controls->setting_count; i++) {
-        tl_setting *setting = &controls->settings[i];
+    for (size_t i = 0; i < controls->settings.count; i++) {
+        tl_setting *setting = &controls->settings.items[i];
         bool ending = setting->until <= tick;
         if (ending)
-            setting->command->throttle->value = setting->then;
+            tl_setting_end(setting);
         if (ending ? !controls->released : resuming)
             add_order(controls, (tl_order){.command = setting->command, .action = setting->action});
     }
@@ -125,14 +131,19 @@ static bool is_players_command(const Tl__Command *command)
            command->action_case != TL__COMMAND__ACTION_LEAVE;
 }
 
-static tl_setting *find_setting(const tl_controls *controls, const Tl__Throttle *throttle)
+/* These take hold of no body. */
+static bool is_edit(const Tl__Command *command)
 {
-    for (size_t i = 0; i < controls->setting_count && throttle->body && throttle->thruster; i++) {
-        const Tl__Throttle *other = controls->settings[i].command->throttle;
-        if (strcmp(other->thruster, throttle->thruster) == 0 && strcmp(other->body, throttle->body) == 0)
-            return &controls->settings[i];
-    }
-    return NULL;
+    return command->action_case == TL__COMMAND__ACTION_SPAWN || command->action_case == TL__COMMAND__ACTION_REMOVE ||
+           command->action_case == TL__COMMAND__ACTION_SET;
+}
+
+static bool is_sound_hold(const Tl__Action *action)
+{
+    size_t wanted = 0;
+    for (size_t i = 0; i < action->n_commands; i++)
+        wanted += tl_setting_width(action->commands[i]);
+    return action->hold->ticks > 0 && action->hold->n_then == wanted;
 }
 
 /* What the room's validator cannot know. `lead` is how far ahead of the present the action is stamped. */
@@ -141,8 +152,12 @@ static bool check_action(const tl_controls *controls, const Tl__Action *action, 
     double horizon = horizon_seconds * controls->rate + 2;
     if (lead > horizon)
         return tl_fail(error, "the input is for tick %" PRIu64 ", which is too far ahead", action->tick);
-    if (action->hold && (action->hold->ticks == 0 || action->hold->n_then != action->n_commands))
-        return tl_fail(error, "a hold needs at least one tick, and a final value for each command");
+    if (action->enclosed)
+        return tl_fail(error, "the input's enclosure is missing, malformed or over %d bytes", TL_MAX_ENCLOSURE);
+    if (action->n_commands > TL_MAX_COMMANDS_AN_ACTION)
+        return tl_fail(error, "an input has at most %d commands", TL_MAX_COMMANDS_AN_ACTION);
+    if (action->hold && !is_sound_hold(action))
+        return tl_fail(error, "a hold needs at least one tick, and final values for each throttle and gimbal");
     for (size_t i = 0; i < action->n_commands; i++) {
         const Tl__Command *command = action->commands[i];
         if (!is_players_command(command))
@@ -152,28 +167,64 @@ static bool check_action(const tl_controls *controls, const Tl__Action *action, 
             command->action_case == TL__COMMAND__ACTION_FORCE || command->action_case == TL__COMMAND__ACTION_IMPULSE;
         if (is_push && lead < -horizon)
             return tl_fail(error, "the input is for tick %" PRIu64 ", which is too long ago", action->tick);
-        if (command->action_case == TL__COMMAND__ACTION_THROTTLE && controls->setting_count >= TL_MAX_THROTTLES &&
-            !find_setting(controls, command->throttle))
-            return tl_fail(error, "a player can set at most %d thrusters; release some", TL_MAX_THROTTLES);
+        if (tl_setting_width(command) && controls->settings.count >= TL_MAX_SETTINGS &&
+            !tl_settings_find(&controls->settings, command))
+            return tl_fail(error, "a player can set at most %d throttles and gimbals; release some", TL_MAX_SETTINGS);
     }
     return true;
+}
+
+/* Puts the enclosure in the place of the action that stands for it. Returns false if it has yet to arrive. An action
+ * that is still marked `enclosed` after that has none that can be read. */
+static bool open_enclosure(tl_controls *controls, Tl__Action **action)
+{
+    tl_stash *stash = &controls->enclosures;
+    while (stash->first && stash->first->number < (*action)->number)
+        tl_stash_drop_first(stash);
+    const tl_stashed *packed = stash->first;
+    if (!packed)
+        return false;
+    if (packed->number != (*action)->number)
+        return true;
+    Tl__Action *content = packed->size > TL_MAX_ENCLOSURE
+                              ? NULL
+                              : (Tl__Action *)tl_unpack_capped(&tl__action__descriptor, packed->data, packed->size);
+    tl_stash_drop_first(stash);
+    if (content) {
+        content->number = (*action)->number;
+        content->tick = (*action)->tick;
+        tl__action__free_unpacked(*action, NULL);
+        *action = content;
+    }
+    return true;
+}
+
+static void start_action(tl_controls *controls, Tl__Action *action)
+{
+    size_t used = 0;
+    for (size_t i = 0; i < action->n_commands; i++) {
+        const Tl__Command *command = action->commands[i];
+        const double *then = action->hold && tl_setting_width(command) ? &action->hold->then[used] : NULL;
+        used += tl_setting_width(command);
+        add_order(controls, (tl_order){command, action->number, action, i, then, false});
+        controls->holding |= !is_edit(command);
+    }
 }
 
 static void start_due_actions(tl_controls *controls, uint64_t tick)
 {
     size_t limit = controls->order_count + TL_MAX_COMMANDS_A_TICK;
     while (controls->started_count < controls->waiting_count && controls->order_count < limit) {
-        Tl__Action *action = controls->waiting[controls->started_count];
-        tl_error error;
-        if (!check_action(controls, action, (double)action->tick - (double)tick, &error)) {
-            send_refusal(controls, action->number, error.message);
-        } else if (action->tick > tick) {
+        Tl__Action **action = &controls->waiting[controls->started_count];
+        if ((*action)->enclosed && !open_enclosure(controls, action))
             return;
-        } else {
-            for (size_t i = 0; i < action->n_commands; i++)
-                add_order(controls, (tl_order){action->commands[i], action->number, action, i, false});
-            controls->holding = true;
-        }
+        tl_error error;
+        if (!check_action(controls, *action, (double)(*action)->tick - (double)tick, &error))
+            send_refusal(controls, (*action)->number, &error);
+        else if ((*action)->tick > tick)
+            return;
+        else
+            start_action(controls, *action);
         controls->started_count++;
     }
 }
@@ -195,32 +246,25 @@ void tl_controls_gather(tl_controls *controls, uint64_t tick)
 
 static void keep_setting(tl_controls *controls, const tl_order *order, uint64_t tick)
 {
-    const Tl__Hold *hold = order->source->hold;
-    tl_setting *setting = find_setting(controls, order->command->throttle);
-    if (setting)
-        drop_setting(controls, (size_t)(setting - controls->settings));
-    controls->settings = tl_reserve(controls->settings, &controls->setting_capacity, controls->setting_count + 1,
-                                    sizeof *controls->settings);
-    controls->settings[controls->setting_count++] = (tl_setting){
-        .command = order->source->commands[order->index],
-        .action = order->action,
-        .until = hold ? tick + hold->ticks : UINT64_MAX,
-        .then = hold ? hold->then[order->index] : 0,
-    };
+    tl_setting setting = {
+        .command = order->source->commands[order->index], .action = order->action, .until = UINT64_MAX};
     order->source->commands[order->index] = NULL;
+    if (order->then) {
+        setting.until = tick + order->source->hold->ticks;
+        memcpy(setting.then, order->then, tl_setting_width(setting.command) * sizeof *order->then);
+    }
+    tl_settings_keep(&controls->settings, setting, controls->room);
 }
 
-/* A setting is over when its hold has ended, or when another player took its body during a silence. */
+/* A setting is also over when another player took its body during a silence. */
 static void drop_finished_settings(tl_controls *controls, uint64_t tick)
 {
     for (size_t i = 0; i < controls->order_count; i++) {
         const tl_order *order = &controls->orders[i];
         if (order->refused && order->action && !order->source)
-            find_setting(controls, order->command->throttle)->until = tick;
+            tl_settings_find(&controls->settings, order->command)->until = tick;
     }
-    for (size_t i = controls->setting_count; i > 0; i--)
-        if (controls->settings[i - 1].until <= tick)
-            drop_setting(controls, i - 1);
+    tl_settings_prune(&controls->settings, controls->room, tick);
 }
 
 void tl_controls_settle(tl_controls *controls, uint64_t tick)
@@ -230,10 +274,10 @@ void tl_controls_settle(tl_controls *controls, uint64_t tick)
         const tl_order *order = &controls->orders[i];
         if (order->refused || !order->source)
             continue;
-        if (order->command->action_case == TL__COMMAND__ACTION_THROTTLE) {
+        if (tl_setting_width(order->command)) {
             keep_setting(controls, order, tick);
         } else if (order->command->action_case == TL__COMMAND__ACTION_RELEASE) {
-            drop_all_settings(controls);
+            tl_settings_free(&controls->settings);
             controls->holding = i + 1 < controls->order_count;
         }
     }

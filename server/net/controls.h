@@ -2,22 +2,13 @@
 #ifndef TL_NET_CONTROLS_H
 #define TL_NET_CONTROLS_H
 
-#include "room/room.h"
-#include "wire/link.h"
+#include "settings.h"
+#include "stash.h"
 
 enum {
     TL_MAX_WAITING_ACTIONS = 128, /* The client repeats those that find no room. */
     TL_MAX_COMMANDS_A_TICK = 64,  /* No further action starts in a tick that has had this many. */
-    TL_MAX_THROTTLES = 1024,      /* The thrusters that one player has set. */
 };
-
-/* The last value that the player gave a thruster. It is kept to end its hold, and to resume it after a silence. */
-typedef struct tl_setting {
-    Tl__Command *command;
-    uint64_t action;
-    uint64_t until; /* The tick at which the hold ends, or UINT64_MAX. */
-    double then;
-} tl_setting;
 
 /* A command of the coming step. */
 typedef struct tl_order {
@@ -25,22 +16,24 @@ typedef struct tl_order {
     uint64_t action;    /* Its number, or 0 if the server issued it. */
     Tl__Action *source; /* NULL unless it acts for the first time. */
     size_t index;       /* Among the source's commands. */
+    const double *then; /* Its part of the source's hold, or NULL. */
     bool refused;
 } tl_order;
 
 typedef struct tl_controls {
     tl_link link;
+    tl_room *room;
     double rate;
 
     Tl__Action *waiting[TL_MAX_WAITING_ACTIONS]; /* The jitter buffer, in the order of their numbers. */
     size_t waiting_count;
     size_t started_count; /* Those at its front that belong to the coming step. */
     uint64_t last_received;
+    tl_stash enclosures;
 
     tl_order *orders;
     size_t order_count, order_capacity;
-    tl_setting *settings;
-    size_t setting_count, setting_capacity;
+    tl_settings settings;
 
     uint64_t last_heard;
     bool holding;  /* The player may hold a body. */
@@ -50,16 +43,17 @@ typedef struct tl_controls {
     bool receipt_wanted; /* The client is still repeating an action, or one has just acted. */
 } tl_controls;
 
-tl_controls tl_controls_make(tl_link link, double rate, uint64_t tick);
+tl_controls tl_controls_make(tl_link link, tl_room *room);
 void tl_controls_free(tl_controls *controls);
 
 /* Takes the actions that are new out of the input. */
 void tl_controls_receive(tl_controls *controls, Tl__Input *input, uint64_t tick);
 
-/* Around the step from `tick`: the first fills `orders`, the second is told of each that the room refuses, and the
- * third ends the step. */
+/* Around the step from `tick`: the first fills `orders`, the next two are told of each that the room refuses or that
+ * makes bodies, and the last ends the step. */
 void tl_controls_gather(tl_controls *controls, uint64_t tick);
-void tl_controls_refuse(tl_controls *controls, size_t order_index, const char *reason);
+void tl_controls_refuse(tl_controls *controls, size_t order_index, const tl_error *error);
+void tl_controls_report_spawn(tl_controls *controls, size_t order_index, uint32_t first_id, uint32_t count);
 void tl_controls_settle(tl_controls *controls, uint64_t tick);
 
 #endif

@@ -1,6 +1,7 @@
 #include "net/server.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "replication/recorder.h"
 #include "session.h"
@@ -18,6 +19,7 @@ struct tl_server {
     size_t session_count, session_capacity;
     size_t player_count, max_players;
     tl_player_id last_player;
+    size_t last_answered; /* The index of the session whose query was. */
 
     /* The next step's batch. Between ticks it holds the Leave commands. */
     tl_room_input *inputs;
@@ -74,12 +76,18 @@ tl_session *tl_server_accept(tl_server *server, tl_link link, double now)
     return server->sessions[server->session_count++] = tl_session_create(&server->stage, link, now);
 }
 
+static void remove_player(tl_server *server, tl_session *session)
+{
+    if (!session->player)
+        return;
+    add_input(server, session->player, &leave_command, (origin){0});
+    session->player = 0;
+    server->player_count--;
+}
+
 void tl_server_drop(tl_server *server, tl_session *session)
 {
-    if (session->state == TL_SESSION_PLAYING) {
-        add_input(server, session->player, &leave_command, (origin){0});
-        server->player_count--;
-    }
+    remove_player(server, session);
     size_t index = 0;
     while (server->sessions[index] != session)
         index++;
@@ -100,6 +108,8 @@ static void gather_inputs(tl_server *server, tl_session *session)
         add_input(server, session->player, &session->join_command, (origin){session, 0});
     } else if (session->state == TL_SESSION_JOINING) {
         tl_session_dismiss(session, TL__DISMISSAL__CAUSE__FULL, "the server is full");
+    } else {
+        remove_player(server, session);
     }
 }
 
@@ -110,12 +120,39 @@ static void pass_on_refusal(void *context, size_t input_index, const tl_error *e
     if (!from.session)
         return;
     if (from.session->state == TL_SESSION_PLAYING) {
-        tl_controls_refuse(&from.session->controls, from.order_index, error->message);
+        tl_controls_refuse(&from.session->controls, from.order_index, error);
     } else {
         tl_error reason;
         tl_fail(&reason, "the player cannot join: %s", error->message);
         tl_session_dismiss(from.session, TL__DISMISSAL__CAUSE__OTHER, reason.message);
+        from.session->player = 0;
         server->player_count--;
+    }
+}
+
+static uint32_t count_bodies(const Tl__Spawn *spawn, const Tl__Scene *scene)
+{
+    for (size_t i = 0; spawn->kind_case == TL__SPAWN__KIND_INSTANCE && i < scene->n_templates; i++)
+        if (strcmp(scene->templates[i]->name, spawn->instance->template_) == 0)
+            return (uint32_t)scene->templates[i]->n_bodies;
+    return spawn->kind_case == TL__SPAWN__KIND_BODY;
+}
+
+/* New bodies take the next ids, and the inputs act after the timeline, so the step's last ids are theirs. */
+static void report_spawns(const tl_server *server)
+{
+    const tl_room *room = server->stage.room;
+    uint32_t end = tl_room_last_body_id(room) + 1;
+    for (size_t i = server->input_count; i > 0; i--) {
+        const Tl__Command *command = server->inputs[i - 1].command;
+        origin from = server->origins[i - 1];
+        if (command->action_case != TL__COMMAND__ACTION_SPAWN ||
+            from.session->controls.orders[from.order_index].refused)
+            continue;
+        uint32_t count = count_bodies(command->spawn, tl_room_scene(room));
+        end -= count;
+        if (count > 0)
+            tl_controls_report_spawn(&from.session->controls, from.order_index, end, count);
     }
 }
 
@@ -126,6 +163,7 @@ void tl_server_tick(tl_server *server, double now)
     for (size_t i = 0; i < server->session_count; i++)
         gather_inputs(server, server->sessions[i]);
     tl_room_step(room, server->inputs, server->input_count, pass_on_refusal, server);
+    report_spawns(server);
     server->input_count = 0;
 
     bool has_frame = tl_recorder_follow(server->recorder);
@@ -142,6 +180,18 @@ void tl_server_tick(tl_server *server, double now)
         if (has_frame)
             tl_session_send_frame(session, now);
     }
+}
+
+bool tl_server_answer(tl_server *server)
+{
+    for (size_t i = 0; i < server->session_count; i++) {
+        server->last_answered = (server->last_answered + 1) % server->session_count;
+        tl_session *session = server->sessions[server->last_answered];
+        if (session->state == TL_SESSION_PLAYING &&
+            tl_questions_answer(&session->questions, server->stage.room, &session->link))
+            return true;
+    }
+    return false;
 }
 
 void tl_server_upkeep(tl_server *server, double now)

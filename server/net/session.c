@@ -7,6 +7,7 @@
 enum {
     EVENTS_A_MESSAGE = 32,
     MAX_EVENT_BACKLOG = 256 << 10,
+    MAX_REQUEST = TL_MAX_ENCLOSURE + 64, /* With the fields around its content. */
 };
 
 static const double hello_timeout = 10;
@@ -26,6 +27,8 @@ tl_session *tl_session_create(const tl_stage *stage, tl_link link, double now)
 void tl_session_destroy(tl_session *session)
 {
     tl_controls_free(&session->controls);
+    tl_stash_free(&session->questions.waiting);
+    tl_shipment_free(&session->shipment);
     tl_feed_destroy(session->feed);
     free(session->join.name);
     free(session);
@@ -102,9 +105,11 @@ void tl_session_welcome(tl_session *session)
     TL_PUT(welcome, position_step, precision.position_step);
     TL_PUT(welcome, rotation_bits, precision.rotation_bits);
     TL_PUT(welcome, velocity_step, precision.velocity_step);
+    TL_PUT(welcome, last_body, tl_room_last_body_id(stage->room));
     TL_SEND_TO_CLIENT(&session->link, TL_CHANNEL_DESCRIPTIONS, WELCOME, welcome, &welcome);
 
-    session->controls = tl_controls_make(session->link, tick_rate(session), tl_room_tick(stage->room));
+    session->controls = tl_controls_make(session->link, stage->room);
+    session->shipment = tl_shipment_make(tl_frames_catalog(stage->frames), session->link);
     session->feed = tl_feed_create(stage->frames, session->link);
     session->state = TL_SESSION_PLAYING;
 }
@@ -121,17 +126,45 @@ static void receive_input(tl_session *session, Tl__Input *input)
     tl_controls_receive(&session->controls, input, tick);
 }
 
+/* False if the client has overrun a window. */
+static bool queue_request(tl_session *session, const Tl__ClientMessage *message)
+{
+    switch (message->kind_case) {
+    case TL__CLIENT_MESSAGE__KIND_ENCLOSURE:
+        return tl_stash_push(&session->controls.enclosures, message->enclosure->action, message->enclosure->content);
+    case TL__CLIENT_MESSAGE__KIND_QUESTION:
+        return tl_questions_add(&session->questions, message->question);
+    case TL__CLIENT_MESSAGE__KIND_FETCH:
+        return tl_shipment_add(&session->shipment, message->fetch->hash);
+    default:
+        return true;
+    }
+}
+
+static void receive_request(tl_session *session, const uint8_t *data, size_t size)
+{
+    if (size > MAX_REQUEST) {
+        tl_session_dismiss(session, TL__DISMISSAL__CAUSE__OTHER, "the client sent a message that is too large");
+        return;
+    }
+    Tl__ClientMessage *message = (Tl__ClientMessage *)tl_unpack_capped(&tl__client_message__descriptor, data, size);
+    if (message && !queue_request(session, message))
+        tl_session_dismiss(session, TL__DISMISSAL__CAUSE__OTHER, "the client has too many requests under way");
+    tl__client_message__free_unpacked(message, NULL);
+}
+
 void tl_session_receive(tl_session *session, tl_channel channel, const uint8_t *data, size_t size)
 {
-    /* No message contains itself, so this bounds the work and the memory of unpacking too. */
-    if (size > TL_MAX_PAYLOAD)
-        return;
-    if (session->state == TL_SESSION_GREETING && channel == TL_CHANNEL_CONTROL) {
+    /* No message contains itself, so the size of a small one bounds the work and the memory of unpacking it. */
+    bool small = size <= TL_MAX_PAYLOAD;
+    if (session->state == TL_SESSION_GREETING && channel == TL_CHANNEL_CONTROL && small) {
         Tl__ClientMessage *message = tl__client_message__unpack(NULL, size, data);
         if (message && message->kind_case == TL__CLIENT_MESSAGE__KIND_HELLO)
             receive_hello(session, message->hello);
         tl__client_message__free_unpacked(message, NULL);
-    } else if (session->state == TL_SESSION_PLAYING && channel == TL_CHANNEL_STATE) {
+    } else if (session->state == TL_SESSION_PLAYING && channel == TL_CHANNEL_CONTROL) {
+        receive_request(session, data, size);
+    } else if (session->state == TL_SESSION_PLAYING && channel == TL_CHANNEL_STATE && small) {
         Tl__Input *input = tl__input__unpack(NULL, size, data);
         if (input && input->epoch == session->stage->epoch)
             receive_input(session, input);
@@ -146,7 +179,8 @@ void tl_session_send_events(tl_session *session, const Tl__Event *events, size_t
     if (!session->wants_events)
         return;
     size_t sent = 0;
-    while ((sent < count || session->lost_events) && session->link.backlog(session->link.peer) < MAX_EVENT_BACKLOG) {
+    while ((sent < count || session->lost_events) &&
+           session->link.backlog(session->link.peer, TL_CHANNEL_EVENTS) < MAX_EVENT_BACKLOG) {
         Tl__Events batch = TL__EVENTS__INIT;
         TL_PUT(batch, lost, session->lost_events);
         Tl__Event *list[EVENTS_A_MESSAGE];
@@ -162,7 +196,7 @@ void tl_session_send_events(tl_session *session, const Tl__Event *events, size_t
 void tl_session_send_frame(tl_session *session, double now)
 {
     tl_feed_follow(session->feed);
-    tl_feed_describe(session->feed, now);
+    tl_session_upkeep(session, now);
 
     uint64_t tick = tl_frames_tick(session->stage->frames);
     tl_controls *controls = &session->controls;
@@ -186,8 +220,10 @@ void tl_session_send_frame(tl_session *session, double now)
 
 void tl_session_upkeep(tl_session *session, double now)
 {
-    if (session->state == TL_SESSION_PLAYING)
+    if (session->state == TL_SESSION_PLAYING) {
         tl_feed_describe(session->feed, now);
-    else if (session->state == TL_SESSION_GREETING && now - session->accepted_at > hello_timeout)
+        tl_shipment_send(&session->shipment, now);
+    } else if (session->state == TL_SESSION_GREETING && now - session->accepted_at > hello_timeout) {
         tl_session_dismiss(session, TL__DISMISSAL__CAUSE__OTHER, "the client sent no Hello");
+    }
 }

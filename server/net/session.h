@@ -4,7 +4,9 @@
 
 #include "controls.h"
 #include "net/server.h"
+#include "questions.h"
 #include "replication/feed.h"
+#include "replication/shipment.h"
 
 /* What all the sessions of a room share. */
 typedef struct tl_stage {
@@ -28,13 +30,15 @@ struct tl_session {
     double accepted_at;
     uint32_t version;
     bool wants_events;
-    tl_player_id player;
+    tl_player_id player; /* 0 until its Join is in a step, and after its Leave is. */
     Tl__Join join;
     Tl__Command join_command;
 
     /* While playing: */
     tl_controls controls;
+    tl_questions questions;
     tl_feed *feed;
+    tl_shipment shipment;
     uint64_t last_snapshot;
     uint64_t last_report; /* The tick at which the client last heard how early its inputs come. */
     double earliness;     /* The least since then, in ticks; infinite if there were no inputs. */

@@ -1,51 +1,41 @@
 #include "feed_state.h"
 
-#include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
-enum {
-    BYTES_A_SECOND = 1 << 20,
-    MAX_BURST = 24 << 10,
-    MAX_BACKLOG = 96 << 10,
-};
+/* Of ServerMessage.descriptions: its field number, and the wire type of what has a length. */
+enum { DESCRIPTIONS_TAG = 5 << 3 | PROTOBUF_C_WIRE_TYPE_LENGTH_PREFIXED };
 
-/* Shares the original's memory. The state travels in snapshots, and `user` is the scene's own business. */
-static Tl__Body without_state(const Tl__Body *body)
+/* The entries are packed already, so this writes the ServerMessage around them by hand. */
+static void send_entries(const tl_link *link, const tl_entry *const *entries, size_t count, size_t size)
 {
-    Tl__Body copy = *body;
-    copy.n_position = copy.n_rotation = copy.n_velocity = copy.n_angular_velocity = 0;
-    copy.user = NULL;
-    return copy;
+    uint8_t *message = tl_allocate(1 + tl_varint_size(size) + size, 1), *end = message;
+    *end++ = DESCRIPTIONS_TAG;
+    for (; size >= 0x80; size >>= 7)
+        *end++ = (uint8_t)(size | 0x80);
+    *end++ = (uint8_t)size;
+    for (size_t i = 0; i < count; i++) {
+        memcpy(end, entries[i]->packed.data, entries[i]->packed.len);
+        end += entries[i]->packed.len;
+    }
+    link->send(link->peer, TL_CHANNEL_DESCRIPTIONS, message, (size_t)(end - message));
+    free(message);
 }
 
 /* Sends as many of the block's descriptions as fit a datagram, and at least one. Returns their size. */
 static size_t send_some(tl_feed *feed, uint32_t index)
 {
     const tl_block *block = tl_frames_block(feed->frames, index);
-    const tl_version *latest = tl_history_at(&block->history, UINT64_MAX);
-    Tl__Body bodies[TL_BLOCK_SLOTS];
-    Tl__Description descriptions[TL_BLOCK_SLOTS], *list[TL_BLOCK_SLOTS];
+    const tl_entry *entries[TL_BLOCK_SLOTS];
     size_t count = 0, size = 0;
     for (uint64_t *owed = &feed->views[index].undescribed; *owed; *owed &= *owed - 1) {
-        uint32_t slot = (uint32_t)__builtin_ctzll(*owed);
-        Tl__Description description = TL__DESCRIPTION__INIT;
-        bodies[count] = without_state(block->descriptions[slot]);
-        description.body = &bodies[count];
-        TL_PUT(description, id, (uint32_t)latest->slots[slot].values[TL_SLOT_ID]);
-        TL_PUT(description, block, index);
-        TL_PUT(description, slot, slot);
-        size_t grown = size + tl_nested_size(&description.base);
-        if (count > 0 && grown > TL_MAX_PAYLOAD)
+        const tl_entry *entry = block->descriptions[__builtin_ctzll(*owed)];
+        if (count > 0 && size + entry->packed.len > TL_MAX_PAYLOAD)
             break;
-        size = grown;
-        descriptions[count] = description;
-        list[count] = &descriptions[count];
-        count++;
+        size += entry->packed.len;
+        entries[count++] = entry;
     }
-
-    Tl__Descriptions batch = TL__DESCRIPTIONS__INIT;
-    batch.n_descriptions = count;
-    batch.descriptions = list;
-    TL_SEND_TO_CLIENT(&feed->link, TL_CHANNEL_DESCRIPTIONS, DESCRIPTIONS, descriptions, &batch);
+    send_entries(&feed->link, entries, count, size);
     return size;
 }
 
@@ -53,14 +43,12 @@ void tl_feed_describe(tl_feed *feed, double now)
 {
     if (!feed->owes_descriptions)
         return;
-    feed->allowance = fmin(feed->allowance + (now - feed->allowance_time) * BYTES_A_SECOND, MAX_BURST);
-    feed->allowance_time = now;
     for (size_t i = 0; i < feed->pending_count; i++) {
         uint32_t index = feed->pending[i];
         while (feed->views[index].undescribed) {
-            if (feed->allowance <= 0 || feed->link.backlog(feed->link.peer) > MAX_BACKLOG)
+            if (!tl_pace_allows(&feed->description_pace, &feed->link, now))
                 return;
-            feed->allowance -= (double)send_some(feed, index);
+            feed->description_pace.allowance -= (double)send_some(feed, index);
         }
     }
     feed->owes_descriptions = false;

@@ -8,6 +8,7 @@ tl_feed *tl_feed_create(tl_frames *frames, tl_link link)
     tl_feed *feed = tl_allocate(1, sizeof *feed);
     feed->frames = frames;
     feed->link = link;
+    feed->description_pace = tl_pace_make(TL_CHANNEL_DESCRIPTIONS);
     return feed;
 }
 

@@ -2,6 +2,7 @@
 #define TL_REPLICATION_FEED_STATE_H
 
 #include "replication/feed.h"
+#include "replication/pace.h"
 
 /* One block, as one client knows it. */
 typedef struct tl_view {
@@ -39,7 +40,7 @@ struct tl_feed {
     uint64_t sent_count;
 
     bool owes_descriptions;
-    double allowance, allowance_time; /* The bytes of descriptions that may go out, as of that time. */
+    tl_pace description_pace;
 };
 
 #endif

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "map.h"
 #include "proto/memory.h"
 
 typedef struct cached_encoding {
@@ -29,8 +30,8 @@ struct tl_frames {
     stored_block *blocks;
     size_t block_count, block_capacity;
     size_t first_vacancy[2]; /* For moving and for static bodies: no earlier block has room. */
-    place *places;           /* By id. */
-    size_t place_count, place_capacity;
+    tl_map places;           /* By id. */
+    tl_catalog *catalog;
     uint32_t *changed;
     size_t changed_count, changed_capacity;
     bool committed; /* `changed` is the last frame's, not the next's. */
@@ -43,16 +44,22 @@ tl_frames *tl_frames_create(tl_precision precision)
 {
     tl_frames *frames = tl_allocate(1, sizeof *frames);
     frames->precision = precision;
+    frames->catalog = tl_catalog_create();
     return frames;
 }
 
 void tl_frames_destroy(tl_frames *frames)
 {
-    for (size_t i = 0; i < frames->block_count; i++)
-        tl_history_clear(&frames->blocks[i].shared.history);
+    for (size_t i = 0; i < frames->block_count; i++) {
+        tl_block *block = &frames->blocks[i].shared;
+        tl_history_clear(&block->history);
+        for (size_t slot = 0; slot < TL_BLOCK_SLOTS; slot++)
+            tl_catalog_drop(frames->catalog, block->descriptions[slot]);
+    }
+    tl_catalog_destroy(frames->catalog);
     tl_pool_free(&frames->encodings);
     free(frames->blocks);
-    free(frames->places);
+    tl_map_free(&frames->places);
     free(frames->changed);
     free(frames);
 }
@@ -102,21 +109,29 @@ static place claim_vacancy(tl_frames *frames, bool is_static)
 
 static place place_of(const tl_frames *frames, uint32_t id)
 {
-    return id < frames->place_count ? frames->places[id] : NOWHERE;
+    const tl_map_value *found = tl_map_find(&frames->places, id);
+    return found ? (place)found->number : NOWHERE;
 }
 
 void tl_frames_describe(tl_frames *frames, uint32_t id, const Tl__Body *description)
 {
-    frames->places = tl_reserve(frames->places, &frames->place_capacity, (size_t)id + 1, sizeof *frames->places);
-    while (frames->place_count <= id)
-        frames->places[frames->place_count++] = NOWHERE;
-    if (frames->places[id] == NOWHERE)
-        frames->places[id] = claim_vacancy(frames, description->motion == TL__BODY__MOTION__STATIC);
-
-    uint32_t index = frames->places[id] / TL_BLOCK_SLOTS, slot = frames->places[id] % TL_BLOCK_SLOTS;
+    place where = place_of(frames, id);
+    if (where == NOWHERE) {
+        where = claim_vacancy(frames, description->motion == TL__BODY__MOTION__STATIC);
+        tl_map_enter(&frames->places, id)->number = where;
+    }
+    uint32_t index = where / TL_BLOCK_SLOTS, slot = where % TL_BLOCK_SLOTS;
     draft_of(frames, index);
-    frames->blocks[index].shared.descriptions[slot] = description;
-    frames->blocks[index].shared.redescribed |= UINT64_C(1) << slot;
+    tl_block *block = &frames->blocks[index].shared;
+    block->redescribed |= UINT64_C(1) << slot;
+
+    Tl__Description heading = TL__DESCRIPTION__INIT;
+    TL_PUT(heading, id, id);
+    TL_PUT(heading, block, index);
+    TL_PUT(heading, slot, slot);
+    if (!block->descriptions[slot])
+        block->descriptions[slot] = tl_catalog_add(frames->catalog, description);
+    tl_entry_write(block->descriptions[slot], heading, description);
 }
 
 void tl_frames_set(tl_frames *frames, uint32_t id, const tl_kinematics *state)
@@ -142,8 +157,9 @@ void tl_frames_remove(tl_frames *frames, uint32_t id)
     stored_block *block = &frames->blocks[index];
     draft_of(frames, index)->slots[slot] = (tl_slot){0};
     block->shared.occupied &= ~(UINT64_C(1) << slot);
+    tl_catalog_drop(frames->catalog, block->shared.descriptions[slot]);
     block->shared.descriptions[slot] = NULL;
-    frames->places[id] = NOWHERE;
+    tl_map_remove(&frames->places, id);
     if (index < frames->first_vacancy[block->is_static])
         frames->first_vacancy[block->is_static] = index;
 }
@@ -170,6 +186,11 @@ void tl_frames_commit(tl_frames *frames, uint64_t tick)
     frames->tick = tick;
     tl_pool_free(&frames->encodings);
     forget_old_versions(frames);
+}
+
+tl_catalog *tl_frames_catalog(const tl_frames *frames)
+{
+    return frames->catalog;
 }
 
 tl_precision tl_frames_precision(const tl_frames *frames)

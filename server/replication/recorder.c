@@ -3,17 +3,39 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "map.h"
 #include "proto/memory.h"
 
 struct tl_recorder {
     tl_room *room;
     tl_frames *frames;
     double snapshot_rate;
-    uint32_t last_id; /* The newest body that the frames know. */
-    uint32_t *moved;  /* Since the last frame, each id once. */
-    bool *has_moved;  /* By id. */
-    size_t moved_count, moved_capacity, flag_capacity;
+    tl_map bodies;   /* By id: the revision that the frames have, or 0, and the flag below. */
+    uint32_t *moved; /* Since the last frame, each id once. */
+    size_t moved_count, moved_capacity;
 };
+
+#define HAS_MOVED (UINT64_C(1) << 32)
+
+static void note_move(tl_recorder *recorder, uint32_t id)
+{
+    uint64_t *known = &tl_map_enter(&recorder->bodies, id)->number;
+    if (*known & HAS_MOVED)
+        return;
+    *known |= HAS_MOVED;
+    recorder->moved =
+        tl_reserve(recorder->moved, &recorder->moved_capacity, recorder->moved_count + 1, sizeof *recorder->moved);
+    recorder->moved[recorder->moved_count++] = id;
+}
+
+static void update_description(tl_recorder *recorder, uint32_t id)
+{
+    uint64_t *known = &tl_map_enter(&recorder->bodies, id)->number;
+    uint32_t revision = tl_room_body_revision(recorder->room, id);
+    if ((uint32_t)*known != revision)
+        tl_frames_describe(recorder->frames, id, tl_room_body_description(recorder->room, id));
+    *known = revision;
+}
 
 tl_recorder *tl_recorder_create(tl_room *room)
 {
@@ -26,6 +48,11 @@ tl_recorder *tl_recorder_create(tl_room *room)
     recorder->frames =
         tl_frames_create((tl_precision){wanted->position_step, wanted->rotation_bits, wanted->velocity_step});
     recorder->snapshot_rate = fmin(wanted->rate, scene->rate);
+    /* Hashing a level takes time, which is better spent before the first tick is due. */
+    for (uint32_t id = 0; (id = tl_room_next_body_id(room, id));) {
+        update_description(recorder, id);
+        note_move(recorder, id);
+    }
     return recorder;
 }
 
@@ -33,7 +60,7 @@ void tl_recorder_destroy(tl_recorder *recorder)
 {
     tl_frames_destroy(recorder->frames);
     free(recorder->moved);
-    free(recorder->has_moved);
+    tl_map_free(&recorder->bodies);
     free(recorder);
 }
 
@@ -47,35 +74,15 @@ double tl_recorder_rate(const tl_recorder *recorder)
     return recorder->snapshot_rate;
 }
 
-static void note_move(tl_recorder *recorder, uint32_t id)
-{
-    if (!recorder->has_moved[id])
-        recorder->moved[recorder->moved_count++] = id;
-    recorder->has_moved[id] = true;
-}
-
-static void add_new_bodies(tl_recorder *recorder)
-{
-    size_t count = (size_t)tl_room_last_body_id(recorder->room) + 1;
-    recorder->moved = tl_reserve(recorder->moved, &recorder->moved_capacity, count, sizeof *recorder->moved);
-    recorder->has_moved = tl_reserve(recorder->has_moved, &recorder->flag_capacity, count, sizeof(bool));
-    while (recorder->last_id + 1 < count) {
-        uint32_t id = ++recorder->last_id;
-        const Tl__Body *description = tl_room_body_description(recorder->room, id);
-        if (description)
-            tl_frames_describe(recorder->frames, id, description);
-        recorder->has_moved[id] = false;
-        note_move(recorder, id);
-    }
-}
-
 static void record_body(tl_recorder *recorder, uint32_t id)
 {
     tl_body_state body;
     if (!tl_room_body_state(recorder->room, id, &body)) {
         tl_frames_remove(recorder->frames, id);
+        tl_map_remove(&recorder->bodies, id);
         return;
     }
+    update_description(recorder, id);
     tl_kinematics state = {
         .position = {body.position.x, body.position.y, body.position.z},
         .rotation = {body.rotation.x, body.rotation.y, body.rotation.z, body.rotation.w},
@@ -99,16 +106,12 @@ bool tl_recorder_follow(tl_recorder *recorder)
     size_t count;
     const uint32_t *moved = tl_room_moved_bodies(recorder->room, &count);
     for (size_t i = 0; i < count; i++)
-        if (moved[i] <= recorder->last_id)
-            note_move(recorder, moved[i]);
+        note_move(recorder, moved[i]);
     if (!frame_is_due(recorder))
         return false;
 
-    add_new_bodies(recorder);
-    for (size_t i = 0; i < recorder->moved_count; i++) {
+    for (size_t i = 0; i < recorder->moved_count; i++)
         record_body(recorder, recorder->moved[i]);
-        recorder->has_moved[recorder->moved[i]] = false;
-    }
     recorder->moved_count = 0;
     tl_frames_commit(recorder->frames, tl_room_tick(recorder->room));
     return true;

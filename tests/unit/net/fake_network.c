@@ -42,13 +42,13 @@ static void send_message(void *peer, tl_channel channel, const uint8_t *data, si
     while (chance(way, way->weather.loss))
         due += 2 * (way->weather.delay + way->weather.jitter);
     way->last_due[channel] = fmax(due, way->last_due[channel]);
-    way->backlog += size;
+    way->backlogs[channel] += size;
     enqueue(way, way->last_due[channel], channel, data, size);
 }
 
-static size_t report_backlog(void *peer)
+static size_t report_backlog(void *peer, tl_channel channel)
 {
-    return ((lane *)peer)->backlog;
+    return ((lane *)peer)->backlogs[channel];
 }
 
 static void close_lane(void *peer)
@@ -67,7 +67,7 @@ parcel *lane_take(lane *way)
     if (!first || first->due > *way->now || way->cut)
         return NULL;
     way->queue = first->next;
-    way->backlog -= first->channel == TL_CHANNEL_STATE ? 0 : first->size;
+    way->backlogs[first->channel] -= first->channel == TL_CHANNEL_STATE ? 0 : first->size;
     return first;
 }
 

@@ -26,7 +26,7 @@ typedef struct lane {
     weather weather;
     bool cut;    /* Unreliable messages vanish, and reliable ones wait. */
     bool closed; /* By the sender. */
-    size_t bytes_sent, backlog;
+    size_t bytes_sent, backlogs[TL_CHANNEL_COUNT];
     double last_due[TL_CHANNEL_COUNT];
     parcel *queue;
 } lane;

@@ -26,7 +26,9 @@ static void remember_truth(match *game)
     uint32_t count = tl_room_last_body_id(game->room);
     tl_slot *slots = tl_pool_allocate(&game->pool, count + 1, sizeof *slots);
     for (uint32_t id = 1; id <= count; id++) {
-        tl_body_state b = true_state(game, id);
+        tl_body_state b;
+        if (!tl_room_body_state(game->room, id, &b))
+            continue;
         tl_kinematics state = {{b.position.x, b.position.y, b.position.z},
                                {b.rotation.x, b.rotation.y, b.rotation.z, b.rotation.w},
                                {b.velocity.x, b.velocity.y, b.velocity.z},
@@ -55,7 +57,10 @@ static void assert_true_at(const match *game, const tl_client_body *body, uint64
 
 void assert_mirrored(const match *game, const guest *player)
 {
-    assert_int_equal(tl_client_body_count(player->client), tl_room_last_body_id(game->room));
+    size_t count = 0;
+    for (uint32_t id = 0; (id = tl_room_next_body_id(game->room, id));)
+        count++;
+    assert_int_equal(tl_client_body_count(player->client), count);
     tl_client_body body;
     for (size_t i = 0; tl_client_body_at(player->client, i, &body); i++) {
         assert_string_equal(body.name, tl_room_body_description(game->room, body.id)->name);
@@ -67,23 +72,40 @@ void assert_mirrored(const match *game, const guest *player)
 static void check_snapshot(const match *game, guest *player, uint64_t tick)
 {
     assert_true(tick > player->ticks[TL_CLIENT_SNAPSHOT]);
-    assert_int_equal(tl_client_body_count(player->client), tl_room_last_body_id(game->room));
+    size_t first_count = tl_room_scene(game->room)->n_bodies;
+    if (tl_room_last_body_id(game->room) == first_count)
+        assert_int_equal(tl_client_body_count(player->client), first_count);
+    uint32_t last_id = 0;
     bool lags = false;
     tl_client_body body;
     for (size_t i = 0; tl_client_body_at(player->client, i, &body); i++) {
-        assert_int_equal(body.id, i + 1);
+        assert_true(body.id > last_id);
+        last_id = body.id;
         assert_true_at(game, &body, body.tick);
         lags |= body.tick != tick;
     }
     player->lagging_snapshots += lags;
 }
 
-static void take_events(const match *game, guest *player)
+static void keep_event(match *game, guest *player, tl_client_event event)
+{
+    event.key = tl_pool_copy_text(&game->pool, event.key, strlen(event.key));
+    player->last[event.kind] = event;
+    if (event.answer)
+        player->answer = *event.answer;
+    if (event.geometry)
+        player->geometry = *event.geometry;
+    if (event.geometry && event.geometry->heights)
+        player->last_height = event.geometry->heights[event.geometry->columns * event.geometry->rows - 1];
+}
+
+static void take_events(match *game, guest *player)
 {
     tl_client_event event;
     while (tl_events_pop(&player->client->events, &event)) {
         if (event.kind == TL_CLIENT_SNAPSHOT)
             check_snapshot(game, player, event.tick);
+        keep_event(game, player, event);
         player->counts[event.kind]++;
         player->ticks[event.kind] = event.tick;
         if (*event.text)
@@ -122,6 +144,8 @@ void match_run(match *game, int ticks)
         }
         tl_server_tick(game->server, game->now);
         tl_server_upkeep(game->server, game->now);
+        while (tl_server_answer(game->server))
+            continue;
         remember_truth(game);
     }
 }

@@ -147,10 +147,10 @@ static void test_client_that_falls_behind_is_told_of_lost_events(void **state)
                               1);
     guest *player = match_join(game, CLEAR);
     const size_t jam = 1 << 20;
-    player->down.backlog += jam;
+    player->down.backlogs[TL_CHANNEL_EVENTS] += jam;
     while (!true_state(game, 1).frozen)
         match_run(game, 1);
-    player->down.backlog -= jam;
+    player->down.backlogs[TL_CHANNEL_EVENTS] -= jam;
     match_run(game, 120);
     assert_int_equal(player->counts[TL_CLIENT_EVENTS_LOST], 1);
     assert_int_equal(player->counts[TL_CLIENT_WORLD_EVENT], 1);

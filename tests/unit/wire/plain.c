@@ -56,7 +56,7 @@ static void test_longest_header_fits_its_allowance(void **state)
     Tl__Receipt receipt = TL__RECEIPT__INIT;
     TL_PUT(receipt, action, UINT64_MAX);
     TL_PUT(receipt, tick, UINT64_MAX);
-    TL_PUT(receipt, refusals, UINT64_MAX);
+    TL_PUT(receipt, outcomes, UINT64_MAX);
     Tl__Snapshot header = TL__SNAPSHOT__INIT;
     header.receipt = &receipt;
     TL_PUT(header, epoch, UINT32_MAX);

@@ -63,7 +63,7 @@ static void test_closing_delivers_the_backlog_first(void **state)
 
     uint8_t message[5 * TL_MAX_DATAGRAM] = {1, 2, 3};
     link.send(link.peer, TL_CHANNEL_EVENTS, message, sizeof message);
-    assert_int_equal(link.backlog(link.peer), sizeof message);
+    assert_int_equal(link.backlog(link.peer, TL_CHANNEL_EVENTS), sizeof message);
     link.close(link.peer);
 
     tl_udp_event event = await_event(client, server);
@@ -72,7 +72,7 @@ static void test_closing_delivers_the_backlog_first(void **state)
     assert_int_equal(event.size, sizeof message);
     assert_memory_equal(event.data, message, sizeof message);
     assert_int_equal(await_event(client, server).kind, TL_UDP_DISCONNECTED);
-    assert_int_equal(link.backlog(link.peer), 0);
+    assert_int_equal(link.backlog(link.peer, TL_CHANNEL_EVENTS), 0);
     tl_udp_destroy(client);
     tl_udp_destroy(server);
 }

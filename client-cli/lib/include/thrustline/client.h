@@ -12,6 +12,8 @@
  * SI units. A vector is x, y, z and a rotation is x, y, z, w. The library starts no thread, and a client belongs to one
  * thread at a time. Pointers that it returns are its own, and last until the next tl_client_poll. Text that comes from
  * the server may hold any bytes. Running out of memory aborts.
+ *
+ * Bodies, settings and shapes are given as text: YAML or JSON, with the keys of a scene file.
  */
 #ifndef THRUSTLINE_CLIENT_H
 #define THRUSTLINE_CLIENT_H
@@ -46,7 +48,7 @@ void tl_client_leave(tl_client *client);
 /* Frees the client at once. Without tl_client_leave, the server gets a single datagram's notice. */
 void tl_client_close(tl_client *client);
 
-/* Names one call that controls a body. They rise from 1. */
+/* Names one call that asks something of the server: a control, an edit, a query or a fetch. They rise from 1. */
 typedef uint64_t tl_client_input;
 
 typedef enum tl_client_event_kind {
@@ -55,18 +57,29 @@ typedef enum tl_client_event_kind {
     TL_CLIENT_FINISHED,    /* `input` was applied, and had lasted its ticks by `tick`. Follows TL_CLIENT_APPLIED. */
     TL_CLIENT_REFUSED,     /* `input` changed nothing, and `text` says why. */
     TL_CLIENT_RELEASED,    /* The server heard nothing for a second, and let go. Throttles resume; forces have ended. */
-    TL_CLIENT_WORLD_EVENT, /* `text` names its kind, such as "out_of_bounds". It befell bodies `a` and `b` at `tick`. */
-    TL_CLIENT_EVENTS_LOST, /* This client fell behind, and missed some world events. */
+    TL_CLIENT_WORLD_EVENT, /* `text` names its kind, such as "contact_begin". It befell bodies `a` and `b` at `tick`. */
+    TL_CLIENT_EVENTS_LOST, /* This client fell behind, and missed `count` world events here. */
     TL_CLIENT_LEFT,        /* The last event, after tl_client_leave. */
     TL_CLIENT_FAILED,      /* The last event otherwise. `text` names the address and the cause. */
+    TL_CLIENT_ANSWER,      /* The query `input` saw the world at `tick`, and found `answer`. */
+    TL_CLIENT_GEOMETRY,    /* The fetch `input` has brought `geometry`. */
 } tl_client_event_kind;
 
 typedef struct tl_client_event {
     tl_client_event_kind kind; /* Ignore a kind that you do not know. */
     uint64_t tick;
     tl_client_input input;
-    const char *text;  /* No text here is ever NULL. */
-    const char *a, *b; /* Bodies' names, or empty. */
+    const char *text;    /* No text here is ever NULL. */
+    const char *a, *b;   /* Bodies' names, or empty. */
+    uint32_t a_id, b_id; /* Their ids, or 0. */
+    const char *joint;   /* The one that broke. */
+    double impulse;      /* N s, of a contact's beginning. */
+    const char *reason;  /* Why a command of the scene's timeline was refused. */
+    const char *key;     /* The one at fault in a refusal, such as "spawn.body.mass", or empty. */
+    uint32_t first_id;   /* An applied spawn made `count` bodies, whose ids rise from this. */
+    uint64_t count;
+    const struct tl_client_answer *answer; /* These two are NULL in other events. */
+    const struct tl_client_geometry *geometry;
 } tl_client_event;
 
 /* Sends and receives without blocking, and returns true with the next event. Call it until it returns false, several
@@ -95,7 +108,7 @@ typedef struct tl_client_body {
     uint32_t id;
     const char *name;
     tl_client_motion motion;
-    uint32_t thruster_count;
+    uint32_t thruster_count, shape_count;
     uint64_t tick;      /* When the state below was true: tl_client_tick, or earlier if the body lags. */
     double position[3]; /* Of the body's origin. */
     double rotation[4]; /* Never jumps between q and -q. */
@@ -105,7 +118,8 @@ typedef struct tl_client_body {
     bool frozen; /* It left the world's bounds. */
 } tl_client_body;
 
-/* Bodies count from 0, in the order of their ids, which is the scene's. The getters return false if there is none. */
+/* Bodies count from 0, in the order of their ids, which is the scene's and then that of spawning. The getters return
+ * false if there is none. */
 size_t tl_client_body_count(const tl_client *client);
 bool tl_client_body_at(const tl_client *client, size_t index, tl_client_body *body);
 bool tl_client_body_by_id(const tl_client *client, uint32_t id, tl_client_body *body);
@@ -113,6 +127,30 @@ bool tl_client_body_by_name(const tl_client *client, const char *name, tl_client
 
 /* NULL if the body has no such thruster. They count from 0. */
 const char *tl_client_thruster_name(const tl_client *client, uint32_t body_id, uint32_t thruster);
+
+typedef enum tl_client_shape_kind {
+    TL_CLIENT_UNKNOWN_SHAPE, /* Of a newer server. */
+    TL_CLIENT_BOX,
+    TL_CLIENT_SPHERE,
+    TL_CLIENT_CAPSULE,
+    TL_CLIENT_HULL,
+    TL_CLIENT_MESH,
+    TL_CLIENT_HEIGHTFIELD,
+} tl_client_shape_kind;
+
+typedef struct tl_client_shape {
+    tl_client_shape_kind kind;
+    double position[3], rotation[4]; /* In the body's frame. */
+    bool sensor;
+    double size[3];          /* A box's full edge lengths. */
+    double radius;           /* Of a sphere or a capsule. */
+    double length;           /* Between the centers of a capsule's caps, along y. */
+    uint64_t geometry;       /* The hash of a hull, mesh or heightfield. The same geometry has it in every room. */
+    uint64_t geometry_bytes; /* What fetching it would cost. */
+} tl_client_shape;
+
+/* False if the body has no such shape. They count from 0. */
+bool tl_client_body_shape(const tl_client *client, uint32_t body_id, uint32_t index, tl_client_shape *shape);
 
 /* Controls, from the first snapshot on. Each takes hold of its body, which no other player can then drive.
  *
@@ -132,6 +170,15 @@ typedef struct tl_client_throttle {
 tl_client_input tl_client_set_throttles(tl_client *client, const char *body, const tl_client_throttle *throttles,
                                         size_t count, uint32_t ticks);
 
+typedef struct tl_client_gimbal {
+    const char *thruster;
+    double direction[3]; /* Of the force, in the body's frame and within the thruster's cone. Any length but zero. */
+} tl_client_gimbal;
+
+/* Swings thrusters, in the same way. */
+tl_client_input tl_client_set_gimbals(tl_client *client, const char *body, const tl_client_gimbal *gimbals,
+                                      size_t count, uint32_t ticks);
+
 typedef struct tl_client_push {
     double vector[3]; /* N for a force, N s for an impulse. */
     bool local;       /* The vector is in the body's frame, and turns with it; else in the world's. */
@@ -147,8 +194,105 @@ tl_client_input tl_client_apply_impulse(tl_client *client, const char *body, con
 /* Holds a body without acting on it. */
 tl_client_input tl_client_take(tl_client *client, const char *body);
 
-/* Lets go of all bodies: throttles return to the scene's values, and running forces end. */
+/* Lets go of all bodies: throttles and gimbals return to the scene's values, and running forces end. */
 tl_client_input tl_client_release(tl_client *client);
+
+/* Edits. They return and end as controls do, and act once, in their order among the controls. They hold no body, and
+ * outlast the client. The mirror shows one a moment after TL_CLIENT_APPLIED. */
+
+typedef enum tl_client_thing { TL_CLIENT_BODY, TL_CLIENT_INSTANCE, TL_CLIENT_JOINT } tl_client_thing;
+
+/* `text` is an item of a scene's `bodies`, `instances` or `joints`, such as "{template: crate, position: [0, 5, 0]}".
+ * Packed, it may take 128 KiB. Geometry is given in full, since the server opens no file for a client. */
+tl_client_input tl_client_spawn(tl_client *client, tl_client_thing thing, const char *text);
+
+tl_client_input tl_client_remove(tl_client *client, tl_client_thing thing, const char *name);
+tl_client_input tl_client_remove_by_id(tl_client *client, uint32_t body_id);
+
+/* Changes the keys that `text` gives, such as "{velocity: [1, 0, 0], thrusters: [{name: main, max_force: 900}]}". */
+tl_client_input tl_client_set(tl_client *client, const char *body, const char *text);
+
+/* Queries, from the first snapshot on. The server answers between two ticks, at full precision, and does not wait for
+ * this client's inputs. Each returns as a control does, and ends in TL_CLIENT_ANSWER or TL_CLIENT_REFUSED, in the
+ * order of the calls. Up to 256 can be under way. */
+
+/* Zero is the default of every field, and NULL of the whole. */
+typedef struct tl_client_filter {
+    const char *const *layers; /* Finds only the bodies on these. With none, all. */
+    size_t layer_count;
+    const char *ignore; /* A body to pass through. */
+    bool sensors;       /* Finds sensors too. */
+} tl_client_filter;
+
+typedef struct tl_client_path {
+    double origin[3];
+    double direction[3]; /* Any length but zero. */
+    double distance;     /* How far to look. */
+} tl_client_path;
+
+/* The first surface on the path. A ray passes out of a shape that it starts in, and through the back of a triangle. */
+tl_client_input tl_client_cast_ray(tl_client *client, const tl_client_path *path, const tl_client_filter *filter);
+
+/* `shape` is a sphere, capsule, box or hull, such as "{sphere: {radius: 0.5}}". What it overlaps at the start is hit
+ * at distance 0. */
+tl_client_input tl_client_cast_shape(tl_client *client, const char *shape, const tl_client_path *path,
+                                     const tl_client_filter *filter);
+
+/* The bodies that such a shape overlaps. */
+tl_client_input tl_client_overlap(tl_client *client, const char *shape, const double origin[3],
+                                  const tl_client_filter *filter);
+
+/* A body's fuel, and what its rays see. */
+tl_client_input tl_client_inspect(tl_client *client, const char *body);
+
+typedef struct tl_client_found {
+    uint32_t id; /* 0 for nothing. */
+    const char *name;
+} tl_client_found;
+
+typedef struct tl_client_reading {
+    const char *ray;
+    double distance; /* The ray's length if it hits nothing. */
+    tl_client_found body;
+} tl_client_reading;
+
+/* What does not belong to the query is zero. */
+typedef struct tl_client_answer {
+    tl_client_found body; /* The one that was hit, or inspected. */
+
+    /* Of a hit: */
+    uint32_t shape;
+    double distance, point[3], normal[3];
+
+    /* Of an overlap, by rising id. At most 1,000 of the total are listed. */
+    const tl_client_found *bodies;
+    size_t body_count, total;
+
+    /* Of an inspection: */
+    bool has_fuel;
+    double fuel; /* kg */
+    const tl_client_reading *readings;
+    size_t reading_count;
+} tl_client_answer;
+
+/* Geometry. Hulls, meshes and heightfields come only when asked for, and the library keeps no copy. */
+
+/* Takes a shape's hash. Returns as a control does, and ends in TL_CLIENT_GEOMETRY, or in TL_CLIENT_REFUSED if no body
+ * has that geometry any more. Up to 256 can be under way. */
+tl_client_input tl_client_fetch_geometry(tl_client *client, uint64_t hash);
+
+/* In the shape's frame. The counts agree with each other, and each index names a point. */
+typedef struct tl_client_geometry {
+    uint64_t hash;
+    tl_client_shape_kind kind;
+    const float *points; /* x, y, z for each: a mesh's vertices, or the points that a hull wraps. */
+    size_t point_count;
+    const uint32_t *indices; /* Three for each of a mesh's triangles, counter-clockwise. */
+    size_t triangle_count;
+    const float *heights; /* Row by row. Columns run along +x, and rows along +z. */
+    uint32_t columns, rows;
+    double spacing;
+} tl_client_geometry;
 
 #ifdef __cplusplus
 }

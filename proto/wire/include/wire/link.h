@@ -15,8 +15,20 @@ enum { TL_OLDEST_VERSION = 1, TL_NEWEST_VERSION = 1 };
 enum {
     TL_MAX_DATAGRAM = 1200,
     TL_MAX_PAYLOAD = 1140,      /* Of an unreliable message. The rest of a datagram is kept for headers. */
-    TL_MAX_MESSAGE = 128 << 10, /* Of a reliable one. Only the description of an elaborate body comes near. */
+    TL_MAX_MESSAGE = 512 << 10, /* Of a reliable one. The most elaborate description, and the longest reply, fit. */
     TL_MAX_PARTS = 64,          /* Of a snapshot. */
+};
+
+/* What a client may ask of a server. */
+enum {
+    TL_MAX_ENCLOSURE = 128 << 10, /* The bytes of its content. */
+    TL_MAX_QUESTION = 4 << 10,
+    TL_MAX_COMMANDS_AN_ACTION = 256,
+    TL_MAX_FOUND = 1000, /* The bodies that an overlap lists. */
+
+    /* Enclosures without a receipt, questions without a reply and unfinished fetches each have such a window. */
+    TL_WINDOW_COUNT = 256,
+    TL_WINDOW_BYTES = 256 << 10,
 };
 
 /* Each channel keeps its own order, so a loss on one delays no other. */
@@ -25,14 +37,15 @@ typedef enum tl_channel {
     TL_CHANNEL_STATE, /* The one that is unreliable: Input one way, Snapshot the other. */
     TL_CHANNEL_DESCRIPTIONS,
     TL_CHANNEL_EVENTS,
+    TL_CHANNEL_GEOMETRY, /* A client that fetches none may go without it. */
     TL_CHANNEL_COUNT,
 } tl_channel;
 
 typedef struct tl_link {
     void *peer;
     void (*send)(void *peer, tl_channel channel, const uint8_t *data, size_t size); /* Copies the data. */
-    size_t (*backlog)(void *peer); /* The reliable bytes that the other end has not confirmed. */
-    void (*close)(void *peer);     /* Hangs up, after delivering the backlog. */
+    size_t (*backlog)(void *peer, tl_channel channel); /* The reliable bytes that the other end has not confirmed. */
+    void (*close)(void *peer);                         /* Hangs up, after delivering the backlog. */
 } tl_link;
 
 void tl_link_send(const tl_link *link, tl_channel channel, const ProtobufCMessage *message);
@@ -44,6 +57,23 @@ void tl_link_send(const tl_link *link, tl_channel channel, const ProtobufCMessag
                                       .kind_case = TL__SERVER_MESSAGE__KIND_##KIND,                     \
                                       .field = (body)}                                                  \
                       .base)
+
+/* Likewise, a ClientMessage on the control channel. */
+#define TL_SEND_TO_SERVER(link, KIND, field, body)                                                      \
+    tl_link_send(link, TL_CHANNEL_CONTROL,                                                              \
+                 &(Tl__ClientMessage){.base = PROTOBUF_C_MESSAGE_INIT(&tl__client_message__descriptor), \
+                                      .kind_case = TL__CLIENT_MESSAGE__KIND_##KIND,                     \
+                                      .field = (body)}                                                  \
+                      .base)
+
+/* The caller frees the data. */
+ProtobufCBinaryData tl_pack(const ProtobufCMessage *message);
+
+/* Unpacks what a client sent. NULL if it is malformed, or would take far more memory than any honest message. */
+ProtobufCMessage *tl_unpack_capped(const ProtobufCMessageDescriptor *descriptor, const uint8_t *data, size_t size);
+
+/* What a GeometryName calls these bytes. */
+uint64_t tl_geometry_hash(const uint8_t *data, size_t size);
 
 /* The bytes that a message takes as a field of another, whose number is below 16. */
 size_t tl_nested_size(const ProtobufCMessage *message);

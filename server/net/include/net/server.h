@@ -23,6 +23,10 @@ void tl_server_drop(tl_server *server, tl_session *session);
 /* Steps the room with the inputs that are due, and sends what came of it. */
 void tl_server_tick(tl_server *server, double now);
 
+/* Answers one waiting query from the room as it is, taking the clients in turn. Returns false if none can be answered
+ * now. The caller decides how much of the time between ticks goes to this. */
+bool tl_server_answer(tl_server *server);
+
 /* The work that should not wait for a tick, when ticks are far apart. Call it every few hundredths of a second. */
 void tl_server_upkeep(tl_server *server, double now);
 

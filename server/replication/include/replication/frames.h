@@ -2,6 +2,7 @@
 #ifndef TL_REPLICATION_FRAMES_H
 #define TL_REPLICATION_FRAMES_H
 
+#include "replication/catalog.h"
 #include "wire/plain.h"
 
 typedef struct tl_frames tl_frames;
@@ -11,8 +12,8 @@ void tl_frames_destroy(tl_frames *frames);
 
 /* Building the next frame. Whatever is not mentioned stays as it was, at no cost. */
 
-/* Adds a body, whose state must be set before the commit, or changes its description. The description is borrowed
- * until it is replaced or the body is removed. */
+/* Adds a body, whose state must be set before the commit, or changes its description, which is copied. A body keeps
+ * the geometry that it came with. */
 void tl_frames_describe(tl_frames *frames, uint32_t id, const Tl__Body *description);
 void tl_frames_set(tl_frames *frames, uint32_t id, const tl_kinematics *state);
 void tl_frames_remove(tl_frames *frames, uint32_t id);
@@ -26,9 +27,10 @@ typedef struct tl_block {
     tl_history history;
     uint64_t occupied;    /* Bit n is set if slot n has a body. */
     uint64_t redescribed; /* The slots that the last frame to change this block gave a description. */
-    const Tl__Body *descriptions[TL_BLOCK_SLOTS];
+    tl_entry *descriptions[TL_BLOCK_SLOTS];
 } tl_block;
 
+tl_catalog *tl_frames_catalog(const tl_frames *frames);
 tl_precision tl_frames_precision(const tl_frames *frames);
 uint64_t tl_frames_tick(const tl_frames *frames);
 uint32_t tl_frames_block_count(const tl_frames *frames);

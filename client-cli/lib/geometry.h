@@ -1,0 +1,19 @@
+/* The geometry that the client has asked for. The server sends it in that order. */
+#ifndef TL_CLIENT_GEOMETRY_H
+#define TL_CLIENT_GEOMETRY_H
+
+#include "events.h"
+#include "wire/link.h"
+
+/* Zero is the start. */
+typedef struct tl_fetches {
+    tl_client_input inputs[TL_WINDOW_COUNT]; /* A ring. */
+    size_t first, count;
+    uint8_t *data; /* What has come of the first. */
+    size_t size, capacity;
+} tl_fetches;
+
+void tl_fetches_receive(tl_fetches *fetches, const Tl__GeometryPart *part, tl_event_queue *events);
+void tl_fetches_free(tl_fetches *fetches);
+
+#endif

@@ -1,0 +1,172 @@
+#include "queries.h"
+
+#include <string.h>
+
+#include "connection.h"
+#include "text.h"
+
+/* Asking */
+
+static tl_client_input send_query(tl_client *client, Tl__Query *query)
+{
+    if (!tl_connection_check_ready(client))
+        return 0;
+    tl_queries *queries = &client->queries;
+    size_t size = tl__query__get_packed_size(query);
+    if (size > TL_MAX_QUESTION)
+        return tl_fail(&client->error, "the query takes %zu bytes, and the limit is %d", size, TL_MAX_QUESTION);
+    if (queries->count == TL_WINDOW_COUNT || queries->size + size > TL_WINDOW_BYTES)
+        return tl_fail(&client->error, "%zu queries are under way; wait for their answers", queries->count);
+    queries->sizes[(queries->first + queries->count++) % TL_WINDOW_COUNT] = (uint16_t)size;
+    queries->size += size;
+
+    Tl__Question question = TL__QUESTION__INIT;
+    TL_PUT(question, number, ++client->outbox.last_number);
+    question.query = query;
+    TL_SEND_TO_SERVER(&client->link, QUESTION, question, &question);
+    return question.number;
+}
+
+static tl_client_input send_filtered(tl_client *client, Tl__Query query, const tl_client_filter *filter)
+{
+    Tl__Names mask = TL__NAMES__INIT;
+    if (filter) {
+        mask.n_items = filter->layer_count;
+        mask.items = (char **)filter->layers;
+        query.mask = mask.n_items > 0 ? &mask : NULL;
+        query.ignore = (char *)filter->ignore;
+        TL_PUT(query, sensors, filter->sensors);
+    }
+    return send_query(client, &query);
+}
+
+tl_client_input tl_client_cast_ray(tl_client *client, const tl_client_path *path, const tl_client_filter *filter)
+{
+    Tl__RayCast ray = TL__RAY_CAST__INIT;
+    ray.n_origin = ray.n_direction = 3;
+    ray.origin = (double *)path->origin;
+    ray.direction = (double *)path->direction;
+    TL_PUT(ray, distance, path->distance);
+    Tl__Query query = TL__QUERY__INIT;
+    query.kind_case = TL__QUERY__KIND_RAY;
+    query.ray = &ray;
+    return send_filtered(client, query, filter);
+}
+
+tl_client_input tl_client_cast_shape(tl_client *client, const char *shape, const tl_client_path *path,
+                                     const tl_client_filter *filter)
+{
+    tl_pool pool = {0};
+    Tl__ShapeCast cast = TL__SHAPE_CAST__INIT;
+    cast.shape = tl_read_text(shape, &tl__shape__descriptor, &pool, &client->error);
+    cast.n_origin = cast.n_direction = 3;
+    cast.origin = (double *)path->origin;
+    cast.direction = (double *)path->direction;
+    TL_PUT(cast, distance, path->distance);
+    Tl__Query query = TL__QUERY__INIT;
+    query.kind_case = TL__QUERY__KIND_CAST;
+    query.cast = &cast;
+    tl_client_input input = cast.shape ? send_filtered(client, query, filter) : 0;
+    tl_pool_free(&pool);
+    return input;
+}
+
+tl_client_input tl_client_overlap(tl_client *client, const char *shape, const double origin[3],
+                                  const tl_client_filter *filter)
+{
+    tl_pool pool = {0};
+    Tl__Overlap overlap = TL__OVERLAP__INIT;
+    overlap.shape = tl_read_text(shape, &tl__shape__descriptor, &pool, &client->error);
+    overlap.n_origin = 3;
+    overlap.origin = (double *)origin;
+    Tl__Query query = TL__QUERY__INIT;
+    query.kind_case = TL__QUERY__KIND_OVERLAP;
+    query.overlap = &overlap;
+    tl_client_input input = overlap.shape ? send_filtered(client, query, filter) : 0;
+    tl_pool_free(&pool);
+    return input;
+}
+
+tl_client_input tl_client_inspect(tl_client *client, const char *body)
+{
+    Tl__Inspect inspect = TL__INSPECT__INIT;
+    inspect.body = (char *)body;
+    Tl__Query query = TL__QUERY__INIT;
+    query.kind_case = TL__QUERY__KIND_INSPECT;
+    query.inspect = &inspect;
+    return send_query(client, &query);
+}
+
+/* Hearing back */
+
+static tl_client_found keep_found(tl_event_queue *events, uint32_t id, const char *name)
+{
+    return (tl_client_found){id, tl_events_keep(events, name)};
+}
+
+static void read_hit(tl_client_answer *answer, const Tl__Hit *hit, tl_event_queue *events)
+{
+    answer->body = keep_found(events, hit->id, hit->body);
+    answer->shape = hit->shape;
+    answer->distance = hit->distance;
+    if (hit->n_point == 3 && hit->n_normal == 3) {
+        memcpy(answer->point, hit->point, sizeof answer->point);
+        memcpy(answer->normal, hit->normal, sizeof answer->normal);
+    }
+}
+
+static void read_overlap(tl_client_answer *answer, const Tl__Found *found, tl_event_queue *events)
+{
+    tl_client_found *bodies = tl_pool_allocate(&events->pool, found->n_bodies, sizeof *bodies);
+    for (size_t i = 0; i < found->n_bodies; i++)
+        bodies[i] = keep_found(events, found->bodies[i]->id, found->bodies[i]->name);
+    answer->bodies = bodies;
+    answer->body_count = found->n_bodies;
+    answer->total = found->count;
+}
+
+static void read_inspection(tl_client_answer *answer, const Tl__BodyState *body, tl_event_queue *events)
+{
+    answer->body = keep_found(events, body->id, body->name);
+    answer->has_fuel = body->has_fuel;
+    answer->fuel = body->fuel;
+    answer->reading_count = body->rays ? body->rays->n_items : 0;
+    tl_client_reading *readings = tl_pool_allocate(&events->pool, answer->reading_count, sizeof *readings);
+    for (size_t i = 0; i < answer->reading_count; i++) {
+        const Tl__RayReading *ray = body->rays->items[i];
+        readings[i] = (tl_client_reading){tl_events_keep(events, ray->name), ray->distance,
+                                          keep_found(events, ray->id, ray->body)};
+    }
+    answer->readings = readings;
+}
+
+static const tl_client_answer *keep_answer(const Tl__Answer *message, tl_event_queue *events)
+{
+    tl_client_answer *answer = tl_pool_allocate(&events->pool, 1, sizeof *answer);
+    answer->body.name = "";
+    if (message->kind_case == TL__ANSWER__KIND_HIT)
+        read_hit(answer, message->hit, events);
+    else if (message->kind_case == TL__ANSWER__KIND_OVERLAP)
+        read_overlap(answer, message->overlap, events);
+    else if (message->kind_case == TL__ANSWER__KIND_BODY)
+        read_inspection(answer, message->body, events);
+    return answer;
+}
+
+void tl_queries_receive(tl_queries *queries, const Tl__Reply *reply, tl_event_queue *events)
+{
+    if (queries->count == 0)
+        return;
+    queries->size -= queries->sizes[queries->first];
+    queries->first = (queries->first + 1) % TL_WINDOW_COUNT;
+    queries->count--;
+
+    tl_client_event event = {
+        .kind = TL_CLIENT_REFUSED, .input = reply->question, .text = reply->reason, .key = reply->key};
+    if (reply->answer) {
+        event.kind = TL_CLIENT_ANSWER;
+        event.tick = reply->answer->tick;
+        event.answer = keep_answer(reply->answer, events);
+    }
+    tl_events_push(events, event);
+}

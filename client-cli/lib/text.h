@@ -1,0 +1,13 @@
+/* The YAML or JSON that the public calls take. */
+#ifndef TL_CLIENT_TEXT_H
+#define TL_CLIENT_TEXT_H
+
+#include <protobuf-c/protobuf-c.h>
+
+#include "proto/error.h"
+#include "proto/memory.h"
+
+/* Builds a message in the pool. On failure, returns NULL with the line and the key in the error's message. */
+void *tl_read_text(const char *text, const ProtobufCMessageDescriptor *descriptor, tl_pool *pool, tl_error *error);
+
+#endif

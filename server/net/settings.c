@@ -1,0 +1,98 @@
+#include "settings.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "proto/memory.h"
+
+typedef struct target {
+    char *body, *thruster;
+} target;
+
+size_t tl_setting_width(const Tl__Command *command)
+{
+    if (command->action_case == TL__COMMAND__ACTION_GIMBAL)
+        return 3;
+    return command->action_case == TL__COMMAND__ACTION_THROTTLE;
+}
+
+static target target_of(const Tl__Command *command)
+{
+    if (command->action_case == TL__COMMAND__ACTION_GIMBAL)
+        return (target){command->gimbal->body, command->gimbal->thruster};
+    return (target){command->throttle->body, command->throttle->thruster};
+}
+
+tl_setting *tl_settings_find(const tl_settings *settings, const Tl__Command *command)
+{
+    target wanted = target_of(command);
+    for (size_t i = 0; i < settings->count && wanted.body && wanted.thruster; i++) {
+        const Tl__Command *other = settings->items[i].command;
+        if (other->action_case == command->action_case && strcmp(target_of(other).thruster, wanted.thruster) == 0 &&
+            strcmp(target_of(other).body, wanted.body) == 0)
+            return &settings->items[i];
+    }
+    return NULL;
+}
+
+/* 0 if there is none. */
+static uint32_t find_body(tl_room *room, char *name)
+{
+    Tl__Inspect inspect = TL__INSPECT__INIT;
+    inspect.body = name;
+    Tl__Query query = TL__QUERY__INIT;
+    query.kind_case = TL__QUERY__KIND_INSPECT;
+    query.inspect = &inspect;
+    tl_pool pool = {0};
+    const Tl__Answer *answer = tl_room_query(room, &query, &pool, &(tl_error){0});
+    uint32_t id = answer ? answer->body->id : 0;
+    tl_pool_free(&pool);
+    return id;
+}
+
+static tl_setting *make_place(tl_settings *settings, const Tl__Command *command, tl_room *room)
+{
+    tl_setting *setting = tl_settings_find(settings, command);
+    if (setting) {
+        tl__command__free_unpacked(setting->command, NULL);
+        return setting;
+    }
+    settings->items = tl_reserve(settings->items, &settings->capacity, settings->count + 1, sizeof *setting);
+    setting = &settings->items[settings->count++];
+    *setting = (tl_setting){.body = find_body(room, target_of(command).body)};
+    return setting;
+}
+
+void tl_settings_keep(tl_settings *settings, tl_setting setting, tl_room *room)
+{
+    tl_setting *place = make_place(settings, setting.command, room);
+    setting.body = place->body;
+    *place = setting;
+}
+
+void tl_setting_end(tl_setting *setting)
+{
+    if (setting->command->action_case == TL__COMMAND__ACTION_GIMBAL)
+        memcpy(setting->command->gimbal->direction, setting->then, sizeof setting->then);
+    else
+        setting->command->throttle->value = setting->then[0];
+}
+
+void tl_settings_prune(tl_settings *settings, const tl_room *room, uint64_t tick)
+{
+    for (size_t i = settings->count; i > 0; i--) {
+        tl_setting *setting = &settings->items[i - 1];
+        if (setting->until <= tick || !tl_room_body_revision(room, setting->body)) {
+            tl__command__free_unpacked(setting->command, NULL);
+            *setting = settings->items[--settings->count];
+        }
+    }
+}
+
+void tl_settings_free(tl_settings *settings)
+{
+    for (size_t i = 0; i < settings->count; i++)
+        tl__command__free_unpacked(settings->items[i].command, NULL);
+    free(settings->items);
+    *settings = (tl_settings){0};
+}
