@@ -8,8 +8,13 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+#include "save.pb-c.h"
 #include "scene_text.h"
 #include "scratch.h"
+#include "store/save_file.h"
 
 typedef struct fixture {
     char out[1 << 16], err[1 << 12];
@@ -166,6 +171,45 @@ static void test_a_save_belongs_to_its_scenes_values(void **state)
     assert_string_equal(test->out, "");
 }
 
+/* The physics' section starts with a checksum of the rest, and then its revision. Every revision keeps to that. */
+static void raise_physics_revision(const char *path, bool mend_checksum)
+{
+    tl_pool pool = {0};
+    tl_error error;
+    Tl__SavedRoom *saved = (Tl__SavedRoom *)tl_save_file_read(path, &tl__saved_room__descriptor, &pool, &error);
+    assert_non_null(saved);
+    uint64_t checksum;
+    uint8_t *rest = saved->physics.data + sizeof checksum;
+    size_t size = (saved->physics.len - sizeof checksum) / 2; /* Another revision has another layout. */
+    rest[0]++;
+    saved->physics.len = sizeof checksum + size;
+    checksum = XXH3_64bits(rest, size);
+    if (mend_checksum)
+        memcpy(saved->physics.data, &checksum, sizeof checksum);
+    assert_true(tl_save_file_write(path, &saved->base, &error));
+    tl_pool_free(&pool);
+}
+
+static void test_a_save_from_another_revision_goes_on_with_a_warning(void **state)
+{
+    fixture *test = *state;
+    save("scene.yaml",
+         "{rate: 4, gravity: [0, -8, 0], bodies: [{velocity: [3, 0, 0], shapes: [sphere: {radius: 1}]}]}");
+    assert_int_equal(RUN(test, "simulate", "scene.yaml", "--ticks", "4", "--save", "room"), 0);
+    raise_physics_revision("room", true);
+    assert_int_equal(RUN(test, "simulate", "scene.yaml", "--ticks", "4", "--restore", "room", "--save", "room"), 0);
+    assert_contains(test->err, "warning: room is from another revision of the physics");
+    assert_contains(last_line(test->out), "{\"tick\": 8,");
+    assert_contains(last_line(test->out), "\"position\": [6, -16, 0]");
+    assert_contains(last_line(test->out), "\"velocity\": [3, -16, 0]");
+
+    assert_int_equal(RUN(test, "simulate", "scene.yaml", "--ticks", "1", "--restore", "room"), 0);
+    assert_string_equal(test->err, "");
+    raise_physics_revision("room", false);
+    assert_int_equal(RUN(test, "simulate", "scene.yaml", "--ticks", "1", "--restore", "room"), 1);
+    assert_contains(test->err, "room: physics: this section is damaged");
+}
+
 static void test_a_save_that_would_fail_or_harm_stops_the_run_at_once(void **state)
 {
     fixture *test = *state;
@@ -183,7 +227,8 @@ static void test_a_save_that_would_fail_or_harm_stops_the_run_at_once(void **sta
 static void test_a_moved_installation_finds_its_scenes(void **state)
 {
     fixture *test = *state;
-    assert_int_equal(capture(test, WORDS(CMAKE, "--install", SERVER_BUILD, "--prefix", "here")), 0);
+    assert_int_equal(
+        capture(test, WORDS(CMAKE, "--install", SERVER_BUILD, "--component", "programs", "--prefix", "here")), 0);
     assert_int_equal(rename("here", "there"), 0);
     assert_int_equal(capture(test, WORDS("there/bin/thrustlined", "scenes")), 0);
     assert_contains(test->out, "\nhelicopter   A twin-thruster craft");
@@ -202,6 +247,8 @@ int main(void)
         cmocka_unit_test_setup_teardown(test_bad_usage_and_lost_output_are_failures, set_up, leave_scratch),
         cmocka_unit_test_setup_teardown(test_a_restored_run_ends_as_an_unbroken_one, set_up, leave_scratch),
         cmocka_unit_test_setup_teardown(test_a_save_belongs_to_its_scenes_values, set_up, leave_scratch),
+        cmocka_unit_test_setup_teardown(test_a_save_from_another_revision_goes_on_with_a_warning, set_up,
+                                        leave_scratch),
         cmocka_unit_test_setup_teardown(test_a_save_that_would_fail_or_harm_stops_the_run_at_once, set_up,
                                         leave_scratch),
         cmocka_unit_test_setup_teardown(test_a_moved_installation_finds_its_scenes, set_up, leave_scratch),
