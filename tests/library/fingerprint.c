@@ -29,12 +29,33 @@ static uint64_t mix_events(uint64_t hash, const tl_world *world, uint32_t *kinds
     return hash;
 }
 
+static uint64_t mix_hit(uint64_t hash, const tl_hit *hit)
+{
+    return mix_value(mix_value(mix_value(mix_value(hash, hit->body), hit->distance), hit->point), hit->normal);
+}
+
 static uint64_t mix_queries(uint64_t hash, tl_world *world)
 {
     for (int x = -12; x < 6; x++) {
+        const tl_point origin = {x, 8, 0.3};
+        const tl_vec3 path = {0.5F, -10, 1};
         tl_hit hit;
-        must(tl_world_cast_ray(world, (tl_point){x, 8, 0.3}, (tl_vec3){0.5F, -10, 1}, NULL, &hit));
-        hash = mix_value(mix_value(mix_value(hash, hit.body), hit.distance), hit.normal);
+        must(tl_world_cast_ray(world, origin, path, NULL, &hit));
+        hash = mix_hit(hash, &hit);
+
+        const tl_shape_kind kinds[] = {TL_SHAPE_SPHERE, TL_SHAPE_CAPSULE, TL_SHAPE_BOX};
+        tl_shape_def shape = tl_shape_def_default(kinds[abs(x) % 3]);
+        shape.size = (tl_vec3){0.5F, 0.3F, 0.7F};
+        shape.radius = shape.length = 0.4F;
+        shape.rotation = (tl_quat){0.1F, 0.2F, 0.3F, 1};
+        must(tl_world_cast_shape(world, &shape, origin, path, NULL, &hit));
+        insist(hit.body.generation != 0, "a shape cast at the floor hits something");
+        hash = mix_hit(hash, &hit);
+
+        const tl_body_id *bodies = NULL;
+        size_t count = 0;
+        must(tl_world_overlap(world, &shape, hit.point, NULL, &bodies, &count));
+        hash = mix(hash, bodies, count * sizeof *bodies);
     }
     return hash;
 }
