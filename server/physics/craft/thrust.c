@@ -104,14 +104,21 @@ static tl_thruster *find_thruster(const tl_world *world, tl_body_id body, uint32
     return craft && thruster < craft->thrusters.count ? &craft->thrusters.items[thruster] : NULL;
 }
 
-tl_status tl_body_set_throttle(tl_world *world, tl_body_id body, uint32_t thruster, float throttle)
+static tl_status find_controllable(tl_world *world, tl_body_id body, uint32_t thruster, tl_thruster **found)
 {
     tl_status status = tl_check_controllable(world, body);
     if (status != TL_OK)
         return status;
-    tl_thruster *found = find_thruster(world, body, thruster);
-    if (!found)
-        return TL_NOT_FOUND;
+    *found = find_thruster(world, body, thruster);
+    return *found ? TL_OK : TL_NOT_FOUND;
+}
+
+tl_status tl_body_set_throttle(tl_world *world, tl_body_id body, uint32_t thruster, float throttle)
+{
+    tl_thruster *found = NULL;
+    tl_status status = find_controllable(world, body, thruster, &found);
+    if (status != TL_OK)
+        return status;
     if (!tl_in_range(throttle, -1, 1))
         return TL_INVALID;
     found->throttle = throttle + 0.0F;
@@ -131,12 +138,10 @@ tl_status tl_body_get_throttle(const tl_world *world, tl_body_id body, uint32_t 
 
 tl_status tl_body_aim_thruster(tl_world *world, tl_body_id body, uint32_t thruster, tl_vec3 aim)
 {
-    tl_status status = tl_check_controllable(world, body);
+    tl_thruster *found = NULL;
+    tl_status status = find_controllable(world, body, thruster, &found);
     if (status != TL_OK)
         return status;
-    tl_thruster *found = find_thruster(world, body, thruster);
-    if (!found)
-        return TL_NOT_FOUND;
     if (!tl_aim_is_valid(aim, found->direction, found->gimbal_cone))
         return TL_INVALID;
     found->aim = tl_unit_aim(aim, found->direction);
