@@ -36,6 +36,7 @@ tl_add_layer(tl_physics
     collide/ray.c
     collide/round.c
     collide/shape.c
+    collide/strays.c
     collide/tree.c
     collide/triangle.c
     craft/craft.c

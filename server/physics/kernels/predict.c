@@ -26,14 +26,14 @@ TL_INLINE tlw_mask outgrown(boxes has, boxes needs, tlw_float size, tlw_vec3 tra
     return (least(tlw_lower(below, above)) < 0) | (sum(tlw_add(below, above)) > most_room);
 }
 
-static void list_escapes(tl_worker *worker, const tlw_bodies *bodies, const boxes *needs, uint32_t escaped,
-                         uint32_t lost)
+static void list_escapes(tl_worker *worker, const tlw_bodies *bodies, const boxes *needs, tlw_mask escaped,
+                         tlw_mask lost)
 {
-    for (uint32_t bits = (escaped | lost) & ((1U << bodies->live) - 1); bits; bits &= bits - 1) {
+    for (uint32_t bits = tlw_live_bits(escaped | lost, bodies->live); bits; bits &= bits - 1) {
         int lane = __builtin_ctz(bits);
         tl_box box = {{needs->low.x[lane], needs->low.y[lane], needs->low.z[lane]},
                       {needs->high.x[lane], needs->high.y[lane], needs->high.z[lane]}};
-        if (lost >> lane & 1)
+        if (lost[lane])
             tl_indices_add(&worker->lost, bodies->index.lane[lane]);
         else
             *tl_array_add(&worker->escapes) = (tl_tree_leaf){.box = box, .id = bodies->index.lane[lane]};
@@ -74,6 +74,6 @@ void TL_KERNEL(predict)(tl_world *world, tl_worker *worker, const uint32_t *list
                        tlw_add(tlw_add(center, extent), tlw_upper(travel, TLW_ZERO3))};
         boxes has = {tlw_imaginary(tlw_gather_field(world->bounds, bodies.index, low)),
                      tlw_imaginary(tlw_gather_field(world->bounds, bodies.index, high))};
-        list_escapes(worker, &bodies, &needs, tlw_bits(outgrown(has, needs, reach + radius, travel)), tlw_bits(~sane));
+        list_escapes(worker, &bodies, &needs, outgrown(has, needs, reach + radius, travel), ~sane);
     }
 }

@@ -13,7 +13,7 @@ uint32_t TL_KERNEL(review)(const tl_world *world, const uint32_t *list, uint32_t
         tlw_quat b = tlw_gather_field(world->places, pairs.b, travel);
         tlw_float coming = tlw_length(tlw_sub(tlw_imaginary(b), tlw_imaginary(a))) + a.w + b.w;
         tlw_mask holds = (moved < pairs.leeway) & (moved + coming + TL_CONTACT_MARGIN / 2 < pairs.clearance);
-        for (uint32_t bits = tlw_bits(~holds) & ((1U << tlw_live(count - first)) - 1); bits; bits &= bits - 1)
+        for (uint32_t bits = tlw_live_bits(~holds, count - first); bits; bits &= bits - 1)
             stale[stale_count++] = index.lane[__builtin_ctz(bits)];
     }
     return stale_count;

@@ -158,6 +158,15 @@ TL_INLINE tlw_vec3 without_gain(const tlw_bodies *bodies, tlw_quat rotation, tlw
     return tlw_scale(spin, tlw_pick(actual > twice_energy * 1.00001F, tlw_sqrt(twice_energy / actual), tlw_splat(1)));
 }
 
+TL_INLINE void list_strays(const tl_world *world, tl_worker *worker, const tlw_bodies *bodies, tlw_vec3 shift)
+{
+    tlw_vec3 predicted = tlw_imaginary(tlw_gather_field(world->places, bodies->index, travel));
+    tlw_float safe = tlw_gather_field(world->bounds, bodies->index, low).w / 2;
+    tlw_mask strayed = tlw_min(tlw_length_squared(tlw_sub(shift, predicted)), tlw_length_squared(shift)) > safe * safe;
+    for (uint32_t bits = tlw_live_bits(strayed, bodies->live); bits; bits &= bits - 1)
+        tl_indices_add(&worker->strays, bodies->index.lane[__builtin_ctz(bits)]);
+}
+
 static void finish(tl_world *world, tl_worker *worker, const tl_batch *batch, const bundle *lanes, uint32_t first)
 {
     tlw_bodies bodies;
@@ -187,6 +196,7 @@ static void finish(tl_world *world, tl_worker *worker, const tl_batch *batch, co
     tlw_mask still = tlw_length(speed.linear) + tlw_length(spin) * size <
                      tlw_gather_field(world->dynamics, bodies.index, turn_freedom).w;
     bodies.rest_time = tlw_when(still, bodies.rest_time + world->dt);
+    list_strays(world, worker, &bodies, moved.linear);
     tlw_store_bodies(world, worker, &bodies, moved.linear, rotation);
 }
 

@@ -114,6 +114,12 @@ TL_INLINE uint32_t tlw_live(uint32_t remaining)
     return remaining < TL_LANES ? remaining : TL_LANES;
 }
 
+/* One bit for each of the live lanes in which the condition holds. */
+TL_INLINE uint32_t tlw_live_bits(tlw_mask condition, uint32_t remaining)
+{
+    return tlw_bits(condition) & ((1U << tlw_live(remaining)) - 1);
+}
+
 TL_INLINE tlw_indices tlw_take(const uint32_t *list, uint32_t remaining)
 {
     tlw_indices taken;

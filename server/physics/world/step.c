@@ -1,5 +1,6 @@
 #include "collide/broad.h"
 #include "collide/narrow.h"
+#include "collide/strays.h"
 #include "craft/craft.h"
 #include "kernels/kernels.h"
 #include "world/activity.h"
@@ -45,6 +46,7 @@ void tl_world_step(tl_world *world)
     tl_solve_islands(world);
     advance_free_bodies(world);
     world->boxes_may_lag = true;
+    tl_hold_back_strays(world);
     tl_update_watches(world);
     tl_break_overloaded_joints(world);
     tl_freeze_lost_bodies(world);

@@ -26,6 +26,11 @@ typedef struct tl_worker {
     tl_batch batch;
 } tl_worker;
 
+typedef struct tl_stray {
+    uint32_t body;
+    float overshoot;
+} tl_stray;
+
 struct tl_world {
     tl_world_def def;
     float dt;
@@ -63,9 +68,10 @@ struct tl_world {
     TL_ARRAY(tl_link) links;
     tl_plan plan;
 
-    tl_keyed_array sorted; /* Scratch. */
-    tl_indices pending;    /* Scratch. */
-    tl_indices stopped;    /* Bodies that fell asleep or froze in the last step. */
+    tl_keyed_array sorted;     /* Scratch. */
+    tl_indices pending;        /* Scratch. */
+    TL_ARRAY(tl_stray) strays; /* Scratch. */
+    tl_indices stopped;        /* Bodies that fell asleep or froze in the last step. */
     TL_ARRAY(tl_body_id) moved;
     TL_ARRAY(tl_body_id) overlapped;
     TL_ARRAY(tl_event) events; /* Not yet published. */

@@ -181,6 +181,35 @@ static void test_collisions_keep_momentum_and_add_no_energy(void **unused)
     }
 }
 
+static void test_ball_that_is_struck_hard_does_not_cross_a_thin_wall(void **unused)
+{
+    (void)unused;
+    for (int i = 0; i < 10; i++) {
+        tl_world *world = empty_space();
+        add(world, box(0.02F, 9, 9), (tl_body_def){.motion = TL_MOTION_STATIC, .position.x = 1});
+        tl_body_id ball = add(world, sphere(0.1F), (tl_body_def){.mass = 1});
+        add(world, sphere(0.1F), (tl_body_def){.position = {-5.3 - 0.4 * i, 0.05, 0}, .velocity.x = 300, .mass = 1});
+        run(world, 10);
+        assert_at_most(state_of(world, ball).position.x, 0.9);
+        tl_world_destroy(world);
+    }
+}
+
+static void test_bullet_into_a_corner_stays_in_it(void **unused)
+{
+    (void)unused;
+    for (int i = 0; i < 10; i++) {
+        tl_world *world = empty_space();
+        add(world, box(40, 0.02F, 9), (tl_body_def){.motion = TL_MOTION_STATIC});
+        add(world, box(0.02F, 40, 9), (tl_body_def){.motion = TL_MOTION_STATIC});
+        tl_body_id shot = add(world, made_of(box(0.1F, 0.1F, 0.1F), 0, (float)(i % 2)),
+                              (tl_body_def){.position = {7 + 0.3 * i, 6, 0}, .velocity = {-300, -250, 0}});
+        run(world, 5);
+        assert_at_least(fmin(state_of(world, shot).position.x, state_of(world, shot).position.y), 0.05);
+        tl_world_destroy(world);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -197,6 +226,8 @@ int main(void)
         cmocka_unit_test(test_box_slides_across_floor_tiles),
         cmocka_unit_test(test_moving_platform_carries_a_box),
         cmocka_unit_test(test_collisions_keep_momentum_and_add_no_energy),
+        cmocka_unit_test(test_ball_that_is_struck_hard_does_not_cross_a_thin_wall),
+        cmocka_unit_test(test_bullet_into_a_corner_stays_in_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
