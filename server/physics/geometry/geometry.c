@@ -32,7 +32,7 @@ void tl_geometry_release(tl_geometry *geometry)
 
 void tl_geometry_digest(tl_geometry *geometry, const void *bytes, size_t count)
 {
-    geometry->hash = XXH64(bytes, count, geometry->hash);
+    geometry->hash = XXH3_64bits_withSeed(bytes, count, geometry->hash);
 }
 
 bool tl_bound_points(const tl_vec3 *points, uint32_t count, tl_box *bounds)
