@@ -1,6 +1,10 @@
 /* Gauss-Seidel passes over contact rows. */
 #include "kernels/contact.h"
 
+/* As rows.h says. */
+#define LEAK 0.04F
+#define CORRECTION 0.046F
+
 /* Deep overlaps are undone no faster than this (m/s), and leave no speed behind. */
 #define MOST_PUSH_SPEED 2.0F
 
@@ -96,13 +100,13 @@ TL_INLINE void correct(const tl_batch *batch, tlw_contacts *contacts, uint32_t p
     if (tl_tops_up_before_kick(batch))
         top_up(contacts, points);
     float rate = 1 / batch->span;
-    float leak = tl_leak(batch);
+    float leak = tl_leak(batch, LEAK);
     pass state;
     for (uint32_t i = 0; i < points; i++) {
         const tlw_point_row *row = &contacts->rows[i];
         tlw_mask apart = row->separation > 0;
         tlw_float bias = tlw_pick(apart, row->separation * rate,
-                                  tlw_max(row->separation * (TL_CORRECTION * rate), tlw_splat(-MOST_PUSH_SPEED)));
+                                  tlw_max(row->separation * (CORRECTION * rate), tlw_splat(-MOST_PUSH_SPEED)));
         state.wants[i] = -(tlw_when(~apart, row->impulse * leak) + row->mass * bias);
     }
     solve(&state, batch, contacts, points);

@@ -2,8 +2,12 @@
 #include "kernels/joint_rows.h"
 #include "world/joints.h"
 
+/* As rows.h says. A joint heals faster than a contact, which keeps a whipping chain together. */
+#define LEAK 0.1F
+#define CORRECTION 0.14F
+
 /* A joint that has been pulled apart closes no faster than this (m/s or rad/s). */
-#define MOST_PULL_SPEED 8.0F
+#define MOST_PULL_SPEED 4.0F
 
 typedef struct bundle_at {
     tlw_joints *joints;
@@ -98,6 +102,30 @@ TL_OUTLINE void solve_springs(const tl_batch *batch, tlw_joints *joints, tl_layo
     }
 }
 
+/* Gives the row the yield and the speed that it will have once the block has answered. A door then meets its stop with
+ * its inertia about the hinge, and does not rebound. */
+TL_INLINE void see_through_block(const tlw_joints *joints, tl_layout layout, const tlw_couple *couple, lone_row *lone)
+{
+    tlw_float couplings[TL_MAX_RIGID_ROWS];
+    tlw_float speeds[TL_MAX_RIGID_ROWS];
+    tlw_float least = 1e-5F * lone->yield;
+    for (int i = 0; i < layout.rigid; i++) {
+        const tlw_joint_row *row = &joints->rows[i];
+        tlw_vec3 push = i < layout.pushes ? row->direction : TLW_ZERO3;
+        couplings[i] =
+            tlw_angular_yield(&row->levers, &lone->row->levers) + tlw_linear_yield(&joints->ends, push, lone->push);
+        speeds[i] = tlw_turning(&row->levers, couple) + tlw_parting(push, couple);
+        for (int k = 0; k < i; k++) {
+            couplings[i] -= joints->factor[tl_entry(i, k)] * couplings[k];
+            speeds[i] -= joints->factor[tl_entry(i, k)] * speeds[k];
+        }
+        tlw_float share = couplings[i] * joints->factor[tl_entry(i, i)];
+        lone->yield -= share * couplings[i];
+        lone->speed -= share * speeds[i];
+    }
+    lone->yield = tlw_max(lone->yield, least);
+}
+
 /* The speed at which a row may close a gap to its limit. Past the limit, it must come back. */
 TL_INLINE tlw_float allowance(tlw_float gap, float rate, float correction)
 {
@@ -108,15 +136,16 @@ TL_OUTLINE void solve_limits(const tl_batch *batch, tlw_joints *joints, tl_layou
                              tlw_couple *couple)
 {
     float rate = 1 / batch->span;
-    float correction = correcting ? TL_CORRECTION : 0;
+    float correction = correcting ? CORRECTION : 0;
     for (int i = layout.springs_end; i < layout.count; i++) {
         lone_row lone = lone_row_at(joints, i, tl_row_pushes(layout, i), couple);
+        see_through_block(joints, layout, couple, &lone);
         const tlw_joint_row *row = lone.row;
         bool is_cone = layout.kind == TL_JOINT_BALL && i == layout.count - 1;
         tlw_float below = row->value - (is_cone ? tlw_splat(-TL_NO_LIMIT) : joints->lower);
         tlw_float above = (is_cone ? joints->cone : joints->upper) - row->value;
         tlw_float mass = tlw_reciprocal(lone.yield);
-        tlw_float leak = tlw_when(tlw_min(below, above) <= 0, tlw_splat(correcting ? tl_leak(batch) : 0));
+        tlw_float leak = tlw_when(tlw_min(below, above) <= 0, tlw_splat(correcting ? tl_leak(batch, LEAK) : 0));
         tlw_float unbounded = row->impulse - row->impulse * leak - mass * lone.speed;
         tlw_float impulse = tlw_max(unbounded - mass * allowance(below, rate, correction), TLW_ZERO) +
                             tlw_min(unbounded + mass * allowance(above, rate, correction), TLW_ZERO);
@@ -193,9 +222,9 @@ TL_INLINE void correct(const tl_batch *batch, tlw_joints *joints, tl_layout layo
     tlw_float most = tlw_splat(MOST_PULL_SPEED);
     tl_each_row (i, 0, layout.rigid)
         speeds[i] = row_speed(joints, layout, i, &couple) +
-                    tlw_clamp(joints->rows[i].value * (TL_CORRECTION / substep), -most, most);
+                    tlw_clamp(joints->rows[i].value * (CORRECTION / substep), -most, most);
     add_curvature(joints, layout, &couple, substep, speeds);
-    solve_block(joints, layout, speeds, tl_leak(batch), &couple);
+    solve_block(joints, layout, speeds, tl_leak(batch, LEAK), &couple);
     tlw_store_couple(batch, &joints->ends, &couple);
 }
 

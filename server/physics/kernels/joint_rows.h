@@ -136,8 +136,11 @@ TL_OUTLINE void tlw_set_ball_rows(tlw_joints *joints, const tlw_joint_pose *pose
     tlw_quat relative = tlw_follow_twist(joints, pose);
     tlw_vec3 axis_a = tlw_basis_of(pose->frame_a).x;
     tlw_vec3 axis_b = tlw_basis_of(pose->frame_b).x;
-    tlw_float agreement = tlw_max(1.0F + tlw_dot(axis_a, axis_b), tlw_splat(0.01F));
-    tlw_set_turn_row(joints, 6, tlw_scale(tlw_add(axis_a, axis_b), 1.0F / agreement), joints->angle);
+    /* The twist loses its meaning as the axes come to oppose each other, and its limit lets go. */
+tlw_float agreement = 1.0F + tlw_dot(axis_a, axis_b);
+tlw_mask defined = agreement > 0.15F;
+joints->angle = tlw_when(defined, joints->angle);
+tlw_set_turn_row(joints, 6, tlw_when3(defined, tlw_scale(tlw_add(axis_a, axis_b), 1.0F / agreement)), joints->angle);
 
     tlw_vec3 across = tlw_cross(axis_a, axis_b);
     tlw_float swing = tlw_angle_of(tlw_sqrt(relative.y * relative.y + relative.z * relative.z),

@@ -4,16 +4,12 @@
 
 #include "kernels/solver_body.h"
 
-/* A row that is off its mark loses LEAK of its impulse in each substep, and asks for CORRECTION of its error back.
- * Together they make a stiff spring. A stack's sway is damped by what CORRECTION lacks of twice LEAK, and grows past
- * that. */
-#define TL_LEAK 0.04F
-#define TL_CORRECTION 0.046F
-
-/* The first substep's impulses are for half of one. */
-TL_INLINE float tl_leak(const tl_batch *batch)
+/* A row that is off its mark loses a share of its impulse in each substep, its leak, and asks for a share of its error
+ * back, its correction. Together they make a stiff spring. A stack's sway is damped by what the correction lacks of
+ * twice the leak, and grows past that. The first substep's impulses are for half of one, so they leak double. */
+TL_INLINE float tl_leak(const tl_batch *batch, float leak)
 {
-    return batch->substep == 0 ? 2 * TL_LEAK : TL_LEAK;
+    return batch->substep == 0 ? 2 * leak : leak;
 }
 
 /* What a unit impulse along a row does to each body's spin, in the solver's units. */

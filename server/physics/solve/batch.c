@@ -13,6 +13,8 @@ void tl_batch_free(tl_batch *batch)
     tl_array_free(&batch->chunks);
     tl_array_free(&batch->waves);
     tl_array_free(&batch->overflow);
+    tl_array_free(&batch->scheduled);
+    tl_array_free(&batch->last_waves);
     tl_array_free(&batch->memory);
 }
 
@@ -44,21 +46,38 @@ static uint64_t overflow_key(const tl_link *link)
 {
     return link->joint_type ? (uint64_t)TL_NONE << 32 | link->constraint : (uint64_t)link->a << 32 | link->b;
 }
+/* Puts the link in the first wave after those of all earlier links that share a body with it. The result is that of
+ * solving them one at a time, but those that do not meet go side by side. */
+static void schedule(tl_batch *batch, const tl_world *world, const tl_link *link)
+{
+    uint32_t unused = 0;
+    uint32_t *last_a = link->a & TL_FIXED_END ? &unused : &batch->last_waves.items[world->nodes.items[link->a].slot];
+    uint32_t *last_b = link->b & TL_FIXED_END ? &unused : &batch->last_waves.items[world->nodes.items[link->b].slot];
+    uint64_t wave = *last_a = *last_b = 1 + (*last_a > *last_b ? *last_a : *last_b);
+    *tl_array_add(&batch->scheduled) = (tl_keyed){.key = wave * BUCKETS + bucket_of(link), .item = link};
+}
+
 static void place_overflow(tl_batch *batch, const tl_world *world, uint32_t first)
 {
+    batch->scheduled.count = 0;
+    if (batch->overflow.count == 0)
+        return;
+    tl_array_resize(&batch->last_waves, batch->own_count);
+    memset(batch->last_waves.items, 0, batch->own_count * sizeof *batch->last_waves.items);
     tl_sort_keyed(&batch->overflow);
-    for (uint32_t i = 0; i < batch->overflow.count; i++) {
-        if (i > 0 && batch->overflow.items[i].key == batch->overflow.items[i - 1].key)
-            continue;
-        const tl_link *link = batch->overflow.items[i].item;
+    tl_array_each (next, &batch->overflow) {
+        const tl_link *link = next->item;
         if (link->joint_type) {
-            batch->items.items[first++] = item_for(batch, world, link);
-            continue;
+            schedule(batch, world, link);
+        } else if (next == batch->overflow.items || next->key != next[-1].key) {
+            tl_each_contact (contact, world, &world->pairs.items[world->contacts.items[link->constraint].pair])
+                if (contact->color == TL_OVERFLOW_COLOR)
+                    schedule(batch, world, &world->links.items[contact->link]);
         }
-        tl_each_contact (contact, world, &world->pairs.items[world->contacts.items[link->constraint].pair])
-            if (contact->color == TL_OVERFLOW_COLOR)
-                batch->items.items[first++] = item_for(batch, world, &world->links.items[contact->link]);
     }
+    tl_sort_keyed(&batch->scheduled);
+    tl_array_each (next, &batch->scheduled)
+        batch->items.items[first++] = item_for(batch, world, next->item);
 }
 
 /* Sorts the links into items, and leaves in `ends` where each bucket ends. */
@@ -83,11 +102,11 @@ static void place_items(tl_batch *batch, const tl_world *world, const tl_group *
     place_overflow(batch, world, group->link_count - batch->overflow.count);
 }
 
-static void cut_run(tl_batch *batch, uint32_t first, uint32_t end, uint32_t most)
+static void cut_run(tl_batch *batch, uint32_t first, uint32_t end)
 {
-    for (; first < end; first += most)
+    for (; first < end; first += CHUNK_SIZE)
         *tl_array_add(&batch->chunks) = (tl_chunk){.first = first,
-                                                   .count = end - first < most ? end - first : most,
+                                                   .count = end - first < CHUNK_SIZE ? end - first : CHUNK_SIZE,
                                                    .joint_type = batch->items.items[first].joint_type};
 }
 
@@ -100,12 +119,18 @@ static void cut_into_chunks(tl_batch *batch, const uint32_t ends[BUCKETS])
         if (runs[TL_JOINT_TYPES] == first)
             continue;
         for (uint32_t type = 0; type <= TL_JOINT_TYPES; first = runs[type++])
-            cut_run(batch, first, runs[type], CHUNK_SIZE);
+            cut_run(batch, first, runs[type]);
         tl_indices_add(&batch->waves, batch->chunks.count);
     }
-    for (; first < batch->items.count; first++) {
-        cut_run(batch, first, first + 1, 1);
-        tl_indices_add(&batch->waves, batch->chunks.count);
+    const tl_keyed *scheduled = batch->scheduled.items;
+    for (uint32_t end = first + 1; end <= batch->items.count; end++, scheduled++) {
+        bool ends_wave = end == batch->items.count || scheduled[0].key / BUCKETS != scheduled[1].key / BUCKETS;
+        if (ends_wave || batch->items.items[end].joint_type != batch->items.items[first].joint_type) {
+            cut_run(batch, first, end);
+            first = end;
+        }
+        if (ends_wave)
+            tl_indices_add(&batch->waves, batch->chunks.count);
     }
 }
 

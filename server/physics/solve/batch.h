@@ -52,9 +52,10 @@ typedef struct tl_batch {
 
     TL_ARRAY(tl_batch_item) items;
     TL_ARRAY(tl_chunk) chunks;
-    tl_indices waves; /* The ends of runs of chunks that share no body. */
-    tl_keyed_array overflow;
-    TL_ARRAY(char) memory; /* The kernels' bundles: first the bodies', then the chunks'. */
+    tl_indices waves;                   /* The ends of runs of chunks that share no body. */
+    tl_keyed_array overflow, scheduled; /* The links of the overflow color: as they were found, and by wave. */
+    tl_indices last_waves;              /* By slot. */
+    TL_ARRAY(char) memory;              /* The kernels' bundles: first the bodies', then the chunks'. */
 } tl_batch;
 
 typedef enum tl_body_stage { TL_LOAD_BODIES, TL_KICK, TL_DRIFT, TL_FINISH_BODIES } tl_body_stage;

@@ -8,7 +8,7 @@
 
 #define TL_COLORS 64
 
-/* For a body that has used up the others. These constraints are solved one at a time. */
+/* For a body that has used up the others. These constraints are put in order anew in each step. */
 #define TL_OVERFLOW_COLOR (TL_COLORS - 1)
 
 /* Marks an end of a link that is static or kinematic. The world, which is TL_NONE, has it too. */

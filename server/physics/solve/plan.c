@@ -10,7 +10,7 @@
 #define MOST_GIVE 0.004F
 #define LOAD_MEMORY 1.0F
 
-enum { GROUP_SIZE = 768, SMALL_ISLAND = 64 };
+enum { GROUP_SIZE = 768, SMALL_ISLAND = 64, LARGE_ISLAND_LEVELS = 5 };
 
 void tl_plan_free(tl_plan *plan)
 {
@@ -126,7 +126,9 @@ static void choose_level(const tl_world *world, tl_island *island)
     island->load = tl_max(lasting_load(world, island), island->past_load * (1 - tl_min(world->dt / LOAD_MEMORY, 1)));
     while (island->level > 0 && give_at(world, island->load, island->level - 1) < MOST_GIVE / 4)
         island->level--;
-    while (island->level < TL_LEVELS - 1 && give_at(world, island->load, island->level) > MOST_GIVE)
+    uint8_t top = (island->link_count > SMALL_ISLAND ? LARGE_ISLAND_LEVELS : TL_LEVELS) - 1;
+    island->level = island->level < top ? island->level : top;
+    while (island->level < top && give_at(world, island->load, island->level) > MOST_GIVE)
         island->level++;
 }
 

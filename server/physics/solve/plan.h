@@ -8,7 +8,7 @@
 #include "math/array.h"
 
 /* An island takes the usual substeps, times 2 to the power of a level below this. */
-#define TL_LEVELS 5
+#define TL_LEVELS 7
 
 typedef struct tl_island {
     uint32_t first_body, body_count;

@@ -297,6 +297,22 @@ static void test_bad_joints_are_refused(void **unused)
     tl_world_destroy(world);
 }
 
+static void test_door_does_not_rebound_from_its_stop(void **unused)
+{
+    (void)unused;
+    for (int i = 0; i < 8; i++) {
+        tl_world *world = empty_space();
+        tl_body_id door =
+            add(world, box(1, 2, 0.1F), (tl_body_def){.position.x = 0.5, .velocity.z = -1.5F, .angular_velocity.y = 3});
+        tl_joint_def def = joint_at(world, TL_JOINT_HINGE, the_world, door, (tl_point){0}, tl_along(1, 1));
+        def.upper = 1 + 0.006F * (float)i;
+        join(world, def);
+        run(world, 30);
+        assert_near3(state_of(world, door).angular_velocity, 0, 0, 0, 0.03);
+        tl_world_destroy(world);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -313,6 +329,7 @@ int main(void)
         cmocka_unit_test(test_hub_with_more_joints_than_colors_holds_them_all),
         cmocka_unit_test(test_joints_keep_momentum_and_add_no_energy),
         cmocka_unit_test(test_bad_joints_are_refused),
+        cmocka_unit_test(test_door_does_not_rebound_from_its_stop),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
