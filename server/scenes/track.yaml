@@ -28,9 +28,9 @@ templates:
         # The keel resists sliding sideways and nothing else. It lies aft, so it also turns the nose into the slide.
         fins:
           - {name: keel, position: [0, 0, -0.5], drag: [400, 0, 0]}
-        # The top speed is max_force / drag = 15 m/s.
+        # The top speed is max_force / drag = 12 m/s.
         thrusters:
-          - &fan {name: left, position: [0.8, 0, -1.4], direction: [0, 0, 1], max_force: 450, drag: 30, min_throttle: -1}
+          - &fan {name: left, position: [0.8, 0, -1.4], direction: [0, 0, 1], max_force: 360, drag: 30, min_throttle: -1}
           - {<<: *fan, name: right, position: [-0.8, 0, -1.4]}
 
 bodies:

@@ -167,7 +167,7 @@ static void drive(fixture *test, tl_player_id player, const char *command)
 static void test_rocket_leans_lands_softly_and_can_take_off(void **state)
 {
     fixture *test = open_scene(state, "rocket");
-    assert_near(2 * asin(run_to(test, 300).rotation.z), 0.15, 0.005);
+    assert_near(2 * asinf(run_to(test, 300).rotation.z), 0.15, 0.005);
     assert_near(run_to(test, 840).velocity.y, 0, 0.5);
     assert_int_equal(test->line.event_count, 0);
     tl_body_state landed = run_to(test, 1200);
@@ -202,6 +202,24 @@ static void test_track_craft_hover_and_red_laps_without_touching(void **state)
     assert_at_least(named(test, "blue")->position[0], 0.3);
 }
 
+static void test_hills_round_things_roll_to_the_valleys_floor(void **state)
+{
+    fixture *test = open_scene(state, "hills");
+    run_to(test, 3600);
+    for (uint32_t id = 2; id <= tl_room_last_body_id(test->room); id++) {
+        const Tl__Body *described = tl_room_body_description(test->room, id);
+        tl_body_state now = body(test, id);
+        assert_at_least(now.position.y, 0.35);
+        assert_true(now.asleep);
+        if (described->shapes[0]->kind_case != TL__SHAPE__KIND_HULL)
+            assert_at_most(hypot(now.position.x, now.position.z), 6);
+    }
+    double before = named(test, "boulder")->position[0];
+    drive(test, 1, "force: {body: boulder, world: [2000, 0, 0], ticks: 180}");
+    run_to(test, 3780);
+    assert_at_least(named(test, "boulder")->position[0], before + 5);
+}
+
 static void test_crane_reaches_its_stops_and_breaks_its_shackle(void **state)
 {
     fixture *test = open_scene(state, "crane");
@@ -231,6 +249,7 @@ int main(void)
         cmocka_unit_test_setup_teardown(test_arena_scatters_crates_and_comes_to_rest, set_up, tear_down),
         cmocka_unit_test_setup_teardown(test_rocket_leans_lands_softly_and_can_take_off, set_up, tear_down),
         cmocka_unit_test_setup_teardown(test_track_craft_hover_and_red_laps_without_touching, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(test_hills_round_things_roll_to_the_valleys_floor, set_up, tear_down),
         cmocka_unit_test_setup_teardown(test_crane_reaches_its_stops_and_breaks_its_shackle, set_up, tear_down),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
