@@ -23,8 +23,8 @@ static uint64_t mix_events(uint64_t hash, const tl_world *world, uint32_t *kinds
     const tl_event *events = tl_world_events(world, &count);
     for (const tl_event *event = events; count > 0; count--, event++) {
         *kinds |= 1U << event->kind;
-        const uint32_t labels[] = {event->kind, event->a.index, event->b.index};
-        hash = mix_value(mix_value(hash, labels), event->impulse);
+        hash = mix_value(mix_value(hash, event->kind), event->impulse);
+        hash = mix_value(mix_value(hash, event->a), event->b);
     }
     return hash;
 }

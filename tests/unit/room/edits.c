@@ -182,8 +182,9 @@ static void test_spawning_and_removing_leaves_memory_flat(void **state)
 {
     fixture *test = *state;
     must_open(test, YARD);
-    const char *const cycle[] = {SPAWN_PAIR, "spawn: {body: {name: q, position: [0, 21, 0], shapes: [{" WEDGE "}]}}",
-                                 "set: {body: p, mass: 3}", "remove: {instance: p}", "remove: {body: q}"};
+    const char *spawn_wedge = "spawn: {body: {name: q, position: [0, 21, 0], shapes: [{" WEDGE "}]}}";
+    const char *const cycle[] = {SPAWN_PAIR, spawn_wedge, "set: {body: p, mass: 3}", "remove: {instance: p}",
+                                 "remove: {body: q}"};
     tl_room_input inputs[5];
     for (size_t i = 0; i < 5; i++)
         inputs[i] = (tl_room_input){0, command_from(&test->pool, cycle[i])};
