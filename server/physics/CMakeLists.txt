@@ -1,5 +1,5 @@
 # What the library links beside libm, and hands on to those who link it statically. xxHash is used only as a header.
-pkg_check_modules(PHYSICS_NEEDS REQUIRED IMPORTED_TARGET qhull_r)
+pkg_check_modules(PHYSICS_NEEDS REQUIRED IMPORTED_TARGET qhull_r sleef)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 set(CMAKE_C_VISIBILITY_PRESET hidden)
@@ -10,7 +10,7 @@ set(TL_PHYSICS_OPTIONS -fno-math-errno -Wno-psabi CACHE INTERNAL "")
 
 # Compiles the kernels for one SIMD level. Further arguments are compiler options.
 function(tl_add_kernels set level lanes)
-    set(sources contact_prepare contact_solve fly joint predict review solver_body table)
+    set(sources contact_prepare contact_solve fly joint predict review solver_body table tape)
     list(TRANSFORM sources REPLACE "(.+)" "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/kernels/\\1.c")
     add_library(tl_kernels_${set} OBJECT ${sources})
     target_include_directories(tl_kernels_${set} PRIVATE ${CMAKE_CURRENT_FUNCTION_LIST_DIR}
@@ -50,6 +50,19 @@ tl_add_layer(tl_physics
     geometry/hull.c
     geometry/mesh.c
     geometry/outline.c
+    lagrange/compile.c
+    lagrange/constraints.c
+    lagrange/couple.c
+    lagrange/define.c
+    lagrange/derive.c
+    lagrange/dynamics.c
+    lagrange/graph.c
+    lagrange/integrate.c
+    lagrange/mechanisms.c
+    lagrange/parse.c
+    lagrange/step.c
+    lagrange/tape.c
+    lagrange/terms.c
     math/array.c
     math/matrix.c
     math/slots.c

@@ -1,6 +1,7 @@
 #include "collide/pairs.h"
 
 #include "collide/broad.h"
+#include "lagrange/mechanisms.h"
 #include "world/activity.h"
 #include "world/events.h"
 #include "world/joints.h"
@@ -17,7 +18,8 @@ bool tl_may_pair(const tl_world *world, uint32_t body, uint32_t other)
     bool can_meet = a->motion == TL_MOTION_DYNAMIC || b->motion == TL_MOTION_DYNAMIC ||
                     ((a->has_sensor || b->has_sensor) && (lists_neighbors(a) || lists_neighbors(b)));
     return body != other && can_meet && a->layers & b->mask && b->layers & a->mask &&
-           !tl_are_jointed(world, body, other);
+           !tl_are_jointed(world, body, other) &&
+           ((a->mechanism & b->mechanism) == TL_NONE || !tl_mechanism_keeps_apart(world, body, other));
 }
 
 uint32_t tl_pair_find(const tl_world *world, uint32_t body, uint32_t other)

@@ -21,6 +21,10 @@ void tl_craft_begin_step(tl_world *world);
 /* Before anything is put to sleep: takes the burned fuel, and drops this step's forces. */
 void tl_craft_end_step(tl_world *world);
 
+/* The row-major 6 by 6 matrix that takes the velocity and spin, in the body's frame, to the force and torque against
+ * them. */
+void tl_drag_coefficients(const tl_world *world, uint32_t body, double coefficients[36]);
+
 /* Sets the body's tl_drag for kicks of `span` seconds. */
 void tl_prepare_drag(const tl_world *world, uint32_t body, float span);
 

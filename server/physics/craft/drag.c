@@ -32,6 +32,14 @@ static matrix drag_matrix(const tl_craft *craft, double span)
     return drag;
 }
 
+void tl_drag_coefficients(const tl_world *world, uint32_t body, double coefficients[36])
+{
+    const tl_craft *craft = world->bodies.items[body].craft;
+    matrix drag = craft ? drag_matrix(craft, 1) : (matrix){0};
+    for (int i = 0; i < N * N; i++)
+        coefficients[i] = drag.at[i];
+}
+
 static matrix mass_matrix(const tl_body *body, const tl_body_dynamics *dynamics)
 {
     tl_tensor inertia = {0};

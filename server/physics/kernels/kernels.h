@@ -2,6 +2,7 @@
 #ifndef TL_KERNELS_KERNELS_H
 #define TL_KERNELS_KERNELS_H
 
+#include "lagrange/tape.h"
 #include "world/world.h"
 
 /* Sets each body's travel and swing. Lists those that leave their box, and those that are about to be too fast. */
@@ -20,12 +21,16 @@ typedef void tl_body_kernel(tl_world *world, tl_worker *worker, const tl_batch *
 typedef void tl_constraint_kernel(tl_world *world, tl_worker *worker, const tl_batch *batch, tl_constraint_stage stage,
                                   const tl_chunk *chunk);
 
+/* Runs a whole tape on registers of TL_TAPE_WIDTH doubles, which are aligned to a cache line. */
+typedef void tl_tape_kernel(const tl_tape *tape, double *registers);
+
 typedef struct tl_kernels {
     tl_simd level;
     uint32_t lanes;
     tl_predict_kernel *predict;
     tl_review_kernel *review;
     tl_fly_kernel *fly;
+    tl_tape_kernel *run_tape;
     tl_body_kernel *move_bodies;
     tl_constraint_kernel *solve_contacts, *solve_joints;
     size_t (*body_bundle_size)(void);
@@ -48,6 +53,7 @@ extern const tl_kernels tl_baseline_kernels, tl_avx2_kernels, tl_avx512_kernels;
 tl_predict_kernel TL_KERNEL(predict);
 tl_review_kernel TL_KERNEL(review);
 tl_fly_kernel TL_KERNEL(fly);
+tl_tape_kernel TL_KERNEL(run_tape);
 tl_body_kernel TL_KERNEL(move_bodies);
 tl_constraint_kernel TL_KERNEL(solve_contacts), TL_KERNEL(solve_joints);
 void TL_KERNEL(prepare_contacts)(const tl_world *world, const tl_batch *batch, const tl_chunk *chunk);

@@ -59,6 +59,21 @@ TL_INLINE void store_response(const tl_batch *batch, const tlw_indices *slots, c
     tlw_scatter_field(batch->responses, *slots, below, ((tlw_quat){angular->yx, angular->zx, angular->zy, TLW_ZERO}));
 }
 
+/* A mechanism has already taken all forces into account for its bodies. */
+static void follow_guides(const tl_batch *batch, const tlw_indices *slots, const tlw_triangle *factor, bundle *lanes)
+{
+    tlw_quat linear = tlw_gather_field(batch->guides, *slots, linear);
+    tlw_vec3 angular = tlw_imaginary(tlw_gather_field(batch->guides, *slots, angular));
+    tlw_mask unguided = linear.w == 0;
+    lanes->acceleration = (tlw_screw){
+        tlw_add(tlw_when3(unguided, lanes->acceleration.linear), tlw_imaginary(linear)),
+        tlw_add(tlw_when3(unguided, lanes->acceleration.angular), tlw_triangle_apply_transposed(factor, angular))};
+    lanes->linear_damping = tlw_when(unguided, lanes->linear_damping);
+    lanes->angular_damping = tlw_when(unguided, lanes->angular_damping);
+    tlw_each (lane)
+        lanes->drag.lane[lane] &= (uint32_t)unguided[lane];
+}
+
 static void load(const tl_world *world, const tl_batch *batch, bundle *lanes, uint32_t first)
 {
     tlw_bodies bodies;
@@ -80,12 +95,15 @@ static void load(const tl_world *world, const tl_batch *batch, bundle *lanes, ui
     lanes->unforced = (tlw_screw){bodies.speed.linear, tlw_triangle_apply_transposed(&factor, spin)};
     lanes->linear_damping = bodies.linear_damping;
     lanes->angular_damping = bodies.angular_damping;
-    lanes->linear_span = tlw_damped_span(bodies.linear_damping, batch->span / 2);
-    lanes->angular_span = tlw_damped_span(bodies.angular_damping, batch->span / 2);
+
     lanes->drag = bodies.drag;
     lanes->any_drag = bodies.any_drag;
 
     tlw_indices slots = tlw_count_from(first);
+    if (batch->articulated)
+        follow_guides(batch, &slots, &factor, lanes);
+    lanes->linear_span = tlw_damped_span(lanes->linear_damping, batch->span / 2);
+    lanes->angular_span = tlw_damped_span(lanes->angular_damping, batch->span / 2);
     response.acceleration = tlw_length(lanes->acceleration.linear);
     store_response(batch, &slots, &response);
     tlw_store_speed(batch, &slots, lanes->unforced);

@@ -6,6 +6,7 @@ const tl_kernels TL_KERNEL(kernels) = {
     .predict = TL_KERNEL(predict),
     .review = TL_KERNEL(review),
     .fly = TL_KERNEL(fly),
+    .run_tape = TL_KERNEL(run_tape),
     .move_bodies = TL_KERNEL(move_bodies),
     .solve_contacts = TL_KERNEL(solve_contacts),
     .solve_joints = TL_KERNEL(solve_joints),

@@ -9,6 +9,8 @@ void tl_batch_free(tl_batch *batch)
     tl_array_free(&batch->bodies);
     tl_array_free(&batch->states);
     tl_array_free(&batch->responses);
+    tl_array_free(&batch->guides);
+    tl_array_free(&batch->mechanisms);
     tl_array_free(&batch->items);
     tl_array_free(&batch->chunks);
     tl_array_free(&batch->waves);
@@ -163,6 +165,7 @@ void tl_batch_fill(tl_batch *batch, const tl_world *world, uint32_t group)
     batch->substeps = planned->substeps;
     batch->span = world->dt / (float)planned->substeps;
     batch->bouncy = planned->bouncy;
+    batch->articulated = planned->articulated;
     batch->own_count = planned->body_count;
     tl_array_resize(&batch->bodies, planned->body_count);
     memcpy(batch->bodies.items, world->plan.bodies.items + planned->first_body, planned->body_count * sizeof(uint32_t));

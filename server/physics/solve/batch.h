@@ -23,6 +23,11 @@ typedef struct tl_solver_response {
     tl_quad below;        /* Its entries yx, zx and zy. */
 } tl_solver_response;
 
+/* The accelerations of a body that a mechanism places. The fourth of `linear` is 1 for such a body, and else 0. */
+typedef struct tl_solver_guide {
+    tl_quad linear, angular;
+} tl_solver_guide;
+
 /* A constraint, and where its bodies are in the batch. */
 typedef struct tl_batch_item {
     uint32_t slot_a, slot_b;
@@ -41,7 +46,7 @@ typedef struct tl_batch {
     uint32_t substeps;
     uint32_t substep; /* The one under way. */
     float span;       /* Of a substep (s). */
-    bool bouncy;
+    bool bouncy, articulated;
 
     /* Slots: the group's bodies, then a copy of a moving kinematic body for each constraint on it, then for each chunk
      * a body that stands still. So no two threads ever write to one. */
@@ -49,6 +54,9 @@ typedef struct tl_batch {
     uint32_t own_count;
     TL_ARRAY(tl_solver_body) states;
     TL_ARRAY(tl_solver_response) responses;
+
+    TL_ARRAY(tl_solver_guide) guides; /* These two only if it is articulated. */
+    tl_indices mechanisms;
 
     TL_ARRAY(tl_batch_item) items;
     TL_ARRAY(tl_chunk) chunks;

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "world/world.h"
+#include "lagrange/mechanisms.h"
 
 #define SUBSTEP_RATE 240
 
@@ -35,6 +35,24 @@ static uint32_t dynamic_end(const tl_link *link)
     return link->a < link->b ? link->a : link->b;
 }
 
+static void join(tl_node *nodes, uint32_t root, uint32_t body)
+{
+    uint32_t other = root_of(nodes, body);
+    nodes[root < other ? other : root].parent = root < other ? root : other;
+}
+
+/* A mechanism is in the solver whole, or not at all. */
+static void join_mechanism(tl_world *world, uint32_t index)
+{
+    tl_node *nodes = world->nodes.items;
+    uint32_t touched = TL_NONE;
+    for (uint32_t place = 0, body = 0; (body = tl_mechanism_body(world, index, place)) != TL_NONE; place++)
+        touched = nodes[body].parent != TL_NONE ? body : touched;
+    for (uint32_t place = 0, body = 0; touched != TL_NONE && (body = tl_mechanism_body(world, index, place)) != TL_NONE;
+         place++)
+        join(nodes, root_of(nodes, touched), body);
+}
+
 static void join_linked_bodies(tl_world *world)
 {
     tl_node *nodes = world->nodes.items;
@@ -44,11 +62,11 @@ static void join_linked_bodies(tl_world *world)
     }
     tl_array_each (link, &world->links) {
         uint32_t a = root_of(nodes, dynamic_end(link));
-        if ((link->a | link->b) & TL_FIXED_END)
-            continue;
-        uint32_t b = root_of(nodes, link->a + link->b - dynamic_end(link));
-        nodes[a < b ? b : a].parent = a < b ? a : b;
+        if (!((link->a | link->b) & TL_FIXED_END))
+            join(nodes, a, link->a + link->b - dynamic_end(link));
     }
+    for (uint32_t index = 0; index < world->mechanisms.count; index++)
+        join_mechanism(world, index);
 }
 
 static void add_to_island(tl_world *world, uint32_t body)
@@ -63,6 +81,7 @@ static void add_to_island(tl_world *world, uint32_t body)
     tl_island *island = &world->plan.islands.items[node->island];
     node->slot = island->body_count++;
     island->past_load = tl_max(island->past_load, node->load);
+    island->articulated |= node->mechanism != TL_NONE;
     island->lightest = tl_min(island->lightest, node->mass);
     island->heaviest = tl_max(island->heaviest, node->mass);
     island->level = node->level > island->level ? node->level : island->level;
@@ -83,7 +102,8 @@ static void find_islands(tl_world *world)
         } else {
             node->level = 0;
             node->load = 0;
-            tl_indices_add(&world->plan.free_bodies, *body);
+            if (node->mechanism == TL_NONE)
+                tl_indices_add(&world->plan.free_bodies, *body);
         }
     }
     tl_array_each (link, &world->links) {
@@ -135,17 +155,18 @@ static void choose_level(const tl_world *world, tl_island *island)
 static void pack_islands(tl_world *world)
 {
     tl_plan *plan = &world->plan;
-    uint32_t open[TL_LEVELS][2];
+    uint32_t open[TL_LEVELS][2][2];
     memset(open, 0xff, sizeof open);
     tl_array_each (island, &plan->islands) {
         choose_level(world, island);
-        uint32_t *index = &open[island->level][island->bouncy];
+        uint32_t *index = &open[island->level][island->bouncy][island->articulated];
         if (*index == TL_NONE || plan->groups.items[*index].body_count + plan->groups.items[*index].link_count +
                                          island->body_count + island->link_count >
                                      GROUP_SIZE) {
             *index = plan->groups.count;
-            *tl_array_add(&plan->groups) =
-                (tl_group){.substeps = substeps_at(world, island->level), .bouncy = island->bouncy};
+            *tl_array_add(&plan->groups) = (tl_group){.substeps = substeps_at(world, island->level),
+                                                      .bouncy = island->bouncy,
+                                                      .articulated = island->articulated};
         }
         tl_group *group = &plan->groups.items[*index];
         island->group = *index;

@@ -18,6 +18,7 @@ typedef struct tl_island {
     float load, past_load;
     uint8_t level;
     bool bouncy, untried;
+    bool articulated; /* It has a mechanism. */
 } tl_island;
 
 /* Its islands all need the same work, so none's result depends on which others it is packed with. */
@@ -25,7 +26,7 @@ typedef struct tl_group {
     uint32_t first_body, body_count;
     uint32_t first_link, link_count;
     uint32_t substeps;
-    bool bouncy;
+    bool bouncy, articulated;
 } tl_group;
 
 typedef struct tl_plan {

@@ -1,8 +1,12 @@
 /* The substeps: a leapfrog, with a solver pass on each side of every drift. The first kick is a half, and another half
  * comes before the last pass, so a constant force gives an exact parabola. */
 #include "kernels/kernels.h"
+#include "lagrange/mechanisms.h"
 
 enum { BOUNCE_ROUNDS = 4, SLOTS_PER_PIECE = 16 * TL_WIDEST };
+
+/* A contact feels only its own body of a mechanism, so it takes more rounds to feel the rest. */
+enum { ARTICULATED_BOUNCE_ROUNDS = 48 };
 
 /* A group with more constraints than this is worth a barrier after each color. */
 enum { LARGE_GROUP = 2048 };
@@ -49,7 +53,7 @@ static void bodies(crew *team, tl_body_stage stage)
     run(team, count, SLOTS_PER_PIECE, work_on_bodies);
 }
 
-static void constraints(crew *team, tl_constraint_stage stage)
+static void sweep(crew *team, tl_constraint_stage stage)
 {
     team->constraint_stage = stage;
     team->first_chunk = 0;
@@ -59,10 +63,19 @@ static void constraints(crew *team, tl_constraint_stage stage)
     }
 }
 
+static void constraints(crew *team, tl_constraint_stage stage)
+{
+    sweep(team, stage);
+    if (team->batch->articulated && stage != TL_AIM_BOUNCES)
+        tl_couple_pass(team->world, team->batch, stage);
+}
+
 static void solve_group(crew *team, uint32_t group)
 {
     tl_batch *batch = team->batch;
     tl_batch_fill(batch, team->world, group);
+    if (batch->articulated)
+        tl_couple_begin(team->world, batch);
     bodies(team, TL_LOAD_BODIES);
     constraints(team, TL_PREPARE);
     for (batch->substep = 0; batch->substep < batch->substeps; batch->substep++) {
@@ -75,10 +88,12 @@ static void solve_group(crew *team, uint32_t group)
     }
     if (batch->bouncy) {
         constraints(team, TL_START_BOUNCE);
-        for (int round = 2; round < BOUNCE_ROUNDS; round++)
+        for (int round = 2; round < (batch->articulated ? ARTICULATED_BOUNCE_ROUNDS : BOUNCE_ROUNDS); round++)
             constraints(team, TL_BOUNCE);
         constraints(team, TL_END_BOUNCE);
     }
+    if (batch->articulated)
+        tl_couple_end(team->world, batch);
     bodies(team, TL_FINISH_BODIES);
 }
 

@@ -2,6 +2,7 @@
 
 #include "collide/broad.h"
 #include "collide/pairs.h"
+#include "lagrange/mechanisms.h"
 #include "world/events.h"
 #include "world/joints.h"
 
@@ -130,7 +131,7 @@ void tl_sleep_resting_islands(tl_world *world)
         return;
     tl_array_each (island, &world->plan.islands) {
         const uint32_t *bodies = world->plan.bodies.items + island->first_body;
-        if (!is_at_rest(world, bodies, island->body_count))
+        if (island->articulated || !is_at_rest(world, bodies, island->body_count))
             continue;
         for (uint32_t i = 0; i < island->body_count; i++) {
             tl_halt(world, bodies[i]);
@@ -139,9 +140,8 @@ void tl_sleep_resting_islands(tl_world *world)
     }
 }
 
-static void freeze(tl_world *world, uint32_t body)
+void tl_freeze(tl_world *world, uint32_t body)
 {
-    tl_raise_event(world, TL_EVENT_OUT_OF_BOUNDS, body, TL_NONE);
     tl_array_each (tie, &world->bodies.items[body].joints)
         tl_joint_break(world, tie->pair);
     tl_pairs_destroy_all(world, body);
@@ -159,6 +159,11 @@ void tl_freeze_lost_bodies(tl_world *world)
         worker->lost.count = 0;
     }
     tl_sort_keyed(&world->sorted);
-    tl_array_each (lost, &world->sorted)
-        freeze(world, (uint32_t)lost->key);
+    tl_array_each (lost, &world->sorted) {
+        uint32_t body = (uint32_t)lost->key;
+        if (world->bodies.items[body].frozen)
+            continue;
+        tl_raise_event(world, TL_EVENT_OUT_OF_BOUNDS, body, TL_NONE);
+        (world->nodes.items[body].mechanism == TL_NONE ? tl_freeze : tl_freeze_mechanism_of)(world, body);
+    }
 }

@@ -16,6 +16,8 @@ void tl_resume(tl_world *world, uint32_t body);
 /* Puts to sleep the islands of this step's plan that have come to rest on something. */
 void tl_sleep_resting_islands(tl_world *world);
 
+void tl_freeze(tl_world *world, uint32_t body);
+
 /* Freezes and reports the bodies that the workers have listed as lost. */
 void tl_freeze_lost_bodies(tl_world *world);
 

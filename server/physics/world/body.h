@@ -86,6 +86,7 @@ typedef struct tl_body {
     tl_vec3 center_of_mass;
     float mass;
     uint32_t layers, mask;
+    uint32_t mechanism;     /* That it belongs to, engaged or not, or TL_NONE. */
     struct tl_craft *craft; /* Its thrusters, fins and rays, or NULL. */
     uint64_t user;
 } tl_body;

@@ -102,6 +102,7 @@ void tl_body_define(tl_world *world, uint32_t index, const tl_body_def *def, con
     *body = (tl_body){.awake_slot = TL_NONE,
                       .neighbors = body->neighbors,
                       .joints = body->joints,
+                      .mechanism = body->mechanism,
                       .motion = def->motion,
                       .report_contacts = def->report_contacts,
                       .generation = body->generation,
@@ -116,8 +117,9 @@ void tl_body_define(tl_world *world, uint32_t index, const tl_body_def *def, con
     world->speeds.items[index] = speed_of(def);
     world->dynamics.items[index] = dynamics_of(def, mass);
     world->bounds.items[index] = attach_shapes(body, def);
-    world->nodes.items[index] =
-        (tl_node){.mass = mass->mass, .guided = def->motion == TL_MOTION_DYNAMIC && def->locks & TURN_LOCKS};
+    world->nodes.items[index] = (tl_node){.mechanism = TL_NONE,
+                                          .mass = mass->mass,
+                                          .guided = def->motion == TL_MOTION_DYNAMIC && def->locks & TURN_LOCKS};
     tl_craft_attach(world, index, def);
 }
 

@@ -1,9 +1,9 @@
 /* Creating, changing and destroying bodies. */
 #include "collide/broad.h"
 #include "collide/pairs.h"
+#include "lagrange/mechanisms.h"
 #include "world/activity.h"
 #include "world/definition.h"
-
 #include "world/joints.h"
 
 static void extend_records(tl_world *world, uint32_t count)
@@ -11,7 +11,7 @@ static void extend_records(tl_world *world, uint32_t count)
     if (count <= world->bodies.count)
         return;
     while (world->bodies.count < count)
-        *tl_array_add(&world->bodies) = (tl_body){.generation = 1};
+        *tl_array_add(&world->bodies) = (tl_body){.generation = 1, .mechanism = TL_NONE};
     tl_array_resize(&world->places, count);
     tl_array_resize(&world->speeds, count);
     tl_array_resize(&world->dynamics, count);
@@ -54,6 +54,8 @@ tl_status tl_body_destroy(tl_world *world, tl_body_id body)
 {
     if (tl_world_find_body(world, body) == TL_NONE)
         return TL_NOT_FOUND;
+    if (world->bodies.items[body.index].mechanism != TL_NONE)
+        tl_mechanism_remove(world, world->bodies.items[body.index].mechanism);
     tl_joints_destroy_all(world, body.index);
     if (!world->bodies.items[body.index].frozen)
         tl_pairs_destroy_all(world, body.index);
@@ -89,10 +91,25 @@ static void review_pair(tl_world *world, uint32_t index)
         tl_pair_destroy(world, index);
 }
 
+static tl_status check_redefinition(const tl_world *world, tl_body_id body, const tl_body_def *def, tl_body_mass *mass)
+{
+    if (tl_world_find_body(world, body) == TL_NONE)
+        return TL_NOT_FOUND;
+    const tl_body *old = &world->bodies.items[body.index];
+    tl_status status = tl_body_def_check(def, mass);
+    if (status != TL_OK || old->mechanism == TL_NONE)
+        return status;
+    if (old->frozen)
+        return TL_FROZEN;
+    bool fits =
+        def->motion == TL_MOTION_DYNAMIC && def->locks == 0 && tl_within(tl_sub(mass->center, old->center_of_mass), 0);
+    return fits ? TL_OK : TL_INVALID;
+}
+
 tl_status tl_body_redefine(tl_world *world, tl_body_id body, const tl_body_def *def)
 {
     tl_body_mass mass;
-    tl_status status = tl_world_find_body(world, body) == TL_NONE ? TL_NOT_FOUND : tl_body_def_check(def, &mass);
+    tl_status status = check_redefinition(world, body, def, &mass);
     if (status != TL_OK)
         return status;
     const tl_body *changed = &world->bodies.items[body.index];
@@ -103,6 +120,9 @@ tl_status tl_body_redefine(tl_world *world, tl_body_id body, const tl_body_def *
     enter(world, body.index, def, &mass);
     tl_array_each (pair, pairs)
         review_pair(world, *pair);
+
+    if (changed->mechanism != TL_NONE)
+        tl_mechanism_reassemble(world, changed->mechanism);
 
     /* Colors go to whoever asks first. */
     world->sorted.count = 0;

@@ -3,6 +3,7 @@
 #include <xxhash.h>
 
 #include "craft/craft.h"
+#include "lagrange/mechanisms.h"
 
 static double weighted_square(tl_vec3 v, tl_vec3 weights)
 {
@@ -11,7 +12,7 @@ static double weighted_square(tl_vec3 v, tl_vec3 weights)
 
 tl_energy tl_world_energy(const tl_world *world)
 {
-    tl_energy energy = {0};
+    tl_energy energy = {.potential = tl_mechanisms_potential(world)};
     tl_vec3 gravity = world->def.gravity;
     for (uint32_t i = 0; i < world->bodies.count; i++) {
         if (!tl_slot_is_used(&world->body_slots, i) || !tl_world_is_dynamic(world, i))
@@ -81,6 +82,7 @@ uint64_t tl_world_hash(const tl_world *world)
     const tl_world_def *def = &world->def;
     uint64_t hash = mix(def->sleep, def->rate);
     hash = mix(hash, def->gravity);
+    hash = tl_mechanisms_hash(world, hash);
     hash = mix_fields(hash, def, bounds_min, simd);
     for (uint32_t i = 0; i < world->bodies.count; i++)
         if (tl_slot_is_used(&world->body_slots, i))

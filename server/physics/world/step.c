@@ -3,6 +3,7 @@
 #include "collide/strays.h"
 #include "craft/craft.h"
 #include "kernels/kernels.h"
+#include "lagrange/mechanisms.h"
 #include "world/activity.h"
 #include "world/events.h"
 #include "world/joints.h"
@@ -33,7 +34,6 @@ static void advance_free_bodies(tl_world *world)
 
 void tl_world_step(tl_world *world)
 {
-
     world->stopped.count = 0;
     world->stepped = true;
 
@@ -42,15 +42,18 @@ void tl_world_step(tl_world *world)
     tl_freeze_lost_bodies(world);
     tl_update_pairs(world);
     tl_update_contacts(world);
+    tl_advance_mechanisms(world);
     tl_plan_islands(world);
     tl_solve_islands(world);
     advance_free_bodies(world);
     world->boxes_may_lag = true;
     tl_hold_back_strays(world);
+    tl_place_mechanisms(world);
     tl_update_watches(world);
     tl_break_overloaded_joints(world);
     tl_freeze_lost_bodies(world);
     tl_craft_end_step(world);
     tl_sleep_resting_islands(world);
     tl_publish_events(world);
+    world->def.steps_taken++;
 }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "kernels/kernels.h"
+#include "lagrange/mechanisms.h"
 #include "world/definition.h"
 
 enum { MAX_THREADS = 256 };
@@ -101,6 +102,7 @@ void tl_world_destroy(tl_world *world)
     tl_tree_free(&world->moving_tree);
     tl_tree_free(&world->resting_tree);
     tl_plan_free(&world->plan);
+    tl_mechanisms_free(world);
     tl_fleet_free(&world->fleet);
     void *arrays[] = {
         world->workers.items,     world->bodies.items,          world->places.items,

@@ -31,6 +31,11 @@ typedef struct tl_stray {
     float overshoot;
 } tl_stray;
 
+typedef struct tl_mechanism_slot {
+    struct tl_mechanism *mechanism; /* Or NULL. */
+    uint32_t generation;
+} tl_mechanism_slot;
+
 struct tl_world {
     tl_world_def def;
     float dt;
@@ -65,6 +70,8 @@ struct tl_world {
     tl_indices spare_contacts;
     tl_slots joint_slots;
     TL_ARRAY(tl_joint) joints;
+    tl_slots mechanism_slots;
+    TL_ARRAY(tl_mechanism_slot) mechanisms;
     TL_ARRAY(tl_link) links;
     tl_plan plan;
 
@@ -84,6 +91,12 @@ uint32_t tl_world_find_body(const tl_world *world, tl_body_id id);
 static inline tl_body_id tl_world_body_id(const tl_world *world, uint32_t body)
 {
     return (tl_body_id){body, world->bodies.items[body].generation};
+}
+
+/* The time (s) so many steps after the start of the one that is under way, or comes next. */
+static inline double tl_world_time(const tl_world *world, double steps)
+{
+    return ((double)world->def.steps_taken + steps) / world->def.rate;
 }
 
 static inline bool tl_world_is_awake(const tl_world *world, uint32_t body)

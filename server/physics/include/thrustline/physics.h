@@ -12,7 +12,10 @@
 #include <thrustline/physics/bodies.h>
 #include <thrustline/physics/control.h>
 #include <thrustline/physics/events.h>
+#include <thrustline/physics/expressions.h>
 #include <thrustline/physics/joints.h>
+#include <thrustline/physics/mechanisms.h>
+#include <thrustline/physics/potentials.h>
 #include <thrustline/physics/queries.h>
 #include <thrustline/physics/shapes.h>
 #include <thrustline/physics/values.h>

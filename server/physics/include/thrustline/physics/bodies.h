@@ -39,6 +39,7 @@ typedef struct tl_body_def {
     tl_vec3 center_of_mass;   /* In the body's frame. */
     float linear_damping;     /* 1/s: the velocity decays as exp(-c t). */
     float angular_damping;
+    float charge;     /* For potentials that act on it, in place of the mass. */
     uint32_t locks;   /* TL_LOCK_* */
     bool has_inertia; /* Takes the inertia from `inertia`, not the shapes. With a mass too, a body needs no shape. */
     tl_inertia inertia;

@@ -13,6 +13,7 @@ typedef enum tl_event_kind {
     TL_EVENT_SENSOR_ENTER, /* `b` has come into a sensor that `a` carries. */
     TL_EVENT_SENSOR_EXIT,
     TL_EVENT_JOINT_BROKEN, /* `joint`, between `a` and `b`. */
+    TL_EVENT_SINGULARITY,  /* `mechanism`, whose first body is `a`, has met a singularity and is now frozen. */
 } tl_event_kind;
 
 typedef struct tl_event {
@@ -20,6 +21,7 @@ typedef struct tl_event {
     tl_body_id a, b; /* In a contact, `a` has the lower index. Either may have been destroyed since. */
     uint64_t user_a, user_b;
     tl_joint_id joint;
+    tl_mechanism_id mechanism;
     float impulse; /* Of a contact's beginning: along the normals, bounce included (N s). */
 } tl_event;
 

@@ -44,6 +44,10 @@ typedef struct tl_joint_id {
     uint32_t index, generation;
 } tl_joint_id;
 
+typedef struct tl_mechanism_id {
+    uint32_t index, generation;
+} tl_mechanism_id;
+
 typedef enum tl_status {
     TL_OK,
     TL_INVALID,        /* A value is not finite, or is out of its range. */

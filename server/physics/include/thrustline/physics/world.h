@@ -30,6 +30,7 @@ typedef struct tl_world_def {
     tl_point bounds_min, bounds_max; /* A body whose center of mass leaves this box is frozen. */
     tl_simd simd;
     tl_executor executor;
+    uint64_t steps_taken; /* Of a saved world that is rebuilt. The time is this over the rate. */
 } tl_world_def;
 
 /* 60 Hz, Earth's gravity along -y, sleep on, bounds of 2e7 m each way, the best SIMD level, one thread. */
@@ -48,7 +49,8 @@ tl_simd tl_world_simd(const tl_world *world);
 uint64_t tl_world_hash(const tl_world *world);
 
 typedef struct tl_energy {
-    double kinetic, potential; /* J, of the dynamic bodies. Gravity's potential is zero at the origin. */
+    double kinetic,
+        potential; /* J, of the dynamic bodies. Gravity's potential is zero at the origin. Mechanisms add their own. */
 } tl_energy;
 
 tl_energy tl_world_energy(const tl_world *world);
