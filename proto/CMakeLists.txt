@@ -6,6 +6,7 @@ set(schemas
     body
     command
     joint
+    lagrange
     query
     save
     scene
