@@ -97,7 +97,7 @@ TL_INLINE void top_up(tlw_contacts *contacts, uint32_t points)
 /* A point that is still apart may close its gap in this substep, and no more. */
 TL_INLINE void correct(const tl_batch *batch, tlw_contacts *contacts, uint32_t points)
 {
-    if (tl_tops_up_before_kick(batch))
+    if (batch->opening && tl_tops_up_before_kick(batch))
         top_up(contacts, points);
     float rate = 1 / batch->span;
     float leak = tl_leak(batch, LEAK);
@@ -126,10 +126,10 @@ TL_INLINE void relax(const tl_batch *batch, tlw_contacts *contacts, uint32_t poi
         state.wants[i] = tlw_pick((row->impulse > 0) | (row->separation <= 0),
                                   -row->mass * (tlw_max(row->separation, TLW_ZERO) * rate), tlw_splat(-INFINITY));
     }
-    if (tl_tops_up_after_drift(batch))
+    if (batch->opening && tl_tops_up_after_drift(batch))
         top_up(contacts, points);
     solve(&state, batch, contacts, points);
-    for (uint32_t i = 0; i < points; i++)
+    for (uint32_t i = 0; i < points && batch->closing; i++)
         contacts->rows[i].total += contacts->rows[i].impulse;
 }
 
@@ -232,7 +232,7 @@ static void relax_chunk(tl_world *world, const tl_batch *batch, tlw_cursor at)
 {
     for (; at.remaining > 0; at = tlw_next_bundle(at)) {
         WITH_CONSTANT_POINTS(relax, batch, at);
-        if (tl_tops_up_after_drift(batch))
+        if (batch->closing && tl_tops_up_after_drift(batch))
             store(world, batch, at);
     }
 }

@@ -208,9 +208,9 @@ TL_INLINE void top_up(tlw_joints *joints, tl_layout layout, tlw_couple *couple)
 TL_INLINE void correct(const tl_batch *batch, tlw_joints *joints, tl_layout layout)
 {
     tlw_couple couple = tlw_load_couple(batch, &joints->ends);
-    if (batch->substep > 0)
+    if (batch->opening && batch->substep > 0)
         apply(joints, joints->overdue, &couple);
-    if (tl_tops_up_before_kick(batch))
+    if (batch->opening && tl_tops_up_before_kick(batch))
         top_up(joints, layout, &couple);
     float substep = batch->span;
     if (layout.count > layout.rigid) {
@@ -252,10 +252,10 @@ TL_INLINE void follow_bodies(const tl_batch *batch, tlw_joints *joints, tl_layou
 /* A bounce needs only the rigid rows, whose impulses for the next step have been stored by then. */
 TL_INLINE void relax(const tl_batch *batch, tlw_joints *joints, tl_layout layout, bool bouncing)
 {
-    if (!bouncing)
+    if (!bouncing && batch->opening)
         follow_bodies(batch, joints, layout);
     tlw_couple couple = tlw_load_couple(batch, &joints->ends);
-    bool last = !bouncing && tl_tops_up_after_drift(batch);
+    bool last = !bouncing && batch->opening && tl_tops_up_after_drift(batch);
     if (last)
         top_up(joints, layout, &couple);
     if (last && layout.count > layout.rigid)
@@ -268,7 +268,8 @@ TL_INLINE void relax(const tl_batch *batch, tlw_joints *joints, tl_layout layout
         speeds[i] = row_speed(joints, layout, i, &couple);
     solve_block(joints, layout, speeds, 0, &couple);
     tlw_store_couple(batch, &joints->ends, &couple);
-    tally(joints, layout, wrench_of(joints, layout, false).push, 1);
+    if (batch->closing && !bouncing)
+        tally(joints, layout, wrench_of(joints, layout, false).push, 1);
 }
 
 static void load(const tl_world *world, const tl_batch *batch, bundle_at at, tlw_float *forces)
@@ -372,7 +373,7 @@ TL_INLINE void run_stage(tl_world *world, tl_worker *worker, const tl_batch *bat
             correct(batch, at.joints, layout);
         else if (stage != TL_AIM_BOUNCES)
             relax(batch, at.joints, layout, stage != TL_RELAX);
-        if (stage == TL_RELAX && tl_tops_up_after_drift(batch))
+        if (stage == TL_RELAX && batch->closing && tl_tops_up_after_drift(batch))
             store(world, worker, batch, at, layout.count);
     }
 }

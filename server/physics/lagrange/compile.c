@@ -122,6 +122,7 @@ static void carve_arrays(tl_mechanism *mechanism, carver *from, const uint32_t *
     double **states[] = {&mechanism->values, &mechanism->rates, &mechanism->momenta};
     for (size_t i = 0; i < 3; i++)
         CARVE(*states[i], n);
+    CARVE(mechanism->touches, 2 * n);
     CARVE(mechanism->multipliers, m);
     CARVE(mechanism->forces, mechanism->member_count);
     const struct {
@@ -129,6 +130,7 @@ static void carve_arrays(tl_mechanism *mechanism, carver *from, const uint32_t *
         size_t count;
     } twins[] = {
         {&mechanism->q, n},
+        {&mechanism->expected, n},
         {&mechanism->p, n},
         {&mechanism->v, n},
         {&mechanism->mass, n * n},

@@ -138,3 +138,12 @@ void tl_settle_rates(tl_mechanism *mechanism)
     each_constraint(c, closed & one_sided) mechanism->holding &=
         ~((uint32_t)(rates[c][0] > 2 * tolerance_of(mechanism, c, mechanism->v)) << c);
 }
+
+bool tl_settle(tl_mechanism *mechanism, double time)
+{
+    if (!tl_settle_values(mechanism, time))
+        return false;
+    tl_rates_from(mechanism, mechanism->p, mechanism->v);
+    tl_settle_rates(mechanism);
+    return true;
+}

@@ -158,21 +158,17 @@ void tl_couple_pass(const tl_world *world, const tl_batch *batch, tl_constraint_
     }
     tl_array_each (index, &batch->mechanisms) {
         tl_mechanism *mechanism = mechanism_at(world, *index);
-        for (uint32_t i = 0; i < mechanism->constraint_count + 3 * mechanism->member_count; i++)
+        for (uint32_t i = 0; batch->opening && i < mechanism->constraint_count + 3 * mechanism->member_count; i++)
             carry(batch, stage, &mechanism->carried[i]);
         solve(world, batch, mechanism, progress, span);
     }
 }
 
-static void add_to_reports(const tl_world *world, tl_mechanism *mechanism, const tl_twin6 *excesses)
+static void add_to_reports(tl_mechanism *mechanism, const tl_twin6 *excesses)
 {
     const tl_carried *carried = mechanism->carried;
-    for (uint32_t c = 0; c < mechanism->constraint_count; c++, carried++) {
+    for (uint32_t c = 0; c < mechanism->constraint_count; c++, carried++)
         mechanism->impulses[c] += carried->total + carried->now;
-        /* Whether a one-sided one still holds, the values and rates will show. */
-        if (mechanism->impulses[c][0] <= 1e-3 * mechanism->multipliers[c] * world->dt)
-            mechanism->holding &= ~(1U << c);
-    }
     /* What touched the body gave it all of its excess that the mechanism did not. */
     tl_each_member(member, mechanism)
     {
@@ -192,17 +188,16 @@ static bool finish(const tl_world *world, const tl_batch *batch, tl_mechanism *m
     tl_twin rates[TL_MAX_COORDINATES];
     project(world, batch, mechanism, offsetof(tl_solver_body, shift), world->dt / 2, world->dt / 2, excesses, values);
     project(world, batch, mechanism, offsetof(tl_solver_body, velocity), 0, 1, excesses, rates);
-    add_to_reports(world, mechanism, excesses);
+    add_to_reports(mechanism, excesses);
     for (size_t i = 0; i < n; i++) {
         mechanism->q[i] += values[i];
-        mechanism->p[i] += tl_twins_dot(mechanism->mass + i * n, rates, n);
+        tl_twin given = tl_twins_dot(mechanism->mass + i * n, rates, n);
+        mechanism->p[i] += given;
+        mechanism->touches[i] = given[0] * world->def.rate + 0.0;
     }
+    /* Whether a one-sided constraint still holds, the values and rates will show. */
     mechanism->holding = 0;
-    if (!tl_settle_values(mechanism, tl_world_time(world, 1)))
-        return false;
-    tl_rates_from(mechanism, mechanism->p, mechanism->v);
-    tl_settle_rates(mechanism);
-    return tl_mechanism_conclude(mechanism, 1 / world->def.rate);
+    return tl_settle(mechanism, tl_world_time(world, 1)) && tl_mechanism_conclude(mechanism, 1 / world->def.rate);
 }
 
 void tl_couple_end(const tl_world *world, const tl_batch *batch)

@@ -76,6 +76,7 @@ static void apply_drag(const tl_mechanism *mechanism, stages *at)
     for (size_t i = 0; i < n; i++) {
         at->drag[i] += tl_mean(tl_twins_dot(mechanism->mass + i * n, change, n));
         at->v[i] += at->span * up_to_stages(change[i]);
+        at->dragged[i] += at->when * at->span * change[i];
     }
 }
 
@@ -83,7 +84,7 @@ static void sum_forces(const tl_mechanism *mechanism, stages *at)
 {
     size_t n = mechanism->n;
     for (size_t i = 0; i < n; i++)
-        at->totals[i] = at->forces[i] + at->drag[i];
+        at->totals[i] = at->forces[i] + at->drag[i] + mechanism->expected[i];
     for (size_t c = 0; c < mechanism->constraint_count; c++)
         for (size_t i = 0; i < n && at->holding >> c & 1; i++)
             at->totals[i] += mechanism->slopes[c * (n + 1) + i] * at->multipliers[c];
@@ -201,11 +202,7 @@ static outcome try_span(const tl_world *world, tl_worker *worker, tl_mechanism *
     }
     mechanism->holding = at.holding;
     tally(mechanism, &at);
-    if (!tl_settle_values(mechanism, time + span))
-        return SINGULAR;
-    tl_rates_from(mechanism, mechanism->p, mechanism->v);
-    tl_settle_rates(mechanism);
-    return DONE;
+    return tl_settle(mechanism, time + span) ? DONE : SINGULAR;
 }
 
 static bool advance(const tl_world *world, tl_worker *worker, tl_mechanism *mechanism, double time, double span,

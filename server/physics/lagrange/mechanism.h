@@ -1,4 +1,4 @@
-/* The inside of a mechanism. Between steps, its values and rates are all that decides its future. */
+/* The inside of a mechanism. Between steps, its values, rates and touches are all that decides its future. */
 #ifndef TL_LAGRANGE_MECHANISM_H
 #define TL_LAGRANGE_MECHANISM_H
 
@@ -52,12 +52,16 @@ typedef struct tl_mechanism {
     const uint32_t *potential_outputs;  /* Its value, and its slope along each coordinate. */
     const uint32_t *constraint_outputs; /* For each: its value, and its slope along each coordinate and the time. */
 
-    double *values, *rates, *momenta, *multipliers;
+    double *values, *rates, *momenta;
+    /* These three lie together, and are what a save keeps of it. */
+    double *touches; /* The generalized force of contacts and joints in the last step, and then in the one before. */
+    double *multipliers;
     tl_vec3 *forces;
     double potential;
 
     /* A step's work. */
     tl_twin *q, *p, *v;
+    tl_twin *expected;   /* Of the touches. */
     uint32_t holding;    /* A bit for each constraint that acts. */
     tl_twin *impulses;   /* Of the constraints. */
     tl_carried *carried; /* In the solver: one for each constraint, and three for each member. */
@@ -160,6 +164,9 @@ bool tl_settle_values(tl_mechanism *mechanism, double time);
 
 /* Takes from v and p what goes against the constraints, and sets `holding`. */
 void tl_settle_rates(tl_mechanism *mechanism);
+
+/* Both, with the rates taken from p. */
+bool tl_settle(tl_mechanism *mechanism, double time);
 
 /* integrate.c. Advances q, p and v, and ends configured there. False at a singularity. */
 bool tl_integrate(const tl_world *world, tl_worker *worker, tl_mechanism *mechanism, double time, double span);

@@ -131,6 +131,16 @@ tl_status tl_mechanism_get_state(const tl_world *world, tl_mechanism_id mechanis
     return TL_OK;
 }
 
+double *tl_mechanism_memory(const tl_world *world, uint32_t index, size_t *size)
+{
+    const tl_mechanism *mechanism = world->mechanisms.items[index].mechanism;
+    *size =
+        mechanism
+            ? (size_t)((const char *)(mechanism->forces + mechanism->member_count) - (const char *)mechanism->touches)
+            : 0;
+    return mechanism ? mechanism->touches : NULL;
+}
+
 void tl_mechanisms_free(tl_world *world)
 {
     tl_array_each (slot, &world->mechanisms)
@@ -156,6 +166,7 @@ uint64_t tl_mechanisms_hash(const tl_world *world, uint64_t seed)
             continue;
         seed = XXH3_64bits_withSeed(mechanism->values, mechanism->n * sizeof(double), seed);
         seed = XXH3_64bits_withSeed(mechanism->rates, mechanism->n * sizeof(double), seed);
+        seed = XXH3_64bits_withSeed(mechanism->touches, 2 * sizeof(double) * mechanism->n, seed);
         seed = tl_tape_hash(&mechanism->tape, seed + mechanism->one_sided + world->def.steps_taken);
     }
     return seed;

@@ -21,6 +21,9 @@ uint32_t tl_mechanism_body(const tl_world *world, uint32_t index, uint32_t place
 /* Puts the bodies back in their places, after one has been defined anew. */
 void tl_mechanism_reassemble(tl_world *world, uint32_t index);
 
+/* The bytes that a save keeps of it, which may hold any bits. None if the index is free. */
+double *tl_mechanism_memory(const tl_world *world, uint32_t index, size_t *size);
+
 void tl_mechanism_remove(tl_world *world, uint32_t index);
 void tl_mechanisms_free(tl_world *world);
 double tl_mechanisms_potential(const tl_world *world);

@@ -93,6 +93,38 @@ bool tl_mechanism_conclude(tl_mechanism *mechanism, double span)
     return true;
 }
 
+/* A load that has lasted two steps is expected to stay. A blow, which lasts one, is not. */
+static bool expect_touches(tl_mechanism *mechanism)
+{
+    bool any = false;
+    for (uint32_t i = 0; i < mechanism->n; i++) {
+        double last = mechanism->touches[i];
+        double before = mechanism->touches[mechanism->n + i];
+        double lesser = fabs(last) < fabs(before) ? last : before;
+        mechanism->expected[i] = tl_twin_of(last * before > 0 ? lesser : 0);
+        mechanism->touches[mechanism->n + i] = last;
+        mechanism->touches[i] = 0;
+        any |= last * before > 0;
+    }
+    return any;
+}
+
+/* The expected load kept the step near the path that the mechanism will really take, where its springs and drags must
+ * be felt. The solver is about to find the true load, so the expected one's own effect is taken out again. */
+static bool withdraw_expected(tl_mechanism *mechanism, double end, double span)
+{
+    tl_twin accelerations[TL_MAX_COORDINATES];
+    for (uint32_t i = 0; i < mechanism->n; i++)
+        accelerations[i] = mechanism->expected[i];
+    tl_twins_solve(mechanism->mass_factor, mechanism->n, accelerations);
+    for (uint32_t i = 0; i < mechanism->n; i++) {
+        mechanism->q[i] -= accelerations[i] * (span * span / 2);
+        mechanism->p[i] -= mechanism->expected[i] * span;
+    }
+    mechanism->holding = 0;
+    return tl_settle(mechanism, end);
+}
+
 static void advance_some(tl_world *world, tl_worker *worker, void *context, uint32_t first, uint32_t end)
 {
     (void)context;
@@ -106,7 +138,9 @@ static void advance_some(tl_world *world, tl_worker *worker, void *context, uint
         tl_each_member(member, mechanism) member->start = world->places.items[member->body].center;
         tl_mechanism_resume(world, mechanism);
         take_impulses(world, mechanism);
+        bool loaded = expect_touches(mechanism);
         mechanism->singular = !tl_integrate(world, worker, mechanism, tl_world_time(world, 0), span) ||
+                              (loaded && !withdraw_expected(mechanism, tl_world_time(world, 1), span)) ||
                               !tl_mechanism_conclude(mechanism, span);
     }
 }

@@ -44,8 +44,9 @@ typedef struct tl_chunk {
 
 typedef struct tl_batch {
     uint32_t substeps;
-    uint32_t substep; /* The one under way. */
-    float span;       /* Of a substep (s). */
+    uint32_t substep;      /* The one under way. */
+    bool opening, closing; /* The first and the last round of a pass, which are mostly the same. */
+    float span;            /* Of a substep (s). */
     bool bouncy, articulated;
 
     /* Slots: the group's bodies, then a copy of a moving kinematic body for each constraint on it, then for each chunk

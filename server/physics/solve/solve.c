@@ -6,7 +6,7 @@
 enum { BOUNCE_ROUNDS = 4, SLOTS_PER_PIECE = 16 * TL_WIDEST };
 
 /* A contact feels only its own body of a mechanism, so it takes more rounds to feel the rest. */
-enum { ARTICULATED_BOUNCE_ROUNDS = 48 };
+enum { ARTICULATED_ROUNDS = 12, ARTICULATED_BOUNCE_ROUNDS = 48 };
 
 /* A group with more constraints than this is worth a barrier after each color. */
 enum { LARGE_GROUP = 2048 };
@@ -65,9 +65,15 @@ static void sweep(crew *team, tl_constraint_stage stage)
 
 static void constraints(crew *team, tl_constraint_stage stage)
 {
-    sweep(team, stage);
-    if (team->batch->articulated && stage != TL_AIM_BOUNCES)
-        tl_couple_pass(team->world, team->batch, stage);
+    tl_batch *batch = team->batch;
+    int rounds = batch->articulated && (stage == TL_CORRECT || stage == TL_RELAX) ? ARTICULATED_ROUNDS : 1;
+    for (int round = 0; round < rounds; round++) {
+        batch->opening = round == 0;
+        batch->closing = round == rounds - 1;
+        sweep(team, stage);
+        if (batch->articulated && stage != TL_AIM_BOUNCES)
+            tl_couple_pass(team->world, batch, stage);
+    }
 }
 
 static void solve_group(crew *team, uint32_t group)

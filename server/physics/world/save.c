@@ -6,6 +6,7 @@
 
 #include "collide/broad.h"
 #include "collide/pairs.h"
+#include "lagrange/mechanisms.h"
 #include "world/activity.h"
 #include "world/events.h"
 #include "world/joints.h"
@@ -13,7 +14,7 @@
 /* Raise this with any change to a record below, or to the result of a step. */
 enum { REVISION = 1 };
 
-/* After it come the bodies, the joints and the pairs, each pair followed by its contacts. */
+/* After it come the bodies, the joints and the pairs, each pair followed by its contacts, and last the mechanisms. */
 typedef struct header {
     uint64_t checksum; /* Of all that follows it. */
     uint32_t revision;
@@ -127,6 +128,16 @@ static uint32_t save_pairs(const tl_world *world, output *out)
     return sorted.count;
 }
 
+static void save_mechanisms(const tl_world *world, output *out)
+{
+    for (uint32_t i = 0; i < world->mechanisms.count; i++) {
+        size_t size = 0;
+        const double *memory = tl_mechanism_memory(world, i, &size);
+        if (memory)
+            append(out, memory, size);
+    }
+}
+
 static uint64_t checksum_of(const char *all, size_t size)
 {
     return XXH3_64bits(all + sizeof(uint64_t), size - sizeof(uint64_t));
@@ -140,6 +151,7 @@ void *tl_world_save(const tl_world *world, size_t *size)
     head.bodies = save_bodies(world, &out);
     head.joints = save_joints(world, &out);
     head.pairs = save_pairs(world, &out);
+    save_mechanisms(world, &out);
     memcpy(out.items, &head, sizeof head);
     head.checksum = checksum_of(out.items, out.count);
     memcpy(out.items, &head, sizeof head);
@@ -328,6 +340,20 @@ static bool read_pairs(reader *in, uint32_t count)
     return true;
 }
 
+static bool read_mechanisms(reader *in)
+{
+    for (uint32_t i = 0; i < in->world->mechanisms.count; i++) {
+        size_t size = 0;
+        double *memory = tl_mechanism_memory(in->world, i, &size);
+        if ((size_t)(in->end - in->at) < size)
+            return false;
+        if (memory && in->applying)
+            memcpy(memory, in->at, size);
+        in->at += size;
+    }
+    return true;
+}
+
 static bool read_all(tl_world *world, const header *head, const char *all, size_t size, bool applying)
 {
     uint32_t count = world->bodies.count;
@@ -339,7 +365,7 @@ static bool read_all(tl_world *world, const header *head, const char *all, size_
                  tl_allocate_aligned(count),
                  tl_allocate_aligned(count)};
     bool sound = read_bodies(&in, head->bodies) && read_joints(&in, head->joints) && read_pairs(&in, head->pairs) &&
-                 in.at == in.end;
+                 read_mechanisms(&in) && in.at == in.end;
     for (uint32_t i = 0; i < count && applying; i++)
         world->bodies.items[i].colors = in.colors[i];
     free(in.colors);
