@@ -6,21 +6,21 @@
 #include "proto/text.h"
 #include "scene.pb-c.h"
 
-static ProtobufCMessage *read_message(const tl_node *node, const ProtobufCMessageDescriptor *descriptor, tl_pool *pool,
-                                      tl_error *error);
+static ProtobufCMessage *read_message(const tl_node *node, const ProtobufCMessageDescriptor *descriptor,
+                                      const tl_reading *reading, tl_error *error);
 
-static bool read_value(const tl_node *node, const ProtobufCFieldDescriptor *field, void *value, tl_pool *pool,
-                       tl_error *error)
+static bool read_value(const tl_node *node, const ProtobufCFieldDescriptor *field, void *value,
+                       const tl_reading *reading, tl_error *error)
 {
     if (field->type != PROTOBUF_C_TYPE_MESSAGE)
-        return tl_node_read_scalar(node, field, value, pool, error);
-    ProtobufCMessage *message = read_message(node, field->descriptor, pool, error);
+        return tl_node_read_scalar(node, field, value, reading, error);
+    ProtobufCMessage *message = read_message(node, field->descriptor, reading, error);
     *(ProtobufCMessage **)value = message;
     return message != NULL;
 }
 
-static bool read_list(const tl_node *node, const ProtobufCFieldDescriptor *field, char *message, tl_pool *pool,
-                      tl_error *error)
+static bool read_list(const tl_node *node, const ProtobufCFieldDescriptor *field, char *message,
+                      const tl_reading *reading, tl_error *error)
 {
     bool is_vector = tl_field_is_vector(field);
     if (node->kind != TL_NODE_LIST && (is_vector || !tl_node_is_null(node)))
@@ -30,9 +30,9 @@ static bool read_list(const tl_node *node, const ProtobufCFieldDescriptor *field
         return tl_fail(error, "the list is empty; give its numbers, or remove the key");
 
     size_t size = tl_field_size(field);
-    char *values = tl_pool_allocate(pool, node->count, size);
+    char *values = tl_pool_allocate(reading->pool, node->count, size);
     for (uint32_t i = 0; i < node->count; i++)
-        if (!read_value(&node->children[i], field, values + i * size, pool, error))
+        if (!read_value(&node->children[i], field, values + i * size, reading, error))
             return tl_fail_within(error, "[%u]", i);
     *(void **)(message + field->offset) = values;
     *(size_t *)(message + field->quantifier_offset) = node->count;
@@ -40,11 +40,13 @@ static bool read_list(const tl_node *node, const ProtobufCFieldDescriptor *field
 }
 
 static bool read_field(const tl_node *node, const ProtobufCFieldDescriptor *field, ProtobufCMessage *message,
-                       tl_pool *pool, tl_error *error)
+                       const tl_reading *reading, tl_error *error)
 {
+    if (field->descriptor == &tl__parameter__descriptor)
+        return true; /* They were read first. */
     char *bytes = (char *)message;
     if (field->label == PROTOBUF_C_LABEL_REPEATED)
-        return read_list(node, field, bytes, pool, error);
+        return read_list(node, field, bytes, reading, error);
 
     if (field->flags & PROTOBUF_C_FIELD_FLAG_ONEOF) {
         uint32_t *chosen = (uint32_t *)(bytes + field->quantifier_offset);
@@ -55,7 +57,7 @@ static bool read_field(const tl_node *node, const ProtobufCFieldDescriptor *fiel
     } else if (field->quantifier_offset) {
         *(protobuf_c_boolean *)(bytes + field->quantifier_offset) = true;
     }
-    return read_value(node, field, bytes + field->offset, pool, error);
+    return read_value(node, field, bytes + field->offset, reading, error);
 }
 
 /* The field one level down that has the key, which is where a key with too little indentation belongs. */
@@ -87,63 +89,107 @@ static bool refuse_key(const char *key, const ProtobufCMessageDescriptor *descri
     return tl_fail(error, "unknown key%s", tl_suggestion_hint(&suggestion, "the keys here are"));
 }
 
-static bool read_fields(const tl_node *node, ProtobufCMessage *message, tl_pool *pool, tl_error *error)
+static bool read_parameter(const tl_node *key, Tl__Parameter *parameter, const tl_reading *reading, tl_error *error)
+{
+    parameter->name = tl_pool_copy_text(reading->pool, key->text, strlen(key->text));
+    const ProtobufCFieldDescriptor *value =
+        protobuf_c_message_descriptor_get_field_by_name(&tl__parameter__descriptor, "value");
+    const tl_calculator *calculator = reading->calculator;
+    return read_field(key + 1, value, &parameter->base, reading, error) &&
+           (!calculator || calculator->define(calculator->context, parameter->name, &parameter->value, error));
+}
+
+static bool read_parameters(const tl_node *node, Tl__Scene *scene, const tl_reading *reading, tl_error *error)
+{
+    if (node->kind != TL_NODE_MAPPING && !tl_node_is_null(node))
+        return tl_node_mismatch(node, "names and numbers, such as {k: 4, R: 1.5}", error);
+    scene->n_parameters = node->count / 2;
+    scene->parameters = (Tl__Parameter **)tl_pool_allocate(reading->pool, scene->n_parameters, sizeof(Tl__Parameter *));
+    for (size_t i = 0; i < scene->n_parameters; i++) {
+        const tl_node *key = &node->children[2 * i];
+        scene->parameters[i] = tl_pool_message(reading->pool, &tl__parameter__descriptor);
+        if (!read_parameter(key, scene->parameters[i], reading, error))
+            return tl_fail_within(error, "%s", key->text);
+    }
+    return true;
+}
+
+/* Any number in a scene may depend on its parameters, wherever in the file they stand. */
+static bool read_parameters_first(const tl_node *node, Tl__Scene *scene, const tl_reading *reading, tl_error *error)
+{
+    for (uint32_t i = 0; i < node->count; i += 2)
+        if (strcmp(node->children[i].text, "parameters") == 0)
+            return read_parameters(&node->children[i + 1], scene, reading, error) ||
+                   tl_fail_within(error, "parameters");
+    return true;
+}
+
+static bool read_fields(const tl_node *node, ProtobufCMessage *message, const tl_reading *reading, tl_error *error)
 {
     if (node->kind != TL_NODE_MAPPING && !tl_node_is_null(node))
         return tl_node_mismatch(node, "keys and values (key: value)", error);
+    if (message->descriptor == &tl__scene__descriptor &&
+        !read_parameters_first(node, (Tl__Scene *)message, reading, error))
+        return false;
     for (uint32_t i = 0; i < node->count; i += 2) {
         const char *key = node->children[i].text;
         const ProtobufCFieldDescriptor *field =
             protobuf_c_message_descriptor_get_field_by_name(message->descriptor, key);
-        if (!(field ? read_field(&node->children[i + 1], field, message, pool, error)
+        if (!(field ? read_field(&node->children[i + 1], field, message, reading, error)
                     : refuse_key(key, message->descriptor, error)))
             return tl_fail_within(error, "%s", key);
     }
     return true;
 }
 
-static bool read_point(const tl_node *node, float *xyz, tl_pool *pool, tl_error *error)
+static bool read_point(const tl_node *node, float *xyz, const tl_reading *reading, tl_error *error)
 {
     if (node->kind != TL_NODE_LIST)
         return tl_node_mismatch(node, "a point, [x, y, z]", error);
     if (node->count != 3)
         return tl_fail(error, "expected 3 numbers, [x, y, z], not %u", node->count);
     for (uint32_t i = 0; i < 3; i++)
-        if (!tl_node_read_scalar(&node->children[i], tl__points__descriptor.fields, &xyz[i], pool, error))
+        if (!tl_node_read_scalar(&node->children[i], tl__points__descriptor.fields, &xyz[i], reading, error))
             return tl_fail_within(error, "[%u]", i);
     return true;
 }
 
-static bool read_points(const tl_node *node, Tl__Points *points, tl_pool *pool, tl_error *error)
+static bool read_points(const tl_node *node, Tl__Points *points, const tl_reading *reading, tl_error *error)
 {
     if (node->kind != TL_NODE_LIST)
         return tl_node_mismatch(node, "a list of points, such as [[0, 0, 0], [1, 0, 0]]", error);
     points->n_xyz = 3 * (size_t)node->count;
-    points->xyz = tl_pool_allocate(pool, points->n_xyz, sizeof *points->xyz);
+    points->xyz = tl_pool_allocate(reading->pool, points->n_xyz, sizeof *points->xyz);
     for (size_t i = 0; i < node->count; i++)
-        if (!read_point(&node->children[i], &points->xyz[3 * i], pool, error))
+        if (!read_point(&node->children[i], &points->xyz[3 * i], reading, error))
             return tl_fail_within(error, "[%zu]", i);
     return true;
 }
 
-static ProtobufCMessage *read_message(const tl_node *node, const ProtobufCMessageDescriptor *descriptor, tl_pool *pool,
-                                      tl_error *error)
+static ProtobufCMessage *read_message(const tl_node *node, const ProtobufCMessageDescriptor *descriptor,
+                                      const tl_reading *reading, tl_error *error)
 {
-    ProtobufCMessage *message = tl_pool_message(pool, descriptor);
+    ProtobufCMessage *message = tl_pool_message(reading->pool, descriptor);
     if (descriptor == &tl__free_form__descriptor) {
-        ((Tl__FreeForm *)message)->json = tl_node_to_json(node, pool);
+        ((Tl__FreeForm *)message)->json = tl_node_to_json(node, reading->pool);
         return message;
     }
     if (descriptor == &tl__points__descriptor)
-        return read_points(node, (Tl__Points *)message, pool, error) ? message : NULL;
+        return read_points(node, (Tl__Points *)message, reading, error) ? message : NULL;
     const ProtobufCFieldDescriptor *list = tl_wrapped_list(descriptor);
     if (list)
-        return read_list(node, list, (char *)message, pool, error) ? message : NULL;
-    return read_fields(node, message, pool, error) ? message : NULL;
+        return read_list(node, list, (char *)message, reading, error) ? message : NULL;
+    return read_fields(node, message, reading, error) ? message : NULL;
+}
+
+ProtobufCMessage *tl_document_calculate(const tl_document *document, const ProtobufCMessageDescriptor *descriptor,
+                                        const tl_calculator *calculator, tl_pool *pool, tl_error *error)
+{
+    return read_message(&document->root, descriptor, &(tl_reading){pool, calculator}, error);
 }
 
 ProtobufCMessage *tl_document_read(const tl_document *document, const ProtobufCMessageDescriptor *descriptor,
                                    tl_pool *pool, tl_error *error)
 {
-    return read_message(&document->root, descriptor, pool, error);
+    return tl_document_calculate(document, descriptor, NULL, pool, error);
 }

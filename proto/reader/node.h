@@ -24,6 +24,12 @@ struct tl_document {
     tl_pool pool;
 };
 
+/* What filling a message draws on. */
+typedef struct tl_reading {
+    tl_pool *pool;
+    const tl_calculator *calculator; /* NULL allows only plain numbers. */
+} tl_reading;
+
 /* Completes a mapping from the keys and values as written, applying `<<`. On failure, sets the key and its line. */
 bool tl_mapping_build(tl_node *mapping, const tl_node *written, size_t count, tl_pool *pool, tl_error *error,
                       size_t *line);
@@ -43,8 +49,8 @@ bool tl_node_is_null(const tl_node *node);
 bool tl_node_mismatch(const tl_node *node, const char *expected, tl_error *error);
 
 /* Stores one value of a field that is not a message. */
-bool tl_node_read_scalar(const tl_node *node, const ProtobufCFieldDescriptor *field, void *value, tl_pool *pool,
-                         tl_error *error);
+bool tl_node_read_scalar(const tl_node *node, const ProtobufCFieldDescriptor *field, void *value,
+                         const tl_reading *reading, tl_error *error);
 
 /* The node as JSON text. */
 char *tl_node_to_json(const tl_node *node, tl_pool *pool);

@@ -1,5 +1,6 @@
 #include <float.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -23,19 +24,38 @@ bool tl_node_mismatch(const tl_node *node, const char *expected, tl_error *error
     return tl_fail(error, "expected %s, not \"%.80s\"", expected, node->text);
 }
 
+/* Such as .nan, -Infinity, 1e999 or 0x10: meant as a number, and not as an expression. */
+static bool is_foreign_number(const char *text)
+{
+    char *end;
+    (void)strtod(text + strspn(text, "+-."), &end);
+    return *end == '\0';
+}
+
 /* The one place where a document's text becomes a number. */
-static bool read_number(const tl_node *node, double *value, tl_error *error)
+static bool read_number(const tl_node *node, const tl_calculator *calculator, double *value, tl_error *error)
 {
     if (tl_number_parse(node->text, value))
         return true;
-    if (strchr(node->text, ','))
+    if (strchr(node->text, ',') && !strchr(node->text, '('))
         return tl_fail(error, "\"%.80s\" is not a number; write a decimal point, and no commas", node->text);
+    if (calculator && calculator->evaluate(calculator->context, node->text, value, error))
+        return true;
+    if (calculator && !is_foreign_number(node->text))
+        return false;
     return tl_node_mismatch(node, "a finite number, such as 2.5 or 1e4", error);
 }
 
-static bool read_between(const tl_node *node, double least, double most, double *value, tl_error *error)
+static bool is_expression(const tl_node *node)
 {
-    if (!read_number(node, value, error))
+    double unused;
+    return !tl_number_parse(node->text, &unused);
+}
+
+static bool read_between(const tl_node *node, const tl_calculator *calculator, double least, double most, double *value,
+                         tl_error *error)
+{
+    if (!read_number(node, calculator, value, error))
         return false;
     return (*value >= least && *value <= most) ||
            tl_fail(error, "%.80s is out of range; it must be from %s to %s", node->text, tl_number_format(least).text,
@@ -43,11 +63,15 @@ static bool read_between(const tl_node *node, double least, double most, double 
 }
 
 /* Signed and unsigned fields of one size hold a value that fits both in the same bits. */
-static bool read_whole(const tl_node *node, double least, double most, size_t size, void *value, tl_error *error)
+static bool read_whole(const tl_node *node, const tl_calculator *calculator, double least, double most, size_t size,
+                       void *value, tl_error *error)
 {
     double number;
-    if (!read_between(node, least, most, &number, error))
+    if (!read_between(node, calculator, least, most, &number, error))
         return false;
+    if (number != floor(number) && is_expression(node))
+        return tl_fail(error, "expected a whole number, but \"%.80s\" is %s", node->text,
+                       tl_number_format(number).text);
     if (number != floor(number))
         return tl_node_mismatch(node, "a whole number", error);
     if (size == sizeof(int64_t))
@@ -57,10 +81,10 @@ static bool read_whole(const tl_node *node, double least, double most, size_t si
     return true;
 }
 
-static bool read_float(const tl_node *node, float *value, tl_error *error)
+static bool read_float(const tl_node *node, const tl_calculator *calculator, float *value, tl_error *error)
 {
     double number;
-    if (!read_between(node, -FLT_MAX, FLT_MAX, &number, error))
+    if (!read_between(node, calculator, -FLT_MAX, FLT_MAX, &number, error))
         return false;
     *value = (float)number;
     return true;
@@ -116,8 +140,8 @@ static bool is_blank_text(const tl_node *node, const ProtobufCFieldDescriptor *f
     return field->type == PROTOBUF_C_TYPE_STRING && node->text[0] == '\0';
 }
 
-bool tl_node_read_scalar(const tl_node *node, const ProtobufCFieldDescriptor *field, void *value, tl_pool *pool,
-                         tl_error *error)
+bool tl_node_read_scalar(const tl_node *node, const ProtobufCFieldDescriptor *field, void *value,
+                         const tl_reading *reading, tl_error *error)
 {
     if (node->kind != TL_NODE_SCALAR || (tl_node_is_null(node) && !is_blank_text(node, field)))
         return tl_node_mismatch(node, expectation(field->type), error);
@@ -125,26 +149,26 @@ bool tl_node_read_scalar(const tl_node *node, const ProtobufCFieldDescriptor *fi
     bool is_wide = size == sizeof(int64_t);
     switch (field->type) {
     case PROTOBUF_C_TYPE_DOUBLE:
-        return read_number(node, value, error);
+        return read_number(node, reading->calculator, value, error);
     case PROTOBUF_C_TYPE_FLOAT:
-        return read_float(node, value, error);
+        return read_float(node, reading->calculator, value, error);
     case PROTOBUF_C_TYPE_BOOL:
         return read_bool(node, value, error);
     case PROTOBUF_C_TYPE_ENUM:
         return read_enum(node, field->descriptor, value, error);
     case PROTOBUF_C_TYPE_STRING:
-        *(char **)value = tl_pool_copy_text(pool, node->text, strlen(node->text));
+        *(char **)value = tl_pool_copy_text(reading->pool, node->text, strlen(node->text));
         return true;
     case PROTOBUF_C_TYPE_UINT32:
     case PROTOBUF_C_TYPE_FIXED32:
     case PROTOBUF_C_TYPE_UINT64:
     case PROTOBUF_C_TYPE_FIXED64:
-        return read_whole(node, 0, is_wide ? TL_MAX_WHOLE : UINT32_MAX, size, value, error);
+        return read_whole(node, reading->calculator, 0, is_wide ? TL_MAX_WHOLE : UINT32_MAX, size, value, error);
     case PROTOBUF_C_TYPE_BYTES:
     case PROTOBUF_C_TYPE_MESSAGE:
         return tl_fail(error, "this field cannot be written as text");
     default:
-        return read_whole(node, is_wide ? -TL_MAX_WHOLE : INT32_MIN, is_wide ? TL_MAX_WHOLE : INT32_MAX, size, value,
-                          error);
+        return read_whole(node, reading->calculator, is_wide ? -TL_MAX_WHOLE : INT32_MIN,
+                          is_wide ? TL_MAX_WHOLE : INT32_MAX, size, value, error);
     }
 }

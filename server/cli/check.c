@@ -7,9 +7,10 @@
 
 int tl_run_check(tl_cli *cli)
 {
-    if (!tl_cli_parse(cli, NULL, 1, 1))
-        return cli->status;
     tl_launch launch = {0};
+    const tl_cli_option options[] = {tl_launch_set_option(&launch), {0}};
+    if (!tl_cli_parse(cli, options, 1, 1))
+        return cli->status;
     if (!tl_launch_open(&launch, cli, cli->words[0]))
         return TL_EXIT_FAILED;
 

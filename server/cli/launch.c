@@ -41,6 +41,24 @@ static bool read_simd(char *const *words, void *target, tl_error *error)
     return tl_fail(error, "unknown level \"%s\"%s", words[0], tl_suggestion_hint(&suggestion, "there are"));
 }
 
+static bool read_override(char *const *words, void *target, tl_error *error)
+{
+    tl_launch *launch = target;
+    char *equals = strchr(words[0], '=');
+    if (!equals || equals == words[0] || equals[1] == '\0')
+        return tl_fail(error, "\"%s\" is not NAME=VALUE, such as R=1.5", words[0]);
+    if (launch->override_count == TL_MAX_OVERRIDES)
+        return tl_fail(error, "it may be given at most %d times", TL_MAX_OVERRIDES);
+    launch->overrides[launch->override_count++] = (tl_override){words[0], (size_t)(equals - words[0]), equals + 1};
+    return true;
+}
+
+tl_cli_option tl_launch_set_option(tl_launch *launch)
+{
+    return (tl_cli_option){"set", "NAME=VALUE", "override a parameter of the scene; may be repeated", read_override,
+                           launch};
+}
+
 tl_cli_option tl_launch_threads_option(tl_launch *launch)
 {
     return (tl_cli_option){"threads", "N", "spread each step over up to N threads (default: 1)", read_threads,
@@ -69,7 +87,8 @@ static bool open_room(tl_launch *launch, const tl_cli *cli, const char *scene)
     char shipped[PATH_MAX];
     tl_shipped_folder(shipped);
     tl_located_error located;
-    if (!tl_scene_file_open(&launch->file, scene, shipped, &located)) {
+    tl_overrides overrides = {launch->overrides, launch->override_count};
+    if (!tl_scene_file_open_with(&launch->file, scene, shipped, overrides, &located)) {
         (void)fprintf(stderr, "%s\n", located.text);
         return false;
     }

@@ -7,11 +7,15 @@
 #include "import/scene_file.h"
 #include "room/room.h"
 
-/* Zero it, and let the options set the first three. */
+enum { TL_MAX_OVERRIDES = 256 };
+
+/* Zero it, and let the options set the first group. */
 typedef struct tl_launch {
     uint32_t threads;
     tl_simd simd;
     const char *restore; /* A save to go on from, or NULL for tick 0. */
+    tl_override overrides[TL_MAX_OVERRIDES];
+    size_t override_count;
 
     tl_scene_file file;
     tl_pool saved;
@@ -22,7 +26,8 @@ typedef struct tl_launch {
 /* As --simd spells it. */
 const char *tl_simd_name(tl_simd level);
 
-/* --threads and --simd. */
+/* --set, --threads and --simd. */
+tl_cli_option tl_launch_set_option(tl_launch *launch);
 tl_cli_option tl_launch_threads_option(tl_launch *launch);
 tl_cli_option tl_launch_simd_option(tl_launch *launch);
 

@@ -45,6 +45,7 @@ int tl_run_serve(tl_cli *cli)
          &address},
         {"open", NULL, "allow a HOST beyond loopback: anyone who can reach it can drive any body", tl_cli_flag,
          &is_open},
+        tl_launch_set_option(&launch),
         tl_launch_threads_option(&launch),
         tl_launch_simd_option(&launch),
         {0},

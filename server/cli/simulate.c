@@ -87,6 +87,7 @@ int tl_run_simulate(tl_cli *cli)
         {"csv", NULL, "print a table for plotting, by default of every tick", tl_cli_flag, &run.csv},
         {"save", "FILE", "write the room after the last step", tl_cli_text, &run.save},
         {"restore", "FILE", "go on from a save of the same scene", tl_cli_text, &launch.restore},
+        tl_launch_set_option(&launch),
         tl_launch_threads_option(&launch),
         tl_launch_simd_option(&launch),
         {0},

@@ -2,6 +2,7 @@ pkg_check_modules(ASSIMP REQUIRED IMPORTED_TARGET assimp)
 pkg_check_modules(STB REQUIRED IMPORTED_TARGET stb)
 
 tl_add_layer(tl_import
+    constants.c
     gltf.c
     gltf_io.c
     height_image.c

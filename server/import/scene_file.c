@@ -6,6 +6,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "constants.h"
 #include "import/shipped.h"
 #include "proto/file.h"
 #include "proto/text.h"
@@ -54,7 +55,7 @@ static bool find(char *path, const char *name, const char *shipped_folder, tl_er
     return find_shipped(path, name, shipped_folder, error) || (exists && tl_fail(error, "%s", strerror(EISDIR)));
 }
 
-static bool read_scene(tl_scene_file *file, tl_error *error, size_t *line)
+static bool read_scene(tl_scene_file *file, tl_overrides overrides, tl_error *error, size_t *line)
 {
     size_t size;
     char *text = tl_file_read(file->path, TL_DOCUMENT_MAX_BYTES, &size, error);
@@ -62,7 +63,7 @@ static bool read_scene(tl_scene_file *file, tl_error *error, size_t *line)
     free(text);
     if (!file->document)
         return false;
-    Tl__Scene *scene = (Tl__Scene *)tl_document_read(file->document, &tl__scene__descriptor, &file->pool, error);
+    Tl__Scene *scene = tl_calculate_scene(file->document, overrides, &file->pool, error);
     if (scene && tl_shape_files_load(scene, file->path, &file->pool, error))
         file->scene = scene;
     else
@@ -72,10 +73,16 @@ static bool read_scene(tl_scene_file *file, tl_error *error, size_t *line)
 
 bool tl_scene_file_open(tl_scene_file *file, const char *name, const char *shipped_folder, tl_located_error *error)
 {
+    return tl_scene_file_open_with(file, name, shipped_folder, (tl_overrides){0}, error);
+}
+
+bool tl_scene_file_open_with(tl_scene_file *file, const char *name, const char *shipped_folder, tl_overrides overrides,
+                             tl_located_error *error)
+{
     *file = (tl_scene_file){0};
     tl_error cause;
     size_t line = 0;
-    if (find(file->path, name, shipped_folder, &cause) && read_scene(file, &cause, &line))
+    if (find(file->path, name, shipped_folder, &cause) && read_scene(file, overrides, &cause, &line))
         return true;
     describe(file->path, line, &cause, error);
     tl_scene_file_close(file);

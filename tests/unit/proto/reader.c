@@ -51,10 +51,15 @@ static void test_spellings_of_one_scene_agree(void **state)
         ("{\n\t\"rate\":30.0,\n\t\"sleep\":false,\n\t\"bodies\":[{\"name\":\"\\ud83d\\uDE00\",\"motion\":\"static\","
          "\"position\":[0,15E-1,0]}]\n}"),
     };
+    /* The JSON goes on with every list that the scene left empty. */
+    outcome expected = read_text(clean);
+    assert_contains(expected.json,
+                    "{\"rate\": 30, \"sleep\": false, \"bodies\": [{\"name\": \"😀\", \"motion\": \"static\", "
+                    "\"position\": [0, 1.5, 0], ");
     for (size_t i = 0; i < sizeof spellings / sizeof *spellings; i++) {
         outcome result = read_text(spellings[i]);
         assert_string_equal(result.error.message, "");
-        assert_string_equal(result.json, clean);
+        assert_string_equal(result.json, expected.json);
     }
 }
 

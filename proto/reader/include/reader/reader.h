@@ -25,6 +25,20 @@ void tl_document_destroy(tl_document *document);
 ProtobufCMessage *tl_document_read(const tl_document *document, const ProtobufCMessageDescriptor *descriptor,
                                    tl_pool *pool, tl_error *error);
 
+/* Gives meaning to expressions, of which the reader knows nothing. Plain numbers never reach `evaluate`. */
+typedef struct tl_calculator {
+    void *context;
+    /* A value that it gives is finite. */
+    bool (*evaluate)(void *context, const char *text, double *value, tl_error *error);
+    /* Hears each of a scene's parameters in turn, before any other field is read, and may change its value. The name
+     * lives as long as the pool. */
+    bool (*define)(void *context, const char *name, double *value, tl_error *error);
+} tl_calculator;
+
+/* As tl_document_read, but an expression may stand for any number. */
+ProtobufCMessage *tl_document_calculate(const tl_document *document, const ProtobufCMessageDescriptor *descriptor,
+                                        const tl_calculator *calculator, tl_pool *pool, tl_error *error);
+
 /* The line of a path such as "bodies[2].mass", or of as much of it as the document has. */
 size_t tl_document_line(const tl_document *document, const char *path);
 

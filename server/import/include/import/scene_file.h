@@ -20,10 +20,27 @@ typedef struct tl_located_error {
     char text[PATH_MAX + sizeof(tl_error) + 32];
 } tl_located_error;
 
+/* Another value for one of the scene's parameters: a number, or an expression of the parameters before it. */
+typedef struct tl_override {
+    const char *name;
+    size_t name_length; /* The name need not end there, so it can be the start of NAME=VALUE. */
+    const char *value;
+} tl_override;
+
+/* Of two with one name, the later wins. */
+typedef struct tl_overrides {
+    const tl_override *items;
+    size_t count;
+} tl_overrides;
+
 /* Reads the YAML or JSON file of that name or, if there is none, the scene of that name in the folder of shipped
  * scenes, and the levels and images that it names. Not for two threads at once. After a failure there is nothing to
  * close. */
 bool tl_scene_file_open(tl_scene_file *file, const char *name, const char *shipped_folder, tl_located_error *error);
+
+/* Likewise. It fails if the scene lacks a parameter that is overridden. */
+bool tl_scene_file_open_with(tl_scene_file *file, const char *name, const char *shipped_folder, tl_overrides overrides,
+                             tl_located_error *error);
 void tl_scene_file_close(tl_scene_file *file);
 
 /* Finds the line for an error about one of the scene's fields. */
