@@ -56,10 +56,13 @@ tl_add_layer(tl_physics
     lagrange/define.c
     lagrange/derive.c
     lagrange/dynamics.c
+    lagrange/field.c
     lagrange/graph.c
     lagrange/integrate.c
     lagrange/mechanisms.c
     lagrange/parse.c
+    lagrange/potential.c
+    lagrange/pulls.c
     lagrange/step.c
     lagrange/tape.c
     lagrange/terms.c

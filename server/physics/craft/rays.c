@@ -35,7 +35,7 @@ static float reach_of(const tl_world *world, uint32_t body, const tl_craft_ray *
     const tl_body_speed *speed = &world->speeds.items[body];
     tl_quat rotation = world->places.items[body].rotation;
     tl_vec3 velocity = tl_add(speed->velocity, tl_cross(speed->spin, tl_rotate(rotation, ray->arm)));
-    float pace = tl_length(tl_add_scaled(velocity, world->def.gravity, world->dt)) * world->dt;
+    float pace = tl_length(tl_add_scaled(velocity, tl_world_gravity_on(world, body), world->dt)) * world->dt;
     return ray->length * (1 + SHARE_AHEAD) + STEPS_AHEAD * pace;
 }
 

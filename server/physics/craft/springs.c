@@ -83,7 +83,8 @@ static wrench loads_on(const tl_world *world, uint32_t body, const mover *as_mov
         tl_vec3 lever = {push->levers[axis][0], push->levers[axis][1], push->levers[axis][2]};
         torque = tl_add(torque, tl_cross(tl_rotate(rotation, tl_along(axis, 1)), lever));
     }
-    return wrench_on(as_mover, tl_add_scaled(force, world->def.gravity, world->bodies.items[body].mass), torque);
+    return wrench_on(as_mover, tl_add_scaled(force, tl_world_gravity_on(world, body), world->bodies.items[body].mass),
+                     torque);
 }
 
 static tl_vec3 velocity_at(const tl_world *world, uint32_t body, tl_vec3 arm)
@@ -167,7 +168,7 @@ static uint32_t gather_springs(const tl_world *world, uint32_t body, spring *spr
             continue;
         tl_vec3 push = footing->push;
         tl_vec3 tip = tl_rotate(rotation, tip_of(ray, footing));
-        float fall = tl_max(-tl_dot(world->def.gravity, push), 0) / tl_length_squared(push);
+        float fall = tl_max(-tl_dot(tl_world_gravity_on(world, body), push), 0) / tl_length_squared(push);
         ends unsprung = support_end(world, craft, footing, world->bodies.items[body].mass * fall / (float)standing);
 
         spring *made = &springs[count++];

@@ -85,9 +85,18 @@ TL_INLINE tlw_screw tlw_loads(const tl_world *world, const tlw_bodies *bodies, t
         tlw_add(tlw_from_basis(basis, local_force), tlw_gather3(pushes, offsetof(tl_push_sum, world_force))), torque};
 }
 
-TL_INLINE tlw_vec3 tlw_acceleration(const tl_world *world, const tlw_bodies *bodies, tlw_vec3 force)
+/* With what the potentials add to it. */
+TL_INLINE tlw_vec3 tlw_gravity(const tl_world *world, const tlw_bodies *bodies)
 {
     tlw_vec3 gravity = tlw_splat3(world->def.gravity);
+    if (world->field.potentials.count == 0)
+        return gravity;
+    return tlw_add(gravity, tlw_imaginary(tlw_gather_field(world->pulls, bodies->index, acceleration)));
+}
+
+TL_INLINE tlw_vec3 tlw_acceleration(const tl_world *world, const tlw_bodies *bodies, tlw_vec3 force)
+{
+    tlw_vec3 gravity = tlw_gravity(world, bodies);
     tlw_vec3 inverse_mass = bodies->inverse_mass;
     tlw_vec3 felt = {tlw_when(inverse_mass.x > 0, gravity.x), tlw_when(inverse_mass.y > 0, gravity.y),
                      tlw_when(inverse_mass.z > 0, gravity.z)};

@@ -204,7 +204,7 @@ static void finish(tl_world *world, tl_worker *worker, const tl_batch *batch, co
     tlw_quat rotation = tlw_normalize(tlw_compose(turn, bodies.rotation));
     tlw_vec3 spin = tlw_triangle_apply_transposed(&response.angular, speed.angular);
     spin = without_gain(&bodies, rotation, spin, tlw_length_squared(tlw_sub(speed.angular, precession)));
-    tlw_vec3 gravity = tlw_splat3(world->def.gravity);
+    tlw_vec3 gravity = tlw_gravity(world, &bodies);
     tlw_float fall = tlw_dot(tlw_sub(speed.linear, bodies.speed.linear), gravity);
     bodies.borne = tlw_when(fall < tlw_length_squared(gravity) * (world->dt / 2), tlw_splat(1));
     bodies.speed = (tlw_screw){speed.linear, spin};

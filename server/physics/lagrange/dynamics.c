@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "craft/craft.h"
+#include "lagrange/field.h"
 #include "lagrange/mechanism.h"
 
 void tl_weigh_members(const tl_world *world, tl_mechanism *mechanism)
@@ -108,9 +109,13 @@ static tl_twin6 commanded_load(const tl_world *world, const tl_mechanism *mechan
 static tl_twin6 load_on(const tl_world *world, tl_worker *worker, const tl_mechanism *mechanism,
                         const tl_member *member)
 {
-    (void)worker;
     const tl_body_dynamics *dynamics = &world->dynamics.items[member->body];
     tl_twin6 load = {.linear = tl_twin3_scale(tl_twin3_of(world->def.gravity), member->mass)};
+    if (world->field.potentials.count > 0) {
+        tl_twin3 center = tl_output3(mechanism, member->outputs);
+        tl_twin3 pull = tl_field_force(world, worker, member->body, center, mechanism->registers[mechanism->n]);
+        load.linear = tl_twin3_add(load.linear, pull, tl_twin_of(1));
+    }
     if (dynamics->push != 0 || world->bodies.items[member->body].craft)
         load = tl_twin6_add(load, commanded_load(world, mechanism, member), tl_twin_of(1));
     return load;

@@ -7,6 +7,7 @@
 #include <xxhash.h>
 
 #include "collide/pairs.h"
+#include "lagrange/field.h"
 #include "lagrange/mechanism.h"
 #include "world/activity.h"
 
@@ -40,6 +41,7 @@ void tl_mechanism_engage(tl_world *world, uint32_t index, bool engaged)
         world->nodes.items[member->body].mechanism = engaged ? index : TL_NONE;
         tl_wake(world, member->body);
         tl_indices_add(&world->newcomers, member->body);
+        tl_field_note_change(world, member->body);
     }
     tl_each_member(member, mechanism)
     {

@@ -127,7 +127,7 @@ static bool is_at_rest(const tl_world *world, const uint32_t *bodies, uint32_t c
 
 void tl_sleep_resting_islands(tl_world *world)
 {
-    if (!world->def.sleep)
+    if (!world->def.sleep || world->field.carried || world->field.timed)
         return;
     tl_array_each (island, &world->plan.islands) {
         const uint32_t *bodies = world->plan.bodies.items + island->first_body;

@@ -46,6 +46,11 @@ typedef struct tl_body_bounds {
     float padding;
 } tl_body_bounds;
 
+typedef struct tl_pull {
+    tl_vec3 acceleration; /* From the potentials, if the world has any. Locked axes are not left out. */
+    float charge;
+} tl_pull;
+
 /* The forces commanded for the next step. */
 typedef struct tl_push_sum {
     tl_vec3 local_force;
@@ -82,6 +87,7 @@ typedef struct tl_body {
     tl_motion motion;
     bool asleep, frozen;
     bool report_contacts, has_sensor;
+    uint32_t carries; /* The kinds of potential that it carries, as bits. */
     uint32_t generation;
     tl_vec3 center_of_mass;
     float mass;

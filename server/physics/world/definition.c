@@ -31,7 +31,7 @@ static bool is_valid(const tl_body_def *def)
 
     return def->motion <= TL_MOTION_KINEMATIC && tl_point_within(def->position, TL_MAX_BOUND) &&
            tl_is_rotation(def->rotation) && tl_within(def->velocity, TL_MAX_SPEED) &&
-           tl_within(def->angular_velocity, TL_MAX_SPEED) && def->mass >= 0 &&
+           tl_within(def->angular_velocity, TL_MAX_SPEED) && def->mass >= 0 && isfinite(def->charge) &&
            tl_within(def->center_of_mass, TL_MAX_LENGTH) && tl_in_range(def->linear_damping, 0, TL_MAX_DAMPING) &&
            tl_in_range(def->angular_damping, 0, TL_MAX_DAMPING) && def->locks <= ALL_LOCKS && has_valid_parts(def);
 }
@@ -103,6 +103,7 @@ void tl_body_define(tl_world *world, uint32_t index, const tl_body_def *def, con
                       .neighbors = body->neighbors,
                       .joints = body->joints,
                       .mechanism = body->mechanism,
+                      .carries = body->carries,
                       .motion = def->motion,
                       .report_contacts = def->report_contacts,
                       .generation = body->generation,
@@ -115,6 +116,7 @@ void tl_body_define(tl_world *world, uint32_t index, const tl_body_def *def, con
     world->places.items[index] =
         (tl_body_place){.center = tl_displace(def->position, tl_rotate(rotation, mass->center)), .rotation = rotation};
     world->speeds.items[index] = speed_of(def);
+    world->pulls.items[index] = (tl_pull){.charge = def->charge};
     world->dynamics.items[index] = dynamics_of(def, mass);
     world->bounds.items[index] = attach_shapes(body, def);
     world->nodes.items[index] = (tl_node){.mechanism = TL_NONE,

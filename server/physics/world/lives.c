@@ -1,6 +1,7 @@
 /* Creating, changing and destroying bodies. */
 #include "collide/broad.h"
 #include "collide/pairs.h"
+#include "lagrange/field.h"
 #include "lagrange/mechanisms.h"
 #include "world/activity.h"
 #include "world/definition.h"
@@ -17,11 +18,13 @@ static void extend_records(tl_world *world, uint32_t count)
     tl_array_resize(&world->dynamics, count);
     tl_array_resize(&world->bounds, count);
     tl_array_resize(&world->nodes, count);
+    tl_array_resize(&world->pulls, count);
 }
 
 static void enter(tl_world *world, uint32_t index, const tl_body_def *def, const tl_body_mass *mass)
 {
     tl_body_define(world, index, def, mass);
+    tl_field_note_change(world, index);
     tl_broad_add(world, index);
     tl_wake(world, index);
 }
@@ -62,6 +65,7 @@ tl_status tl_body_destroy(tl_world *world, tl_body_id body)
     leave(world, body.index);
     world->bodies.items[body.index].generation = tl_next_generation(body.generation);
     tl_slot_release(&world->body_slots, body.index);
+    tl_field_forget(world, body.index);
     return TL_OK;
 }
 

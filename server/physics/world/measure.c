@@ -3,6 +3,7 @@
 #include <xxhash.h>
 
 #include "craft/craft.h"
+#include "lagrange/field.h"
 #include "lagrange/mechanisms.h"
 
 static double weighted_square(tl_vec3 v, tl_vec3 weights)
@@ -12,7 +13,7 @@ static double weighted_square(tl_vec3 v, tl_vec3 weights)
 
 tl_energy tl_world_energy(const tl_world *world)
 {
-    tl_energy energy = {.potential = tl_mechanisms_potential(world)};
+    tl_energy energy = {.potential = tl_mechanisms_potential(world) + tl_field_energy(world)};
     tl_vec3 gravity = world->def.gravity;
     for (uint32_t i = 0; i < world->bodies.count; i++) {
         if (!tl_slot_is_used(&world->body_slots, i) || !tl_world_is_dynamic(world, i))
@@ -51,6 +52,8 @@ static uint64_t hash_body(const tl_world *world, uint32_t index, uint64_t hash)
     hash = mix(hash, world->speeds.items[index]);
     hash = mix(hash, dynamics);
     hash = mix(hash, push);
+    if (world->pulls.items[index].charge != 0)
+        hash = mix(hash, world->pulls.items[index].charge);
     hash = mix(hash, world->bounds.items[index]);
     for (uint32_t i = 0; i < body->shape_count; i++)
         hash = tl_shape_hash(&body->shapes[i], hash);
@@ -82,7 +85,7 @@ uint64_t tl_world_hash(const tl_world *world)
     const tl_world_def *def = &world->def;
     uint64_t hash = mix(def->sleep, def->rate);
     hash = mix(hash, def->gravity);
-    hash = tl_mechanisms_hash(world, hash);
+    hash = tl_field_hash(world, tl_mechanisms_hash(world, hash));
     hash = mix_fields(hash, def, bounds_min, simd);
     for (uint32_t i = 0; i < world->bodies.count; i++)
         if (tl_slot_is_used(&world->body_slots, i))

@@ -392,6 +392,6 @@ tl_status tl_world_restore(tl_world *world, const void *bytes, size_t size)
     world->newcomers.count = 0;
     read_all(world, &head, bytes, size, true);
     world->stopped.count = 0;
-    world->stepped = world->boxes_may_lag = true;
+    world->stepped = world->boxes_may_lag = world->field.all_stale = true;
     return TL_OK;
 }

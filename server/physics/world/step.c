@@ -3,6 +3,7 @@
 #include "collide/strays.h"
 #include "craft/craft.h"
 #include "kernels/kernels.h"
+#include "lagrange/field.h"
 #include "lagrange/mechanisms.h"
 #include "world/activity.h"
 #include "world/events.h"
@@ -37,6 +38,7 @@ void tl_world_step(tl_world *world)
     world->stopped.count = 0;
     world->stepped = true;
 
+    tl_field_begin_step(world);
     tl_craft_begin_step(world);
     predict_motion(world);
     tl_freeze_lost_bodies(world);
@@ -52,6 +54,7 @@ void tl_world_step(tl_world *world)
     tl_update_watches(world);
     tl_break_overloaded_joints(world);
     tl_freeze_lost_bodies(world);
+    tl_field_end_step(world);
     tl_craft_end_step(world);
     tl_sleep_resting_islands(world);
     tl_publish_events(world);

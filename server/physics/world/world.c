@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "kernels/kernels.h"
+#include "lagrange/field.h"
 #include "lagrange/mechanisms.h"
 #include "world/definition.h"
 
@@ -83,6 +84,7 @@ static void free_worker(tl_worker *worker)
     tl_array_free(&worker->candidates);
     tl_array_free(&worker->births);
     tl_array_free(&worker->bereft);
+    tl_array_free(&worker->registers);
     tl_batch_free(&worker->batch);
 }
 
@@ -103,6 +105,8 @@ void tl_world_destroy(tl_world *world)
     tl_tree_free(&world->resting_tree);
     tl_plan_free(&world->plan);
     tl_mechanisms_free(world);
+    tl_field_free(&world->field);
+    tl_array_free(&world->pulls);
     tl_fleet_free(&world->fleet);
     void *arrays[] = {
         world->workers.items,     world->bodies.items,          world->places.items,

@@ -23,6 +23,7 @@ typedef struct tl_worker {
     tl_keyed_array candidates;   /* Pairs to create. */
     TL_ARRAY(tl_contact) births; /* Contacts to create. */
     tl_indices bereft;           /* Pairs with contacts to destroy. */
+    TL_ARRAY(double) registers;  /* Room for any potential's tape. */
     tl_batch batch;
 } tl_worker;
 
@@ -35,6 +36,13 @@ typedef struct tl_mechanism_slot {
     struct tl_mechanism *mechanism; /* Or NULL. */
     uint32_t generation;
 } tl_mechanism_slot;
+
+typedef struct tl_field {
+    TL_ARRAY(struct tl_potential) potentials;
+    bool carried, timed; /* Whether any of them is. Then nothing sleeps. */
+    bool all_stale;
+    tl_indices stale; /* Bodies whose pull must be found before the next step. Some may be gone. */
+} tl_field;
 
 struct tl_world {
     tl_world_def def;
@@ -50,6 +58,8 @@ struct tl_world {
     TL_ARRAY(tl_body_dynamics) dynamics;
     TL_ARRAY(tl_body_bounds) bounds;
     TL_ARRAY(tl_node) nodes;
+    TL_ARRAY(tl_pull) pulls;
+    tl_field field;
     TL_ARRAY(tl_push_sum) pushes;
     TL_ARRAY(tl_drag) drags;
     tl_fleet fleet;
@@ -107,6 +117,14 @@ static inline bool tl_world_is_awake(const tl_world *world, uint32_t body)
 static inline bool tl_world_is_dynamic(const tl_world *world, uint32_t body)
 {
     return world->bodies.items[body].motion == TL_MOTION_DYNAMIC;
+}
+
+/* Gravity, with what the potentials add to it for this body. */
+static inline tl_vec3 tl_world_gravity_on(const tl_world *world, uint32_t body)
+{
+    if (world->field.potentials.count == 0)
+        return world->def.gravity;
+    return tl_add(world->def.gravity, world->pulls.items[body].acceleration);
 }
 
 #define tl_each_contact(contact, world, pair)                                                \

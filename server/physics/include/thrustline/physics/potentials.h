@@ -19,7 +19,14 @@ typedef struct tl_potential_def {
     bool on_charge;
 } tl_potential_def;
 
-/* Wakes every body. */
+/* Wakes every body. None sleeps while a potential is carried or depends on the time.
+ *
+ * A carried expression measures x, y and z from its carrier, along the world's axes. A carrier does not feel its own
+ * potential. Two dynamic carriers, both on mass or both on charge, take half of each other's, so that with gm = G m
+ * they attract by Newton's law.
+ *
+ * Fails with TL_NOT_FOUND for a carrier that is gone, and with TL_INVALID past the limit, for a number out of range,
+ * or for an expression that tl_expression_check refuses or whose derivatives are too large. */
 tl_status tl_world_add_potential(tl_world *world, const tl_potential_def *def);
 
 TL_END_API
