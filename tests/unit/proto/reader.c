@@ -34,8 +34,10 @@ static outcome read_text(const char *text)
     return read_bytes(text, strlen(text));
 }
 
-static const char clean[] = "{\"rate\": 30, \"sleep\": false, \"bodies\": [{\"name\": \"😀\", \"motion\": \"static\", "
-                            "\"position\": [0, 1.5, 0], \"shapes\": [], \"thrusters\": []}], \"timeline\": []}";
+static const char clean[] =
+    "{\"rate\": 30, \"sleep\": false, \"bodies\": [{\"name\": \"😀\", \"motion\": \"static\", "
+    "\"position\": [0, 1.5, 0], \"shapes\": [], \"thrusters\": [], \"fins\": [], \"rays\": []}], "
+    "\"timeline\": [], \"layers\": [], \"joints\": [], \"templates\": [], \"instances\": []}";
 
 static void test_spellings_of_one_scene_agree(void **state)
 {
