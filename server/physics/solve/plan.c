@@ -8,7 +8,10 @@
 
 /* A constraint gives by about its load times the substep squared. Past this, its island doubles its substeps (m). */
 #define MOST_GIVE 0.004F
+
+/* How long a load is remembered (s). What hangs from joints swings, and its load comes back. */
 #define LOAD_MEMORY 1.0F
+#define SWINGING_LOAD_MEMORY 30.0F
 
 enum { GROUP_SIZE = 768, SMALL_ISLAND = 64, LARGE_ISLAND_LEVELS = 5 };
 
@@ -91,6 +94,7 @@ static void find_islands(tl_world *world)
         island->link_count++;
         island->load = tl_max(island->load, link->load);
         island->bouncy |= link->bouncy;
+        island->jointed |= link->joint_type != 0;
         island->untried |= link->load == TL_UNTRIED;
     }
 }
@@ -123,7 +127,8 @@ static float lasting_load(const tl_world *world, const tl_island *island)
  * and has a lower threshold. */
 static void choose_level(const tl_world *world, tl_island *island)
 {
-    island->load = tl_max(lasting_load(world, island), island->past_load * (1 - tl_min(world->dt / LOAD_MEMORY, 1)));
+    float fading = tl_min(world->dt / (island->jointed ? SWINGING_LOAD_MEMORY : LOAD_MEMORY), 1);
+    island->load = tl_max(lasting_load(world, island), island->past_load * (1 - fading));
     while (island->level > 0 && give_at(world, island->load, island->level - 1) < MOST_GIVE / 4)
         island->level--;
     uint8_t top = (island->link_count > SMALL_ISLAND ? LARGE_ISLAND_LEVELS : TL_LEVELS) - 1;

@@ -17,7 +17,7 @@ typedef struct tl_island {
     float lightest, heaviest;
     float load, past_load;
     uint8_t level;
-    bool bouncy, untried;
+    bool bouncy, jointed, untried;
 } tl_island;
 
 /* Its islands all need the same work, so none's result depends on which others it is packed with. */
