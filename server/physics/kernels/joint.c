@@ -6,6 +6,9 @@
 #define LEAK 0.1F
 #define CORRECTION 0.14F
 
+/* The damping of a ringing link, over its pull, its arm and the step. */
+#define BRAKING 0.15F
+
 /* A joint that has been pulled apart closes no faster than this (m/s or rad/s). */
 #define MOST_PULL_SPEED 4.0F
 
@@ -197,6 +200,41 @@ TL_INLINE void add_curvature(const tlw_joints *joints, tl_layout layout, const t
     speeds[0] += (tlw_dot(bend, joints->rows->direction) + sideways / radius) * (substep / 2);
 }
 
+TL_INLINE tlw_float sum_of_squares(const tlw_triangle *m)
+{
+    return tlw_length_squared(m->diagonal) + m->yx * m->yx + m->zx * m->zx + m->zy * m->zy;
+}
+
+/* A light link under a heavy pull rings like a taut string. Where that is as fast as the step, errors that come once a
+ * step would build it up without end, so the joint brakes the turning of one body against the other. The brake fades
+ * with the fourth power of the ringing's frequency, and leaves slower motion alone. */
+TL_OUTLINE void brake_ringing(const tl_batch *batch, tlw_joints *joints, tlw_couple *couple)
+{
+    const tlw_joint_row *pins = joints->rows;
+    float step = batch->span * (float)batch->substeps;
+    tlw_float pull = tlw_length((tlw_vec3){pins[0].impulse, pins[1].impulse, pins[2].impulse}) * (1 / batch->span);
+    tlw_float arm_a = tlw_length(joints->arm_a);
+    tlw_float arm_b = tlw_length(joints->arm_b);
+    tlw_float yield = TLW_ZERO;
+    for (int i = 0; i < 3; i++)
+        yield += tlw_angular_yield(&pins[i].levers, &pins[i].levers);
+    tlw_float squared = tlw_min(pull * yield * (step * step / 2) / (arm_a + arm_b + 1e-12F), tlw_splat(1));
+    tlw_float damping = pull * tlw_min(arm_a, arm_b) * squared * squared * (BRAKING * step * batch->span);
+    damping /= 1.0F + 2.0F * damping * (sum_of_squares(&joints->angular_a) + sum_of_squares(&joints->angular_b));
+
+    tlw_vec3 impulse = tlw_scale(tlw_sub(tlw_triangle_apply_transposed(&joints->angular_a, couple->a.angular),
+                                         tlw_triangle_apply_transposed(&joints->angular_b, couple->b.angular)),
+                                 damping);
+    joints->braked =
+        (tlw_levers){tlw_triangle_apply(&joints->angular_a, impulse), tlw_triangle_apply(&joints->angular_b, impulse)};
+    tlw_apply_turn(&joints->braked, tlw_splat(1), couple);
+}
+
+TL_INLINE bool can_ring(tl_layout layout)
+{
+    return layout.kind == TL_JOINT_BALL || layout.kind == TL_JOINT_HINGE;
+}
+
 /* Catches up with what a kick has just given the bodies, which was along the rows as they first lay. */
 TL_INLINE void top_up(tlw_joints *joints, tl_layout layout, tlw_couple *couple)
 {
@@ -212,6 +250,8 @@ TL_INLINE void correct(const tl_batch *batch, tlw_joints *joints, tl_layout layo
         apply(joints, joints->overdue, &couple);
     if (tl_tops_up_before_kick(batch))
         top_up(joints, layout, &couple);
+    if (can_ring(layout))
+        brake_ringing(batch, joints, &couple);
     float substep = batch->span;
     if (layout.count > layout.rigid) {
         solve_springs(batch, joints, layout, false, &couple);
@@ -247,6 +287,8 @@ TL_INLINE void follow_bodies(const tl_batch *batch, tlw_joints *joints, tl_layou
     tlw_wrench after = wrench_of(joints, layout, false);
     tally(joints, layout, after.push, -1);
     joints->overdue = wrench_less(after, before);
+    if (can_ring(layout))
+        joints->overdue = wrench_less(joints->overdue, (tlw_wrench){.turns = joints->braked});
 }
 
 /* A bounce needs only the rigid rows, whose impulses for the next step have been stored by then. */

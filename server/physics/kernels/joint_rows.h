@@ -69,6 +69,7 @@ typedef struct tlw_joints {
     tlw_float angle;
     tlw_wrench initial;   /* Of the rows' initial impulses, as they were applied. */
     tlw_wrench overdue;   /* What the next kick's repeat of the impulses will miss, as the rows have turned since. */
+    tlw_levers braked;    /* In this substep. The next kick repeats it, so it is overdue to be taken back. */
     tlw_vec3 push, twist; /* Summed through the step. */
     tlw_float factor[TL_MAX_RIGID_ROWS * (TL_MAX_RIGID_ROWS + 1) / 2]; /* L D L^T of the block, with D inverted. */
     tlw_joint_row rows[];
@@ -137,10 +138,11 @@ TL_OUTLINE void tlw_set_ball_rows(tlw_joints *joints, const tlw_joint_pose *pose
     tlw_vec3 axis_a = tlw_basis_of(pose->frame_a).x;
     tlw_vec3 axis_b = tlw_basis_of(pose->frame_b).x;
     /* The twist loses its meaning as the axes come to oppose each other, and its limit lets go. */
-tlw_float agreement = 1.0F + tlw_dot(axis_a, axis_b);
-tlw_mask defined = agreement > 0.15F;
-joints->angle = tlw_when(defined, joints->angle);
-tlw_set_turn_row(joints, 6, tlw_when3(defined, tlw_scale(tlw_add(axis_a, axis_b), 1.0F / agreement)), joints->angle);
+    tlw_float agreement = 1.0F + tlw_dot(axis_a, axis_b);
+    tlw_mask defined = agreement > 0.15F;
+    joints->angle = tlw_when(defined, joints->angle);
+    tlw_set_turn_row(joints, 6, tlw_when3(defined, tlw_scale(tlw_add(axis_a, axis_b), 1.0F / agreement)),
+                     joints->angle);
 
     tlw_vec3 across = tlw_cross(axis_a, axis_b);
     tlw_float swing = tlw_angle_of(tlw_sqrt(relative.y * relative.y + relative.z * relative.z),
