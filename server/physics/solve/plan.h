@@ -17,7 +17,7 @@ typedef struct tl_island {
     float lightest, heaviest;
     float load, past_load;
     uint8_t level;
-    bool bouncy, untried;
+    bool bouncy, jointed, untried;
     bool articulated; /* It has a mechanism. */
 } tl_island;
 
