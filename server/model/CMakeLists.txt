@@ -5,10 +5,13 @@ tl_add_layer(tl_model
     controls.c
     craft.c
     description.c
+    expression.c
     forces.c
     joint.c
     joints.c
     layers.c
+    mechanism.c
+    mechanisms.c
     model.c
     push.c
     query.c

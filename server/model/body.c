@@ -5,6 +5,7 @@
 
 #define MIN_MOMENT 1e-12
 #define MAX_MOMENT 1e27
+#define MAX_CHARGE 1e15
 
 /* A thin plate lies on the edge of what is possible, and its moments are written with few digits. */
 #define INERTIA_TOLERANCE 1e-3
@@ -150,6 +151,7 @@ bool tl_plan_body(const Tl__Scene *scene, const Tl__Body *body, tl_source *sourc
            tl_check_place("position", TL_LIST(body, position), &def->position, error) &&
            tl_check_rotation("rotation", TL_LIST(body, rotation), &def->rotation, error) &&
            read_motion(body, def, error) && read_mass(body, def, error) &&
+           tl_check_float("charge", body->charge, -MAX_CHARGE, MAX_CHARGE, &def->charge, error) &&
            tl_plan_layers(scene, "layers", body->layers, &def->layers, error) &&
            tl_plan_layers(scene, "mask", body->mask, &def->mask, error) && plan_shapes(body, source, plan, error) &&
            tl_plan_craft(body, plan, error);

@@ -41,7 +41,7 @@ static bool check_drivable(const tl_model *model, const tl_drive *drive, tl_erro
                           description->motion == TL__BODY__MOTION__STATIC ? "static" : "kinematic");
     tl_body_state state;
     if (tl_body_get_state(model->world, drive->body->handle, &state) == TL_OK && state.frozen)
-        return tl_fail_at(error, "body", "%s has left the world's bounds, and is frozen", description->name);
+        return tl_refuse_frozen(drive->body, "", error);
     return true;
 }
 

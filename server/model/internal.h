@@ -24,6 +24,15 @@ typedef struct tl_model_joint {
     TAILQ_ENTRY(tl_model_joint) link;
 } tl_model_joint;
 
+typedef struct tl_model_mechanism {
+    const Tl__Mechanism *description;
+    uint32_t index; /* In the scene's. */
+    bool exists;
+    tl_mechanism_id handle;
+    struct tl_model_body **bodies;
+    tl_point *origins; /* Where the scene had put each body, for a placement without a position. */
+} tl_model_mechanism;
+
 typedef struct tl_model_body {
     uint32_t id, revision;
     tl_body_id handle;
@@ -35,6 +44,7 @@ typedef struct tl_model_body {
     uint32_t instance;           /* The id of the first body of its instance, or 0. */
     char *instance_name;
     LIST_HEAD(, tl_joint_end) joints;
+    tl_model_mechanism *mechanism; /* That places it, or NULL. */
     TAILQ_ENTRY(tl_model_body) link;
 
     uint32_t holder;
@@ -75,6 +85,8 @@ typedef struct tl_assets {
     tl_source *bodies; /* For each of the scene's. */
     struct tl_blueprint *blueprints;
     tl_names blueprints_by_name; /* Counted from 1. */
+    tl_parameters parameters;
+    tl_pool pool;
 } tl_assets;
 
 struct tl_model {
@@ -102,6 +114,10 @@ struct tl_model {
     size_t joint_capacity;
     tl_names joints_by_name; /* Their indices, counted from 1. */
 
+    tl_model_mechanism *mechanisms; /* For each of the scene's. */
+    tl_names mechanisms_by_name;    /* Counted from 1. */
+    tl_pool pool;                   /* Holds the mechanisms. */
+
     tl_running_force *forces; /* In the order in which they began. */
     size_t force_count, force_capacity;
 
@@ -112,7 +128,7 @@ struct tl_model {
 /* model.c */
 
 /* A model with the settings and assets of another, and nothing in it. NULL on failure. */
-tl_model *tl_model_create_empty(const tl_model *like, tl_error *error);
+tl_model *tl_model_create_empty(const tl_model *like, uint64_t tick, tl_error *error);
 
 /* Adds bodies as they are described. A failure's path starts with "bodies". */
 bool tl_add_described_bodies(tl_model *model, tl_source *sources, size_t count, tl_error *error);
@@ -160,6 +176,52 @@ bool tl_add_joint(tl_model *model, const Tl__Joint *description, bool lasts, tl_
 bool tl_add_described_joint(tl_model *model, const Tl__Joint *description, bool lasts, tl_error *error);
 void tl_remove_joint(tl_model *model, tl_model_joint *joint);
 void tl_free_joints(tl_model *model);
+
+/* expression.c */
+
+/* The names that an expression may use. */
+typedef struct tl_vocabulary {
+    tl_parameters parameters;
+    const char *const *variables;
+    uint32_t variable_count;
+} tl_vocabulary;
+
+/* Into the assets. */
+bool tl_read_parameters(tl_model *model, tl_error *error);
+bool tl_is_parameter(tl_parameters parameters, const char *name);
+bool tl_check_variable_name(const char *name, tl_error *error);
+bool tl_check_expression(const char *key, const char *text, const tl_vocabulary *known, tl_error *error);
+
+/* mechanism.c */
+
+typedef struct tl_mechanism_plan {
+    tl_mechanism_def def;
+    tl_coordinate_def coordinates[TL_MAX_COORDINATES];
+    tl_placement_def bodies[TL_MAX_MECHANISM_BODIES];
+    tl_constraint_def constraints[TL_MAX_CONSTRAINTS];
+} tl_mechanism_plan;
+
+/* Leaves the bodies' handles to the caller, and any positions that are absent, which are NULL. */
+bool tl_plan_mechanism(const Tl__Mechanism *mechanism, tl_parameters parameters, tl_pool *pool, tl_mechanism_plan *plan,
+                       tl_error *error);
+bool tl_refuse_mechanism(const Tl__Mechanism *mechanism, tl_mechanism_fault fault, tl_error *error);
+
+/* mechanisms.c */
+
+bool tl_add_mechanisms(tl_model *model, tl_error *error);
+
+/* `original` is the same mechanism in a model at tick 0. The pool is for scratch. */
+bool tl_restore_mechanism(tl_model *model, const tl_model_mechanism *original, const Tl__SavedMechanism *saved,
+                          tl_mechanism_id id, tl_pool *pool, tl_error *error);
+
+/* For when one of its bodies is destroyed, which destroys it in the physics. */
+void tl_end_mechanism(tl_model *model, tl_model_mechanism *mechanism);
+
+/* Refuses the keys that would take a body out of its mechanism's hands. */
+bool tl_check_set_of_placed(const Tl__Set *set, tl_error *error);
+
+/* `way_out` ends the message for a body that no mechanism places. */
+bool tl_refuse_frozen(const tl_model_body *body, const char *way_out, tl_error *error);
 
 /* template.c */
 
@@ -210,7 +272,8 @@ void tl_exert_forces(tl_model *model);
 
 uint64_t tl_hash_forces(const tl_model *model, uint64_t seed);
 
-/* report.c: the body's entry in a state line. It borrows the names. */
+/* report.c: entries in a state line. They borrow the names. */
 Tl__BodyState *tl_report_body(const tl_model *model, const tl_model_body *body, tl_pool *pool);
+Tl__MechanismState *tl_report_mechanism(const tl_model *model, const tl_model_mechanism *mechanism, tl_pool *pool);
 
 #endif

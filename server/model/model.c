@@ -21,14 +21,17 @@ static void release_assets(tl_assets *assets, const Tl__Scene *scene)
     for (size_t i = 0; i < scene->n_bodies; i++)
         tl_source_clear(&assets->bodies[i]);
     tl_free_blueprints(assets, scene->n_templates);
+    tl_pool_free(&assets->pool);
     free(assets->bodies);
     free(assets);
 }
 
-tl_model *tl_model_create_empty(const tl_model *like, tl_error *error)
+tl_model *tl_model_create_empty(const tl_model *like, uint64_t tick, tl_error *error)
 {
+    tl_world_def settings = like->settings;
+    settings.steps_taken = tick;
     tl_world *world;
-    tl_status status = tl_world_create(&like->settings, &world);
+    tl_status status = tl_world_create(&settings, &world);
     if (status != TL_OK) {
         tl_fail(error, "%s", tl_status_text(status));
         return NULL;
@@ -40,6 +43,7 @@ tl_model *tl_model_create_empty(const tl_model *like, tl_error *error)
                         .settings = like->settings,
                         .limits = like->limits};
     model->assets->users++;
+    model->mechanisms = tl_pool_allocate(&model->pool, like->scene->n_mechanisms, sizeof *model->mechanisms);
     TAILQ_INIT(&model->bodies);
     TAILQ_INIT(&model->joints);
     return model;
@@ -69,13 +73,13 @@ static bool populate(tl_model *model, tl_error *error)
     for (size_t i = 0; i < scene->n_instances; i++)
         if (!tl_add_instance(model, scene->instances[i], error))
             return tl_fail_within(error, "instances[%zu]", i);
-    return tl_add_described_joints(model, TL_LIST(scene, joints), error);
+    return tl_add_mechanisms(model, error) && tl_add_described_joints(model, TL_LIST(scene, joints), error);
 }
 
 tl_model *tl_model_create_alike(const tl_model *model, tl_error *error)
 {
-    tl_model *alike = tl_model_create_empty(model, error);
-    if (alike && (alike->assets->blueprints || tl_build_blueprints(alike, error)) && populate(alike, error))
+    tl_model *alike = tl_model_create_empty(model, 0, error);
+    if (alike && (model->assets || (tl_read_parameters(alike, error) && tl_build_blueprints(alike, error))) && populate(alike, error))
         return alike;
     tl_model_destroy(alike);
     return NULL;
@@ -97,6 +101,8 @@ void tl_model_destroy(tl_model *model)
     tl_free_joints(model);
     tl_free_bodies(model);
     release_assets(model->assets, model->scene);
+    tl_names_free(&model->mechanisms_by_name);
+    tl_pool_free(&model->pool);
     free(model->forces);
     free(model->moved);
     free(model);

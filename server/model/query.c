@@ -147,6 +147,19 @@ static bool find_overlaps(asking *ask, const Tl__Overlap *overlap, tl_error *err
     return true;
 }
 
+static Tl__MechanismState *inspect_mechanism(asking *ask, const tl_model_mechanism *mechanism)
+{
+    Tl__MechanismState *state = tl_report_mechanism(ask->model, mechanism, ask->pool);
+    keep_name(ask, &state->name);
+    for (size_t i = 0; i < state->n_coordinates; i++)
+        keep_name(ask, &state->coordinates[i]->name);
+    for (size_t i = 0; i < state->n_bodies; i++)
+        keep_name(ask, &state->bodies[i]->name);
+    for (size_t i = 0; i < state->n_constraints; i++)
+        keep_name(ask, &state->constraints[i]->name);
+    return state;
+}
+
 static bool inspect(asking *ask, const Tl__Inspect *query, tl_error *error)
 {
     const tl_model_body *body = tl_body_named(ask->model, "body", query->body, error);
@@ -160,6 +173,8 @@ static bool inspect(asking *ask, const Tl__Inspect *query, tl_error *error)
     }
     ask->answer->kind_case = TL__ANSWER__KIND_BODY;
     ask->answer->body = state;
+    if (body->mechanism)
+        ask->answer->mechanism = inspect_mechanism(ask, body->mechanism);
     return true;
 }
 

@@ -67,6 +67,52 @@ static Tl__JointState *report_joint(const tl_model *model, const tl_model_joint 
     return message;
 }
 
+static void report_coordinates(const Tl__Mechanism *mechanism, const tl_mechanism_state *state, tl_pool *pool,
+                               Tl__MechanismState *message)
+{
+    message->n_coordinates = mechanism->n_coordinates;
+    message->coordinates = tl_pool_allocate(pool, message->n_coordinates, sizeof(Tl__CoordinateState *));
+    for (size_t i = 0; i < message->n_coordinates; i++) {
+        Tl__CoordinateState *entry = message->coordinates[i] = tl_pool_message(pool, &tl__coordinate_state__descriptor);
+        entry->name = mechanism->coordinates[i]->name;
+        TL_GIVE(*entry, value, state->values[i]);
+        TL_GIVE(*entry, rate, state->rates[i]);
+        TL_GIVE(*entry, momentum, state->momenta[i]);
+    }
+}
+
+static void report_forces(const tl_model_mechanism *mechanism, const tl_mechanism_state *state, tl_pool *pool,
+                          Tl__MechanismState *message)
+{
+    message->n_bodies = mechanism->description->n_bodies;
+    message->bodies = tl_pool_allocate(pool, message->n_bodies, sizeof(Tl__PlacementState *));
+    for (size_t i = 0; i < message->n_bodies; i++) {
+        Tl__PlacementState *entry = message->bodies[i] = tl_pool_message(pool, &tl__placement_state__descriptor);
+        entry->name = mechanism->bodies[i]->description->name;
+        TL_GIVE(*entry, id, mechanism->bodies[i]->id);
+        TL_GIVE_VECTOR(pool, entry, constraint_force, state->forces[i]);
+    }
+    message->n_constraints = mechanism->description->n_constraints;
+    message->constraints = tl_pool_allocate(pool, message->n_constraints, sizeof(Tl__ConstraintState *));
+    for (size_t i = 0; i < message->n_constraints; i++) {
+        Tl__ConstraintState *entry = message->constraints[i] = tl_pool_message(pool, &tl__constraint_state__descriptor);
+        entry->name = mechanism->description->constraints[i]->name;
+        TL_GIVE(*entry, multiplier, state->multipliers[i]);
+    }
+}
+
+Tl__MechanismState *tl_report_mechanism(const tl_model *model, const tl_model_mechanism *mechanism, tl_pool *pool)
+{
+    tl_mechanism_state state;
+    (void)tl_mechanism_get_state(model->world, mechanism->handle, &state);
+    Tl__MechanismState *message = tl_pool_message(pool, &tl__mechanism_state__descriptor);
+    message->name = mechanism->description->name;
+    report_coordinates(mechanism->description, &state, pool, message);
+    report_forces(mechanism, &state, pool, message);
+    message->has_frozen = message->frozen = state.frozen;
+    return message;
+}
+
 void tl_model_report_state(const tl_model *model, tl_pool *pool, Tl__State *state)
 {
     state->bodies = tl_pool_allocate(pool, model->body_count, sizeof(Tl__BodyState *));
@@ -75,6 +121,10 @@ void tl_model_report_state(const tl_model *model, tl_pool *pool, Tl__State *stat
     state->joints = tl_pool_allocate(pool, model->joint_count, sizeof(Tl__JointState *));
     for (const tl_model_joint *joint = TAILQ_FIRST(&model->joints); joint; joint = TAILQ_NEXT(joint, link))
         state->joints[state->n_joints++] = report_joint(model, joint, pool);
+    state->mechanisms = tl_pool_allocate(pool, model->scene->n_mechanisms, sizeof(Tl__MechanismState *));
+    for (size_t i = 0; i < model->scene->n_mechanisms; i++)
+        if (model->mechanisms[i].exists)
+            state->mechanisms[state->n_mechanisms++] = tl_report_mechanism(model, &model->mechanisms[i], pool);
 }
 
 void tl_model_report_event(const tl_model *model, const tl_event *event, Tl__Event *message)
@@ -86,6 +136,7 @@ void tl_model_report_event(const tl_model *model, const tl_event *event, Tl__Eve
         [TL_EVENT_SENSOR_ENTER] = TL__EVENT__KIND__SENSOR_ENTER,
         [TL_EVENT_SENSOR_EXIT] = TL__EVENT__KIND__SENSOR_EXIT,
         [TL_EVENT_JOINT_BROKEN] = TL__EVENT__KIND__JOINT_BROKEN,
+        [TL_EVENT_SINGULARITY] = TL__EVENT__KIND__SINGULARITY,
     };
     TL_GIVE(*message, kind, kinds[event->kind]);
     const tl_model_body *a = tl_recent_body_with_id(model, (uint32_t)event->user_a);
@@ -109,4 +160,6 @@ void tl_model_report_event(const tl_model *model, const tl_event *event, Tl__Eve
         TL_GIVE(*message, impulse, event->impulse);
     if (event->kind == TL_EVENT_JOINT_BROKEN)
         message->joint = model->joints_by_index[event->joint.index]->description->name;
+    if (event->kind == TL_EVENT_SINGULARITY && a)
+        message->mechanism = a->mechanism->description->name;
 }

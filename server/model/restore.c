@@ -193,12 +193,27 @@ static bool restore_force(tl_model *model, const Tl__SavedForce *saved, tl_error
            tl_begin_force(model, &force, error);
 }
 
-static bool restore_plain(tl_model *model, const Tl__SavedRoom *saved, tl_error *error)
+static bool restore_mechanism(tl_model *model, const tl_model *original, const Tl__SavedMechanism *saved,
+                              tl_error *error)
+{
+    tl_mechanism_id id = {0};
+    tl_pool pool = {0};
+    bool restored = check_index("scene_mechanism", saved->scene_mechanism, model->scene->n_mechanisms, error) &&
+                    read_handle(saved->handle, &id.index, &id.generation, error) &&
+                    tl_restore_mechanism(model, &original->mechanisms[saved->scene_mechanism], saved, id, &pool, error);
+    tl_pool_free(&pool);
+    return restored;
+}
+
+static bool restore_plain(tl_model *model, const tl_model *original, const Tl__SavedRoom *saved, tl_error *error)
 {
     for (size_t i = 0; i < saved->n_bodies; i++)
         if (!restore_body(model, saved->bodies[i], saved->last_body_id, error))
             return tl_fail_within(error, "bodies[%zu]", i);
     model->last_id = saved->last_body_id;
+    for (size_t i = 0; i < saved->n_mechanisms; i++)
+        if (!restore_mechanism(model, original, saved->mechanisms[i], error))
+            return tl_fail_within(error, "mechanisms[%zu]", i);
     for (size_t i = 0; i < saved->n_joints; i++)
         if (!restore_joint(model, saved->joints[i], error))
             return tl_fail_within(error, "joints[%zu]", i);
@@ -219,8 +234,8 @@ static bool restore_physics(tl_model *model, const Tl__SavedRoom *saved, bool *e
 
 tl_model *tl_model_restore(const tl_model *original, const Tl__SavedRoom *saved, bool *exact, tl_error *error)
 {
-    tl_model *model = tl_model_create_empty(original, error);
-    if (model && restore_plain(model, saved, error) && restore_physics(model, saved, exact, error))
+    tl_model *model = tl_model_create_empty(original, saved->tick, error);
+    if (model && restore_plain(model, original, saved, error) && restore_physics(model, saved, exact, error))
         return model;
     tl_model_destroy(model);
     return NULL;

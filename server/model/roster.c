@@ -172,6 +172,8 @@ void tl_remove_body(tl_model *model, tl_model_body *body)
 {
     while (!LIST_EMPTY(&body->joints))
         tl_remove_joint(model, LIST_FIRST(&body->joints)->joint);
+    if (body->mechanism)
+        tl_end_mechanism(model, body->mechanism);
     tl_end_forces_on(model, body);
     tl_drop_hold(body);
     (void)tl_body_destroy(model->world, body->handle);

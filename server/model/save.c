@@ -113,6 +113,20 @@ static Tl__SavedJoint *save_joint(const tl_model *model, const tl_model_joint *j
     return saved;
 }
 
+static Tl__SavedMechanism *save_mechanism(const tl_model *model, const tl_model_mechanism *mechanism, tl_pool *pool)
+{
+    tl_mechanism_state state;
+    (void)tl_mechanism_get_state(model->world, mechanism->handle, &state);
+    Tl__SavedMechanism *saved = tl_pool_message(pool, &tl__saved_mechanism__descriptor);
+    saved->handle = save_handle(mechanism->handle.index, mechanism->handle.generation, pool);
+    TL_GIVE(*saved, scene_mechanism, mechanism->index);
+    saved->n_values = saved->n_rates = mechanism->description->n_coordinates;
+    saved->values = tl_pool_numbers(pool, state.values, saved->n_values);
+    saved->rates = tl_pool_numbers(pool, state.rates, saved->n_rates);
+    saved->has_frozen = saved->frozen = state.frozen;
+    return saved;
+}
+
 static Tl__SavedForce *save_force(const tl_running_force *force, tl_pool *pool)
 {
     Tl__SavedForce *saved = tl_pool_message(pool, &tl__saved_force__descriptor);
@@ -145,6 +159,10 @@ void tl_model_save(const tl_model *model, tl_pool *pool, Tl__SavedRoom *saved)
     saved->joints = tl_pool_allocate(pool, model->joint_count, sizeof(Tl__SavedJoint *));
     for (const tl_model_joint *joint = TAILQ_FIRST(&model->joints); joint; joint = TAILQ_NEXT(joint, link))
         saved->joints[saved->n_joints++] = save_joint(model, joint, pool);
+    saved->mechanisms = tl_pool_allocate(pool, model->scene->n_mechanisms, sizeof(Tl__SavedMechanism *));
+    for (size_t i = 0; i < model->scene->n_mechanisms; i++)
+        if (model->mechanisms[i].exists)
+            saved->mechanisms[saved->n_mechanisms++] = save_mechanism(model, &model->mechanisms[i], pool);
     saved->forces = tl_pool_allocate(pool, model->force_count, sizeof(Tl__SavedForce *));
     for (size_t i = 0; i < model->force_count; i++)
         saved->forces[saved->n_forces++] = save_force(&model->forces[i], pool);

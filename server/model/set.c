@@ -226,9 +226,10 @@ bool tl_edit_set(tl_model *model, const Tl__Set *set, tl_error *error)
         return false;
     tl_body_state state;
     (void)tl_body_get_state(model->world, body->handle, &state);
-    if (state.frozen && set->n_position == 0)
-        return tl_fail_at(error, "body", "%s has left the world's bounds, and is frozen; set its position to free it",
-                          set->body);
+    if (state.frozen && (body->mechanism || set->n_position == 0))
+        return tl_refuse_frozen(body, "; set its position to free it", error);
+    if (body->mechanism && !tl_check_set_of_placed(set, error))
+        return false;
     if (body->description->motion == TL__BODY__MOTION__KINEMATIC && gives_only_velocities(set))
         return steer(model, body, set, &state, error);
     tl_pool pool = {0};

@@ -84,7 +84,7 @@ static bool try_out(const tl_model *model, tl_blueprint *blueprint, tl_error *er
 {
     const Tl__Template *description = blueprint->description;
     tl_model pattern = {.scene = model->scene, .assets = model->assets, .settings = tl_world_def_default()};
-    tl_model *trial = tl_model_create_empty(&pattern, error);
+    tl_model *trial = tl_model_create_empty(&pattern, 0, error);
     bool sound = trial && tl_add_described_bodies(trial, blueprint->parts, description->n_bodies, error) &&
                  tl_add_described_joints(trial, TL_LIST(description, joints), error);
     if (sound)

@@ -28,6 +28,7 @@ void tl_state_line_gather(tl_state_line *line, const tl_room *room)
         kept->a = keep_text(&line->pool, kept->a);
         kept->b = keep_text(&line->pool, kept->b);
         kept->joint = keep_text(&line->pool, kept->joint);
+        kept->mechanism = keep_text(&line->pool, kept->mechanism);
         kept->reason = keep_text(&line->pool, kept->reason);
         line->events = tl_reserve(line->events, &line->event_capacity, line->event_count + 1, sizeof(Tl__Event *));
         line->events[line->event_count++] = kept;

@@ -1,5 +1,6 @@
 tl_add_test(room SOURCES room.c LINK tl_room tl_reader)
 tl_add_test(room_contents SOURCES contents.c LINK tl_room tl_reader)
 tl_add_test(room_edits SOURCES edits.c LINK tl_room tl_reader)
+tl_add_test(room_lagrange SOURCES lagrange.c LINK tl_room tl_reader)
 tl_add_test(room_queries SOURCES queries.c LINK tl_room tl_reader)
 tl_add_test(room_saves SOURCES saves.c LINK tl_room tl_reader)

@@ -56,27 +56,6 @@ static void play_until(fixture *test, uint64_t tick)
         step(test, test->room);
 }
 
-/* By way of bytes, so that it shares nothing with the room. */
-static Tl__SavedRoom *save(const tl_room *room)
-{
-    tl_pool pool = {0};
-    const Tl__SavedRoom *saved = tl_room_save(room, &pool);
-    uint8_t *bytes = tl_pool_allocate(&pool, tl__saved_room__get_packed_size(saved), 1);
-    Tl__SavedRoom *copy = tl__saved_room__unpack(NULL, tl__saved_room__pack(saved, bytes), bytes);
-    tl_pool_free(&pool);
-    return copy;
-}
-
-static tl_room *must_restore(fixture *test, const Tl__SavedRoom *saved, bool should_be_exact)
-{
-    bool exact;
-    tl_room *room = tl_room_restore(saved, &(tl_room_options){0}, &exact, &test->error);
-    if (!room)
-        fail_msg("tick %d: %s: %s", (int)saved->tick, test->error.path, test->error.message);
-    assert_int_equal(exact, should_be_exact);
-    return room;
-}
-
 static void test_a_room_restored_at_any_tick_goes_on_bit_for_bit(void **state)
 {
     fixture *test = *state;

@@ -16,6 +16,7 @@
 enum {
     TL_MAX_BODIES = 1000000,
     TL_MAX_JOINTS = 1000000,
+    TL_MAX_PARAMETERS = 1024,
     TL_MAX_NAME_BYTES = 255,
     TL_MAX_FORCES_ON_BODY = 1024, /* Running at once. */
     TL_MAX_FORCES = 1000000,      /* Likewise, on all bodies. */
@@ -70,7 +71,7 @@ const uint32_t *tl_model_moved_bodies(tl_model *model, size_t *count);
 /* Fills in all but the tick, for an event of the last step. The names last until the next. */
 void tl_model_report_event(const tl_model *model, const tl_event *event, Tl__Event *message);
 
-/* Fills in the bodies and joints, in the pool. The names last until the next step. */
+/* Fills in the bodies, joints and mechanisms, in the pool. The names last until the next step. */
 void tl_model_report_state(const tl_model *model, tl_pool *pool, Tl__State *state);
 
 /* Leaves the answer's tick to the caller. */
@@ -81,7 +82,7 @@ Tl__Answer *tl_model_query(tl_model *model, const Tl__Query *query, tl_pool *poo
 /* Fills in the model's share of a save: all but the version, scene, tick and players. */
 void tl_model_save(const tl_model *model, tl_pool *pool, Tl__SavedRoom *saved);
 
-/* Builds a new model from that share, alike to `original`, which is a model of the save's scene. NULL on failure. */
+/* Builds a new model from that share, alike to `original`, which is a model of the save's scene at tick 0. NULL on failure. */
 tl_model *tl_model_restore(const tl_model *original, const Tl__SavedRoom *saved, bool *exact, tl_error *error);
 
 #endif
