@@ -13,6 +13,7 @@ tl_add_layer(tl_model
     mechanism.c
     mechanisms.c
     model.c
+    potentials.c
     push.c
     query.c
     report.c

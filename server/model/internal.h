@@ -223,6 +223,9 @@ bool tl_check_set_of_placed(const Tl__Set *set, tl_error *error);
 /* `way_out` ends the message for a body that no mechanism places. */
 bool tl_refuse_frozen(const tl_model_body *body, const char *way_out, tl_error *error);
 
+/* potentials.c: `start` is a model at tick 0, in which the carriers' names are looked up. It may be `model`. */
+bool tl_add_potentials(tl_model *model, const tl_model *start, tl_error *error);
+
 /* template.c */
 
 bool tl_build_blueprints(tl_model *model, tl_error *error);

@@ -124,8 +124,9 @@ bool tl_refuse_mechanism(const Tl__Mechanism *mechanism, tl_mechanism_fault faul
                 mechanism->bodies[fault.index]->body);
         return tl_fail_within(error, "bodies[%u]", fault.index);
     case TL_FAULT_COORDINATE:
-        tl_fail(error, "the coordinate \"%s\" moves no mass at the start%s; use it in a body's position or turns, or "
-                       "start from other values",
+        tl_fail(error,
+                "the coordinate \"%s\" moves no mass at the start%s; use it in a body's position or turns, or "
+                "start from other values",
                 mechanism->coordinates[fault.index]->name, fault.index > 0 ? ", or only as the others do" : "");
         return tl_fail_within(error, "coordinates[%u]", fault.index);
     case TL_FAULT_POTENTIAL:
@@ -140,6 +141,7 @@ bool tl_refuse_mechanism(const Tl__Mechanism *mechanism, tl_mechanism_fault faul
                 label_of(mechanism->constraints[fault.other]), label_of(mechanism->constraints[fault.index]));
         return tl_fail_within(error, "constraints[%u]", fault.index);
     default:
-        return tl_fail(error, "its expressions are too large to differentiate, or it starts with a motion out of range");
+        return tl_fail(error,
+                       "its expressions are too large to differentiate, or it starts with a motion out of range");
     }
 }

@@ -98,7 +98,8 @@ static bool register_name(tl_model *model, uint32_t index, tl_error *error)
 {
     const char *name = model->scene->mechanisms[index]->name;
     uint32_t namesake = name[0] ? tl_names_put(&model->mechanisms_by_name, name, index + 1) : 0;
-    return !namesake || tl_fail_at(error, "name", "\"%.255s\" is already the name of mechanisms[%u]", name, namesake - 1);
+    return !namesake ||
+           tl_fail_at(error, "name", "\"%.255s\" is already the name of mechanisms[%u]", name, namesake - 1);
 }
 
 bool tl_add_mechanisms(tl_model *model, tl_error *error)

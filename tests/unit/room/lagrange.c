@@ -8,16 +8,16 @@
 #define RIG(keys) BOB_AND_POST "mechanisms: [{name: rig, " keys "}]\n"
 #define SLIDE "coordinates: [{name: s}], bodies: [{body: bob, position: [s, '0', '0']}]"
 #define PLACED(position) RIG("coordinates: [{name: theta}], bodies: [{body: bob, position: [" position "]}]")
-#define PAIR                                                                                    \
-    SPACE "bodies: [{name: left, mass: 1, " BALL "}, {name: right, mass: 1, " BALL "}]\n"       \
-          "mechanisms: [{name: rig, coordinates: [{name: s, value: 2, rate: 1}], bodies: [\n"   \
+#define PAIR                                                                                  \
+    SPACE "bodies: [{name: left, mass: 1, " BALL "}, {name: right, mass: 1, " BALL "}]\n"     \
+          "mechanisms: [{name: rig, coordinates: [{name: s, value: 2, rate: 1}], bodies: [\n" \
           "  {body: left, position: [-s, '0', '0']}, {body: right, position: [s, '0', '0']}]}]\n"
 
 /* r'' = -1 / r^2 from rest at r = 1 reaches 0 after pi / sqrt(8) s, and the logarithm has no value beyond. */
-#define COLLAPSE                                                                                               \
+#define COLLAPSE                                                                                                  \
     SPACE "bodies: [{name: bob, mass: 1, " BALL "}, {name: free, position: [0, 9, 0], velocity: [1, 0, 0], " BALL \
-          "}]\n"                                                                                               \
-          "mechanisms: [{name: rig, coordinates: [{name: r, value: 1}], potential: '-exp(-log(r))',\n"         \
+          "}]\n"                                                                                                  \
+          "mechanisms: [{name: rig, coordinates: [{name: r, value: 1}], potential: '-exp(-log(r))',\n"            \
           "  bodies: [{body: bob, position: [r, '0', '0']}]}]\n"
 
 static void assert_refused(fixture *test, const mistake *mistakes, size_t count)
@@ -123,7 +123,8 @@ static void test_a_state_line_has_coordinates_and_forces(void **state)
     Tl__Query query = TL__QUERY__INIT;
     query.kind_case = TL__QUERY__KIND_INSPECT;
     query.inspect = &inspect;
-    assert_near(tl_room_query(test->room, &query, &test->pool, &test->error)->mechanism->coordinates[0]->value, 3, 1e-9);
+    assert_near(tl_room_query(test->room, &query, &test->pool, &test->error)->mechanism->coordinates[0]->value, 3,
+                1e-9);
 }
 
 static void test_a_placement_without_a_position_turns_in_place(void **state)
@@ -224,6 +225,51 @@ static void test_a_mechanism_goes_on_from_its_plain_state(void **state)
     assert_vector(run(test, 60)->bodies[0]->position, 2, 4, 0, 1e-9);
 }
 
+static void test_bad_potentials_and_parameters_are_refused_by_their_paths(void **state)
+{
+    static const mistake mistakes[] = {
+        {"potentials: [{}]", "potentials[0]", "point_mass and expression"},
+        {"parameters: {stiff: 1}\npotentials: [{expression: 'stif * x'}]", "potentials[0].expression",
+         "column 1: unknown name \"stif\"; did you mean \"stiff\"?"},
+        {"parameters: {x: 1}\npotentials: [{expression: x}]", "potentials[0].expression", "rename the parameter"},
+        {"potentials: [{point_mass: {}}]", "potentials[0].point_mass.gm", "required"},
+        {BOB_AND_POST "potentials: [{point_mass: {body: bbo, gm: 1}}]", "potentials[0].point_mass.body", "\"bob\""},
+        {BOB_AND_POST "potentials: [{point_mass: {body: bob, position: [0, 0, 0], gm: 1}}]", "potentials[0].point_mass",
+         "not both"},
+        {"bodies: [{charge: 1e20, " BALL "}]", "bodies[0].charge", "out of range"},
+        {"parameters: {s: 1}\n" RIG(SLIDE), "mechanisms[0].coordinates[0].name", "parameter"},
+    };
+    assert_refused(*state, mistakes, sizeof mistakes / sizeof *mistakes);
+}
+
+static void test_a_potential_may_couple_to_charge(void **state)
+{
+    fixture *test = *state;
+    open_with_players(test,
+                      SPACE "parameters: {field: 60}\n"
+                            "bodies: [{name: ion, mass: 2, charge: 3, " BALL "}, {position: [0, 5, 0], " BALL "}]\n"
+                            "potentials: [{expression: '-field * x', couples: charge}]");
+    assert_gains(test, 1, 1.5, 0);
+    assert_gains(test, 2, 0, 0);
+    must_send(test, ANN, "set: {body: ion, charge: -1}");
+    assert_gains(test, 1, -0.5, 0);
+}
+
+static void test_a_carried_point_mass_ends_with_its_body(void **state)
+{
+    fixture *test = *state;
+    const char *scene =
+        SPACE "bodies: [{name: sun, mass: 10, " BALL "}, {mass: 1, position: [100, 0, 0], " BALL "}]\n"
+              "potentials: [{point_mass: {body: sun, gm: 6000}}, {expression: 'z * sin(t)'}]\n"
+              "timeline: [{tick: 5, remove: {body: sun}}, {tick: 6, spawn: {body: {name: sun, " BALL "}}}]";
+    must_open(test, scene);
+    assert_gains(test, 2, -0.01, 0);
+    assert_gains(test, 1, 0.001, 0);
+    run(test, 10);
+    assert_gains(test, 2, 0, 0);
+    assert_restores_at_every_tick(test, scene);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -237,6 +283,9 @@ int main(void)
         ROOM_TEST(test_a_singularity_freezes_only_its_mechanism),
         ROOM_TEST(test_mechanisms_are_restored_bit_for_bit),
         ROOM_TEST(test_a_mechanism_goes_on_from_its_plain_state),
+        ROOM_TEST(test_bad_potentials_and_parameters_are_refused_by_their_paths),
+        ROOM_TEST(test_a_potential_may_couple_to_charge),
+        ROOM_TEST(test_a_carried_point_mass_ends_with_its_body),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

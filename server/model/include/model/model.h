@@ -82,7 +82,8 @@ Tl__Answer *tl_model_query(tl_model *model, const Tl__Query *query, tl_pool *poo
 /* Fills in the model's share of a save: all but the version, scene, tick and players. */
 void tl_model_save(const tl_model *model, tl_pool *pool, Tl__SavedRoom *saved);
 
-/* Builds a new model from that share, alike to `original`, which is a model of the save's scene at tick 0. NULL on failure. */
+/* Builds a new model from that share, alike to `original`, which is a model of the save's scene at tick 0. NULL on
+ * failure. */
 tl_model *tl_model_restore(const tl_model *original, const Tl__SavedRoom *saved, bool *exact, tl_error *error);
 
 #endif
