@@ -5,11 +5,15 @@ tl_add_layer(tl_model
     controls.c
     craft.c
     description.c
+    expression.c
     forces.c
     joint.c
     joints.c
     layers.c
+    mechanism.c
+    mechanisms.c
     model.c
+    potentials.c
     push.c
     query.c
     report.c
