@@ -59,10 +59,12 @@ tl_add_layer(tl_physics
     lagrange/field.c
     lagrange/graph.c
     lagrange/integrate.c
+    lagrange/landscape.c
     lagrange/mechanisms.c
     lagrange/parse.c
     lagrange/potential.c
     lagrange/pulls.c
+    lagrange/spline.c
     lagrange/step.c
     lagrange/tape.c
     lagrange/terms.c

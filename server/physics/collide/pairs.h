@@ -33,6 +33,15 @@ static inline bool tl_pair_touches(const tl_world *world, uint32_t pair)
     return world->pairs.items[pair].first_contact != TL_NONE;
 }
 
+/* Whether any of its contacts pushed in the last step. */
+static inline bool tl_pair_pushes(const tl_world *world, uint32_t pair)
+{
+    tl_each_contact (contact, world, &world->pairs.items[pair])
+        if (contact->impulse > 0)
+            return true;
+    return false;
+}
+
 /* Both put a copy of the contact first in its pair's list. To add is for a new one, which needs a color. */
 void tl_pair_add_contact(tl_world *world, const tl_contact *contact);
 void tl_pair_adopt_contact(tl_world *world, const tl_contact *contact);

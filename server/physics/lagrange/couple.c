@@ -39,8 +39,7 @@ static tl_vec3 spin_to_solver(const tl_solver_response *response, tl_vec3 spin)
 
 static void guide_members(const tl_world *world, tl_batch *batch, const tl_mechanism *mechanism)
 {
-    tl_each_member(member, mechanism)
-    {
+    tl_each_member (member, mechanism) {
         tl_vec3 linear = tl_scale(tl_sub(member->end_velocity, member->placed_velocity), 1 / world->dt);
         tl_vec3 angular = tl_scale(tl_sub(member->end_spin, member->placed_spin), 1 / world->dt);
         batch->guides.items[world->nodes.items[member->body].slot] =
@@ -84,8 +83,7 @@ static void project(const tl_world *world, const tl_batch *batch, const tl_mecha
                     float starts, float ends, tl_twin6 *excesses, tl_twin *nearest)
 {
     memset(nearest, 0, mechanism->n * sizeof *nearest);
-    tl_each_member(member, mechanism)
-    {
+    tl_each_member (member, mechanism) {
         uint32_t slot = world->nodes.items[member->body].slot;
         const tl_quad *motion = (const tl_quad *)((const char *)&batch->states.items[slot] + field);
         *excesses = excess(batch, slot, mechanism, member, motion, starts, ends);
@@ -170,8 +168,7 @@ static void add_to_reports(tl_mechanism *mechanism, const tl_twin6 *excesses)
     for (uint32_t c = 0; c < mechanism->constraint_count; c++, carried++)
         mechanism->impulses[c] += carried->total + carried->now;
     /* What touched the body gave it all of its excess that the mechanism did not. */
-    tl_each_member(member, mechanism)
-    {
+    tl_each_member (member, mechanism) {
         tl_twin3 given = {tl_twin_of(carried[0].total + carried[0].now), tl_twin_of(carried[1].total + carried[1].now),
                           tl_twin_of(carried[2].total + carried[2].now)};
         member->received =

@@ -139,7 +139,8 @@ static bool blame_constraints(const tl_world *world, tl_mechanism *mechanism, tl
     return false;
 }
 
-bool tl_mechanism_start(tl_world *world, tl_mechanism *mechanism, tl_mechanism_fault *fault)
+/* Places the bodies. On failure nothing has changed. */
+static bool start(tl_world *world, tl_mechanism *mechanism, tl_mechanism_fault *fault)
 {
     uint32_t idle = tl_mechanism_resume(world, mechanism);
     if (!check_expressions(mechanism, fault))
@@ -167,7 +168,7 @@ tl_status tl_mechanism_create(tl_world *world, const tl_mechanism_def *def, tl_m
         made->values[i] = def->coordinates[i].value;
         made->rates[i] = def->coordinates[i].rate;
     }
-    if (!tl_mechanism_start(world, made, fault)) {
+    if (!start(world, made, fault)) {
         tl_mechanism_free(made);
         return TL_INVALID;
     }

@@ -8,8 +8,7 @@
 
 void tl_weigh_members(const tl_world *world, tl_mechanism *mechanism)
 {
-    tl_each_member(member, mechanism)
-    {
+    tl_each_member (member, mechanism) {
         const tl_body_dynamics *dynamics = &world->dynamics.items[member->body];
         tl_basis axes = tl_basis_of(dynamics->axes);
         member->mass = tl_twin_of(world->bodies.items[member->body].mass);
@@ -67,7 +66,8 @@ uint32_t tl_configure(tl_mechanism *mechanism, const tl_twin *q, tl_twin time)
     }
     mechanism->registers[n] = time;
     tl_tape_run(&mechanism->tape, 0, mechanism->tape.first_late, mechanism->registers);
-    tl_each_member(member, mechanism) add_member_mass(mechanism, member);
+    tl_each_member (member, mechanism)
+        add_member_mass(mechanism, member);
     for (size_t i = 0; i < n; i++)
         for (size_t j = 0; j <= i; j++)
             mechanism->mass_factor[i * n + j] = mechanism->mass[j * n + i] = mechanism->mass[i * n + j];
@@ -129,8 +129,7 @@ void tl_forces_at(const tl_world *world, tl_worker *worker, tl_mechanism *mechan
         forces[i] = -mechanism->registers[mechanism->potential_outputs[1 + i]];
     }
     tl_tape_run(&mechanism->tape, mechanism->tape.first_late, mechanism->tape.instructions.count, mechanism->registers);
-    tl_each_member(member, mechanism)
-    {
+    tl_each_member (member, mechanism) {
         tl_twin6 momentum = tl_member_momentum(member, tl_member_speed(mechanism, member, member->columns[n], v));
         tl_twin6 load = load_on(world, worker, mechanism, member);
         member->applied = load.linear;
@@ -166,12 +165,12 @@ bool tl_find_drag(const tl_world *world, tl_mechanism *mechanism)
 {
     size_t n = mechanism->n;
     bool any = false;
-    tl_each_member(member, mechanism) any |= is_resisted(&world->dynamics.items[member->body]);
+    tl_each_member (member, mechanism)
+        any |= is_resisted(&world->dynamics.items[member->body]);
     if (!any)
         return false;
     memset(mechanism->drag, 0, n * (n + 1) * sizeof *mechanism->drag);
-    tl_each_member(member, mechanism)
-    {
+    tl_each_member (member, mechanism) {
         double drag[36];
         tl_drag_coefficients(world, member->body, drag);
         for (size_t j = 0; j <= n; j++) {

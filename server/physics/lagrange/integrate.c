@@ -165,8 +165,7 @@ static bool solve_letting_go(const tl_world *world, tl_worker *worker, tl_mechan
 static void tally(tl_mechanism *mechanism, const stages *at)
 {
     size_t n = mechanism->n;
-    tl_each_member(member, mechanism)
-    {
+    tl_each_member (member, mechanism) {
         member->received = tl_twin3_add(member->received, member->applied, tl_twin_of(at->span));
         for (size_t j = 0; j <= n && at->has_drag; j++)
             member->received =

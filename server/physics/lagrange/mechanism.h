@@ -44,16 +44,17 @@ typedef struct tl_mechanism {
     uint32_t n, member_count, constraint_count;
     uint32_t one_sided;
     uint32_t ignored; /* Constraints left out while a fault is traced. */
-    uint32_t ground;  /* A body that its members pass through, or TL_NONE. */
-    bool engaged;     /* Its bodies follow it. Otherwise they are free. */
-    bool singular;    /* Its step failed. */
+    uint32_t ground;  /* That it rides, and so does not collide with, or TL_NONE. */
+    bool sticks;
+    bool engaged;  /* Its bodies follow it. Otherwise they are free. */
+    bool singular; /* Its step failed. */
     tl_member *members;
     tl_tape tape;
     const uint32_t *potential_outputs;  /* Its value, and its slope along each coordinate. */
     const uint32_t *constraint_outputs; /* For each: its value, and its slope along each coordinate and the time. */
 
+    /* These six lie together, and are what a save keeps of it. */
     double *values, *rates, *momenta;
-    /* These three lie together, and are what a save keeps of it. */
     double *touches; /* The generalized force of contacts and joints in the last step, and then in the one before. */
     double *multipliers;
     tl_vec3 *forces;
@@ -96,6 +97,12 @@ TL_INLINE tl_twin3 tl_member_rotate(const tl_mechanism *mechanism, const tl_memb
 {
     return tl_twin3_rotate(tl_output3(mechanism, member->outputs + 3), sign * mechanism->registers[member->outputs[6]],
                            v);
+}
+
+TL_INLINE tl_quat tl_member_rotation(const tl_mechanism *mechanism, const tl_member *member)
+{
+    return tl_quaternion(tl_mean3(tl_output3(mechanism, member->outputs + 3)),
+                         (float)mechanism->registers[member->outputs[6]][0] + 0.0F);
 }
 
 TL_INLINE tl_twin6 tl_member_momentum(const tl_member *member, tl_twin6 speed)
@@ -171,10 +178,13 @@ bool tl_settle(tl_mechanism *mechanism, double time);
 /* integrate.c. Advances q, p and v, and ends configured there. False at a singularity. */
 bool tl_integrate(const tl_world *world, tl_worker *worker, tl_mechanism *mechanism, double time, double span);
 
-/* define.c */
+/* landscape.c */
 
-/* Starts a compiled mechanism from its values and rates, and places its bodies. On failure nothing has changed. */
-bool tl_mechanism_start(tl_world *world, tl_mechanism *mechanism, tl_mechanism_fault *fault);
+/* After its step, which is then thrown away, so that the vehicle flies from where the ground last bore it. */
+bool tl_ride_takes_off(const tl_world *world, const tl_mechanism *ride);
+
+/* For one that is not engaged. If so, the vehicle has been placed on it. */
+bool tl_ride_lands(tl_world *world, tl_mechanism *ride);
 
 /* mechanisms.c */
 

@@ -28,7 +28,8 @@ tl_mechanism_id tl_mechanism_adopt(tl_world *world, tl_mechanism *mechanism, uin
         *tl_array_add(&world->mechanisms) = (tl_mechanism_slot){.generation = 1};
     tl_mechanism_slot *slot = &world->mechanisms.items[index];
     *slot = (tl_mechanism_slot){mechanism, generation ? generation : slot->generation};
-    tl_each_member(member, mechanism) world->bodies.items[member->body].mechanism = index;
+    tl_each_member (member, mechanism)
+        world->bodies.items[member->body].mechanism = index;
     return (tl_mechanism_id){index, slot->generation};
 }
 
@@ -36,15 +37,14 @@ void tl_mechanism_engage(tl_world *world, uint32_t index, bool engaged)
 {
     tl_mechanism *mechanism = world->mechanisms.items[index].mechanism;
     mechanism->engaged = engaged;
-    tl_each_member(member, mechanism)
-    {
+    memset(mechanism->touches, 0, 2 * sizeof(double) * mechanism->n);
+    tl_each_member (member, mechanism) {
         world->nodes.items[member->body].mechanism = engaged ? index : TL_NONE;
         tl_wake(world, member->body);
         tl_indices_add(&world->newcomers, member->body);
         tl_field_note_change(world, member->body);
     }
-    tl_each_member(member, mechanism)
-    {
+    tl_each_member (member, mechanism) {
         const tl_body *body = &world->bodies.items[member->body];
         for (uint32_t i = body->neighbors.count; i-- > 0;)
             if (!tl_may_pair(world, member->body, body->neighbors.items[i].body))
@@ -81,7 +81,8 @@ void tl_freeze_mechanism_of(tl_world *world, uint32_t body)
     memset(mechanism->momenta, 0, mechanism->n * sizeof *mechanism->momenta);
     memset(mechanism->multipliers, 0, mechanism->constraint_count * sizeof *mechanism->multipliers);
     memset(mechanism->forces, 0, mechanism->member_count * sizeof *mechanism->forces);
-    tl_each_member(member, mechanism) tl_freeze(world, member->body);
+    tl_each_member (member, mechanism)
+        tl_freeze(world, member->body);
 }
 
 void tl_mechanism_reassemble(tl_world *world, uint32_t index)
@@ -98,7 +99,8 @@ void tl_mechanism_remove(tl_world *world, uint32_t index)
 {
     tl_mechanism_slot *slot = &world->mechanisms.items[index];
     tl_mechanism_engage(world, index, false);
-    tl_each_member(member, slot->mechanism) world->bodies.items[member->body].mechanism = TL_NONE;
+    tl_each_member (member, slot->mechanism)
+        world->bodies.items[member->body].mechanism = TL_NONE;
     tl_mechanism_free(slot->mechanism);
     *slot = (tl_mechanism_slot){NULL, tl_next_generation(slot->generation)};
     tl_slot_release(&world->mechanism_slots, index);
@@ -133,14 +135,29 @@ tl_status tl_mechanism_get_state(const tl_world *world, tl_mechanism_id mechanis
     return TL_OK;
 }
 
-double *tl_mechanism_memory(const tl_world *world, uint32_t index, size_t *size)
+tl_mechanism_memory tl_memory_of_mechanism(const tl_world *world, uint32_t body)
 {
-    const tl_mechanism *mechanism = world->mechanisms.items[index].mechanism;
-    *size =
-        mechanism
-            ? (size_t)((const char *)(mechanism->forces + mechanism->member_count) - (const char *)mechanism->touches)
-            : 0;
-    return mechanism ? mechanism->touches : NULL;
+    uint32_t index = tl_slot_is_used(&world->body_slots, body) ? world->bodies.items[body].mechanism : TL_NONE;
+    const tl_mechanism *mechanism = index == TL_NONE ? NULL : world->mechanisms.items[index].mechanism;
+    if (!mechanism || mechanism->members->body != body)
+        return (tl_mechanism_memory){0};
+    const char *end = (const char *)(mechanism->forces + mechanism->member_count);
+    return (tl_mechanism_memory){mechanism->values, (size_t)(end - (const char *)mechanism->values),
+                                 mechanism->engaged};
+}
+
+void tl_mechanism_recall(tl_world *world, uint32_t body, bool engaged)
+{
+    uint32_t index = world->bodies.items[body].mechanism;
+    tl_mechanism *mechanism = world->mechanisms.items[index].mechanism;
+    mechanism->engaged = engaged || mechanism->ground == TL_NONE;
+    tl_each_member (member, mechanism) {
+        world->nodes.items[member->body].mechanism = mechanism->engaged ? index : TL_NONE;
+        member->placed_velocity = world->speeds.items[member->body].velocity;
+        member->placed_spin = world->speeds.items[member->body].spin;
+        if (mechanism->engaged && world->bodies.items[member->body].asleep)
+            tl_wake(world, member->body);
+    }
 }
 
 void tl_mechanisms_free(tl_world *world)
@@ -162,14 +179,18 @@ double tl_mechanisms_potential(const tl_world *world)
 
 uint64_t tl_mechanisms_hash(const tl_world *world, uint64_t seed)
 {
+    /* A sum, since a restored ride may have another index. */
+    uint64_t sum = seed;
     tl_array_each (slot, &world->mechanisms) {
         const tl_mechanism *mechanism = slot->mechanism;
-        if (!mechanism || !mechanism->engaged)
+        if (!mechanism)
             continue;
-        seed = XXH3_64bits_withSeed(mechanism->values, mechanism->n * sizeof(double), seed);
-        seed = XXH3_64bits_withSeed(mechanism->rates, mechanism->n * sizeof(double), seed);
-        seed = XXH3_64bits_withSeed(mechanism->touches, 2 * sizeof(double) * mechanism->n, seed);
-        seed = tl_tape_hash(&mechanism->tape, seed + mechanism->one_sided + world->def.steps_taken);
+        const uint64_t labels[] = {world->def.steps_taken, mechanism->one_sided, mechanism->engaged, mechanism->sticks};
+        uint64_t hash = XXH3_64bits_withSeed(labels, sizeof labels, mechanism->members->body);
+        hash = XXH3_64bits_withSeed(mechanism->values, mechanism->n * sizeof(double), hash);
+        hash = XXH3_64bits_withSeed(mechanism->rates, mechanism->n * sizeof(double), hash);
+        hash = XXH3_64bits_withSeed(mechanism->touches, 2 * sizeof(double) * mechanism->n, hash);
+        sum += tl_tape_hash(&mechanism->tape, hash);
     }
-    return seed;
+    return sum;
 }

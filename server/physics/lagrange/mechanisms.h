@@ -10,6 +10,9 @@ void tl_advance_mechanisms(tl_world *world);
 /* Moves the bodies, once the solver has added what their contacts and joints did. */
 void tl_place_mechanisms(tl_world *world);
 
+/* Sets down the vehicles that have met their ground again. */
+void tl_land_vehicles(tl_world *world);
+
 /* Freezes all the bodies of the mechanism that places this one. */
 void tl_freeze_mechanism_of(tl_world *world, uint32_t body);
 
@@ -21,8 +24,21 @@ uint32_t tl_mechanism_body(const tl_world *world, uint32_t index, uint32_t place
 /* Puts the bodies back in their places, after one has been defined anew. */
 void tl_mechanism_reassemble(tl_world *world, uint32_t index);
 
-/* The bytes that a save keeps of it, which may hold any bits. None if the index is free. */
-double *tl_mechanism_memory(const tl_world *world, uint32_t index, size_t *size);
+/* What a save keeps of a mechanism. The bytes may hold any bits. */
+typedef struct tl_mechanism_memory {
+    void *bytes;
+    size_t size;
+    bool engaged;
+} tl_mechanism_memory;
+
+/* Of the mechanism whose first body this is, or all zeros. */
+tl_mechanism_memory tl_memory_of_mechanism(const tl_world *world, uint32_t body);
+
+/* Ends a restore, once the bytes and the bodies are back. */
+void tl_mechanism_recall(tl_world *world, uint32_t body, bool engaged);
+
+/* A mechanism that rides on the body, or TL_NONE. */
+uint32_t tl_find_ride_on(const tl_world *world, uint32_t ground);
 
 void tl_mechanism_remove(tl_world *world, uint32_t index);
 void tl_mechanisms_free(tl_world *world);

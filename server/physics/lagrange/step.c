@@ -46,8 +46,7 @@ static void set_speeds(tl_world *world, const tl_mechanism *mechanism, tl_member
 static void take_impulses(tl_world *world, tl_mechanism *mechanism)
 {
     bool struck = false;
-    tl_each_member(member, mechanism)
-    {
+    tl_each_member (member, mechanism) {
         const tl_body_speed *now = &world->speeds.items[member->body];
         tl_vec3 velocity = tl_sub(now->velocity, member->placed_velocity);
         tl_vec3 spin = tl_sub(now->spin, member->placed_spin);
@@ -68,8 +67,7 @@ static void take_impulses(tl_world *world, tl_mechanism *mechanism)
 
 static bool is_placeable(const tl_mechanism *mechanism)
 {
-    tl_each_member(member, mechanism)
-    {
+    tl_each_member (member, mechanism) {
         tl_twin3 center = tl_output3(mechanism, member->outputs);
         if (!tl_point_within((tl_point){center.x[0], center.y[0], center.z[0]}, TL_MAX_BOUND) ||
             !tl_within(member->end_velocity, TL_MAX_SPEED) || !tl_within(member->end_spin, TL_MAX_SPEED))
@@ -80,7 +78,8 @@ static bool is_placeable(const tl_mechanism *mechanism)
 
 bool tl_mechanism_conclude(tl_mechanism *mechanism, double span)
 {
-    tl_each_member(member, mechanism) find_speeds(mechanism, member, &member->end_velocity, &member->end_spin);
+    tl_each_member (member, mechanism)
+        find_speeds(mechanism, member, &member->end_velocity, &member->end_spin);
     if (!is_placeable(mechanism))
         return false;
     for (uint32_t k = 0; k < mechanism->member_count && span > 0; k++) {
@@ -135,7 +134,8 @@ static void advance_some(tl_world *world, tl_worker *worker, void *context, uint
             continue;
         for (uint32_t c = 0; c < mechanism->constraint_count; c++)
             mechanism->impulses[c] = (tl_twin){0};
-        tl_each_member(member, mechanism) member->start = world->places.items[member->body].center;
+        tl_each_member (member, mechanism)
+            member->start = world->places.items[member->body].center;
         tl_mechanism_resume(world, mechanism);
         take_impulses(world, mechanism);
         bool loaded = expect_touches(mechanism);
@@ -161,7 +161,9 @@ void tl_advance_mechanisms(tl_world *world)
     tl_world_spread(world, world->mechanisms.count, MECHANISMS_PER_PIECE, advance_some, NULL);
     for (uint32_t index = 0; index < world->mechanisms.count; index++) {
         const tl_mechanism *mechanism = world->mechanisms.items[index].mechanism;
-        if (is_running(world, mechanism) && mechanism->singular)
+        if (is_running(world, mechanism) && tl_ride_takes_off(world, mechanism))
+            tl_mechanism_engage(world, index, false);
+        else if (is_running(world, mechanism) && mechanism->singular)
             give_up(world, index);
     }
 }
@@ -170,8 +172,7 @@ static void place_member(tl_world *world, const tl_mechanism *mechanism, tl_memb
 {
     tl_body_place *place = &world->places.items[member->body];
     tl_twin3 center = tl_output3(mechanism, member->outputs);
-    tl_quat rotation = tl_quaternion(tl_mean3(tl_output3(mechanism, member->outputs + 3)),
-                                     (float)mechanism->registers[member->outputs[6]][0] + 0.0F);
+    tl_quat rotation = tl_member_rotation(mechanism, member);
     tl_quat old = place->rotation;
     if (tl_dot(tl_imaginary(old), tl_imaginary(rotation)) + old.w * rotation.w < 0)
         rotation = (tl_quat){0 - rotation.x, 0 - rotation.y, 0 - rotation.z, 0 - rotation.w};
@@ -189,13 +190,15 @@ void tl_mechanism_place(tl_world *world, tl_mechanism *mechanism)
         mechanism->momenta[i] = mechanism->p[i][0] + 0.0;
     }
     mechanism->potential = mechanism->registers[mechanism->potential_outputs[0]][0];
-    tl_each_member(member, mechanism) place_member(world, mechanism, member);
+    tl_each_member (member, mechanism)
+        place_member(world, mechanism, member);
 }
 
 void tl_place_mechanisms(tl_world *world)
 {
     for (uint32_t index = 0; index < world->mechanisms.count; index++) {
         tl_mechanism *mechanism = world->mechanisms.items[index].mechanism;
+
         if (!is_running(world, mechanism))
             continue;
         if (mechanism->singular) {
@@ -203,12 +206,20 @@ void tl_place_mechanisms(tl_world *world)
             continue;
         }
         tl_mechanism_place(world, mechanism);
-        tl_each_member(member, mechanism)
-        {
+        tl_each_member (member, mechanism) {
             tl_body_place *place = &world->places.items[member->body];
             place->travel = tl_offset(member->start, place->center);
             if (!tl_point_between(place->center, world->def.bounds_min, world->def.bounds_max))
                 tl_indices_add(&world->workers.items->lost, member->body);
         }
+    }
+}
+
+void tl_land_vehicles(tl_world *world)
+{
+    for (uint32_t index = 0; index < world->mechanisms.count; index++) {
+        tl_mechanism *mechanism = world->mechanisms.items[index].mechanism;
+        if (mechanism && !mechanism->engaged && tl_ride_lands(world, mechanism))
+            tl_mechanism_engage(world, index, true);
     }
 }

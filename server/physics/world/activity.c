@@ -76,14 +76,6 @@ void tl_wake(tl_world *world, uint32_t body)
         activate_partners(world, &world->bodies.items[world->awake.items[next]]);
 }
 
-static bool pushes(const tl_world *world, uint32_t pair)
-{
-    tl_each_contact (contact, world, &world->pairs.items[pair])
-        if (contact->impulse > 0)
-            return true;
-    return false;
-}
-
 typedef struct support {
     bool held;     /* Something bears on the body. */
     bool grounded; /* Something outside the island bears on it. */
@@ -103,7 +95,7 @@ static void find_support(const tl_world *world, const tl_body *body, support *fo
     found->held = false;
     tl_array_each (neighbor, &body->neighbors)
         if (tl_pair_touches(world, neighbor->pair))
-            note_support(world, neighbor->body, pushes(world, neighbor->pair), found);
+            note_support(world, neighbor->body, tl_pair_pushes(world, neighbor->pair), found);
     tl_array_each (tie, &body->joints) {
         const tl_joint *joint = &world->joints.items[tie->pair];
         if (!joint->def.broken)

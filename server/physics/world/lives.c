@@ -59,6 +59,8 @@ tl_status tl_body_destroy(tl_world *world, tl_body_id body)
         return TL_NOT_FOUND;
     if (world->bodies.items[body.index].mechanism != TL_NONE)
         tl_mechanism_remove(world, world->bodies.items[body.index].mechanism);
+    for (uint32_t ride = 0; (ride = tl_find_ride_on(world, body.index)) != TL_NONE;)
+        tl_mechanism_remove(world, ride);
     tl_joints_destroy_all(world, body.index);
     if (!world->bodies.items[body.index].frozen)
         tl_pairs_destroy_all(world, body.index);
@@ -100,7 +102,7 @@ static tl_status check_redefinition(const tl_world *world, tl_body_id body, cons
     if (tl_world_find_body(world, body) == TL_NONE)
         return TL_NOT_FOUND;
     const tl_body *old = &world->bodies.items[body.index];
-    tl_status status = tl_body_def_check(def, mass);
+    tl_status status = tl_find_ride_on(world, body.index) == TL_NONE ? tl_body_def_check(def, mass) : TL_INVALID;
     if (status != TL_OK || old->mechanism == TL_NONE)
         return status;
     if (old->frozen)

@@ -130,11 +130,12 @@ static uint32_t save_pairs(const tl_world *world, output *out)
 
 static void save_mechanisms(const tl_world *world, output *out)
 {
-    for (uint32_t i = 0; i < world->mechanisms.count; i++) {
-        size_t size = 0;
-        const double *memory = tl_mechanism_memory(world, i, &size);
-        if (memory)
-            append(out, memory, size);
+    for (uint32_t body = 0; body < world->bodies.count; body++) {
+        tl_mechanism_memory memory = tl_memory_of_mechanism(world, body);
+        if (memory.size == 0)
+            continue;
+        append(out, &(uint8_t){memory.engaged}, 1);
+        append(out, memory.bytes, memory.size);
     }
 }
 
@@ -342,14 +343,18 @@ static bool read_pairs(reader *in, uint32_t count)
 
 static bool read_mechanisms(reader *in)
 {
-    for (uint32_t i = 0; i < in->world->mechanisms.count; i++) {
-        size_t size = 0;
-        double *memory = tl_mechanism_memory(in->world, i, &size);
-        if ((size_t)(in->end - in->at) < size)
+    for (uint32_t body = 0; body < in->world->bodies.count; body++) {
+        tl_mechanism_memory memory = tl_memory_of_mechanism(in->world, body);
+        uint8_t engaged = 0;
+        if (memory.size == 0)
+            continue;
+        if (!take(in, &engaged, 1) || (size_t)(in->end - in->at) < memory.size)
             return false;
-        if (memory && in->applying)
-            memcpy(memory, in->at, size);
-        in->at += size;
+        if (in->applying) {
+            memcpy(memory.bytes, in->at, memory.size);
+            tl_mechanism_recall(in->world, body, engaged);
+        }
+        in->at += memory.size;
     }
     return true;
 }

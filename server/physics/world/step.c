@@ -55,6 +55,7 @@ void tl_world_step(tl_world *world)
     tl_break_overloaded_joints(world);
     tl_freeze_lost_bodies(world);
     tl_field_end_step(world);
+    tl_land_vehicles(world);
     tl_craft_end_step(world);
     tl_sleep_resting_islands(world);
     tl_publish_events(world);

@@ -14,6 +14,7 @@
 #include <thrustline/physics/events.h>
 #include <thrustline/physics/expressions.h>
 #include <thrustline/physics/joints.h>
+#include <thrustline/physics/landscapes.h>
 #include <thrustline/physics/mechanisms.h>
 #include <thrustline/physics/potentials.h>
 #include <thrustline/physics/queries.h>
