@@ -57,14 +57,16 @@ static void add_pulls(const tl_world *world, tl_potential *potential, block *lan
 /* A kick past the greatest speed is left out: a pull so strong freezes the body as the next step begins. */
 TL_INLINE void change_pull(tl_world *world, uint32_t body, tl_vec3 pull, float kick)
 {
-    tl_vec3 change = tl_sub(pull, world->pulls.items[body].acceleration);
+    tl_vec3 before = tl_add(world->def.gravity, world->pulls.items[body].acceleration);
     world->pulls.items[body].acceleration = pull;
     if (kick == 0 || world->nodes.items[body].mechanism != TL_NONE)
         return;
     tl_vec3 inverse_mass = world->dynamics.items[body].inverse_mass;
-    tl_vec3 felt = {inverse_mass.x > 0 ? change.x : 0, inverse_mass.y > 0 ? change.y : 0,
-                    inverse_mass.z > 0 ? change.z : 0};
-    tl_vec3 velocity = tl_add_scaled(world->speeds.items[body].velocity, felt, kick);
+    tl_vec3 spans = {inverse_mass.x > 0 ? kick : 0, inverse_mass.y > 0 ? kick : 0, inverse_mass.z > 0 ? kick : 0};
+    /* The old kick is taken back and the new one given. Their difference is so small that it would round the same way
+     * step after step, and an orbit would decay. */
+    tl_vec3 velocity = tl_sub(world->speeds.items[body].velocity, tl_times(before, spans));
+    velocity = tl_add(velocity, tl_times(tl_add(world->def.gravity, pull), spans));
     if (tl_within(velocity, TL_MAX_SPEED))
         world->speeds.items[body].velocity = velocity;
 }

@@ -24,7 +24,7 @@ static void test_an_orbit_closes_and_keeps_its_energy(void **unused)
     assert_near3(state_of(world, moon).position, 1150, 0, 0, 0.02);
     for (int i = 0; i < 100; i++) {
         run(world, 1000);
-        assert_near(total_energy(world), -3 * gm / 200, 1e-3 * 3 * gm / 200);
+        assert_near(total_energy(world), -3 * gm / 200, 1e-4 * 3 * gm / 200);
     }
     tl_world_destroy(world);
 }
