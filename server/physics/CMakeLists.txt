@@ -50,6 +50,7 @@ tl_add_layer(tl_physics
     geometry/hull.c
     geometry/mesh.c
     geometry/outline.c
+    lagrange/aim.c
     lagrange/compile.c
     lagrange/constraints.c
     lagrange/couple.c

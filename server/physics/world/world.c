@@ -30,6 +30,8 @@ const char *tl_status_text(tl_status status)
         return "the save was made by another revision of the physics";
     case TL_UNSUPPORTED:
         return "this CPU lacks the SIMD level";
+    case TL_NO_PATH:
+        return "no path was found that arrives in that time";
     }
     return "unknown status";
 }

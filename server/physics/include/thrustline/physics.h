@@ -9,6 +9,7 @@
 #ifndef THRUSTLINE_PHYSICS_H
 #define THRUSTLINE_PHYSICS_H
 
+#include <thrustline/physics/aim.h>
 #include <thrustline/physics/bodies.h>
 #include <thrustline/physics/control.h>
 #include <thrustline/physics/events.h>

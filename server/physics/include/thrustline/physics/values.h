@@ -58,6 +58,7 @@ typedef enum tl_status {
     TL_UNSUPPORTED,    /* This CPU lacks the SIMD level. */
     TL_DEGENERATE,     /* The points span no volume, or the mesh has no triangle with an area. */
     TL_OTHER_REVISION, /* The save was made by another revision of the physics. */
+    TL_NO_PATH,        /* Nothing was found that arrives in that time. */
 } tl_status;
 
 const char *tl_status_text(tl_status status);
