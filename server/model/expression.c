@@ -12,7 +12,9 @@ enum { QUOTED_BYTES = 60 };
 
 bool tl_check_variable_name(const char *name, tl_error *error)
 {
-    if (!tl_check_given("name", name != NULL, error) || !tl_check_name(name, error))
+    if (!name)
+        return tl_check_given("name", false, error);
+    if (!tl_check_name(name, error))
         return false;
     if (strcmp(name, "t") == 0)
         return tl_fail_at(error, "name", "\"t\" is the time; choose another name");

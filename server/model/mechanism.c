@@ -1,4 +1,5 @@
 /* A mechanism's keys, checked and turned into the physics' definition. */
+#include <math.h>
 #include <string.h>
 
 #include "check.h"
@@ -28,10 +29,13 @@ static bool plan_coordinate(const Tl__Coordinate *coordinate, const tl_vocabular
 static bool plan_turn(const Tl__Turn *turn, const tl_vocabulary *known, tl_turn_def *def, tl_error *error)
 {
     tl_vec3 rounded;
-    def->angle = turn->angle;
-    return tl_check_direction("axis", TL_LIST(turn, axis), &rounded, error) &&
-           tl_check_place("axis", TL_LIST(turn, axis), &def->axis, error) &&
-           tl_check_expression("angle", turn->angle, known, error);
+    if (!tl_check_direction("axis", TL_LIST(turn, axis), &rounded, error))
+        return false;
+    /* The physics normalizes it in doubles, which takes a length whose square is in range. */
+    const double *axis = turn->axis;
+    double largest = fmax(fabs(axis[0]), fmax(fabs(axis[1]), fabs(axis[2])));
+    *def = (tl_turn_def){{axis[0] / largest, axis[1] / largest, axis[2] / largest}, turn->angle};
+    return tl_check_expression("angle", turn->angle, known, error);
 }
 
 static bool plan_position(const Tl__Placement *placement, const tl_vocabulary *known, tl_placement_def *def,

@@ -132,7 +132,7 @@ static void test_a_placement_without_a_position_turns_in_place(void **state)
     fixture *test = *state;
     must_open(test, "bodies: [{name: wheel, position: [1, -2.5, 3], " BALL "}]\n"
                     "mechanisms: [{coordinates: [{name: a, rate: 2}],"
-                    "  bodies: [{body: wheel, turns: [{axis: [0, 0, 5], angle: a}]}]}]");
+                    "  bodies: [{body: wheel, turns: [{axis: [0, 0, 5e-30], angle: a}]}]}]");
     const Tl__BodyState *wheel = run(test, 30)->bodies[0];
     assert_vector(wheel->position, 1, -2.5, 3, 1e-9);
     assert_vector(wheel->rotation, 0, 0, sin(0.5), 1e-6);
