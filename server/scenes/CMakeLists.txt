@@ -1,11 +1,15 @@
 set(files
     arena.yaml
+    cart-pole.yaml
     cliff.yaml
     crane.yaml
+    double-pendulum.yaml
     helicopter.yaml
     hills.yaml
     levels/hills.png
     levels/track.obj
+    orbit.yaml
+    pendulum.yaml
     pong.yaml
     rocket.yaml
     track.yaml

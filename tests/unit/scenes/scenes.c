@@ -1,61 +1,5 @@
 /* Each shipped scene does what its comments say. */
-#include <stdio.h>
-
-#include "import/scene_file.h"
-#include "room/lines.h"
-#include "scene_text.h"
-
-typedef struct fixture {
-    tl_scene_file file;
-    tl_room *room;
-    tl_state_line line; /* Has every event so far. */
-} fixture;
-
-static int set_up(void **state)
-{
-    static fixture test;
-    test = (fixture){0};
-    *state = &test;
-    return 0;
-}
-
-static int tear_down(void **state)
-{
-    fixture *test = *state;
-    tl_state_line_clear(&test->line);
-    tl_room_destroy(test->room);
-    tl_scene_file_close(&test->file);
-    return 0;
-}
-
-static fixture *open_scene(void **state, const char *name)
-{
-    fixture *test = *state;
-    tl_located_error located;
-    if (!tl_scene_file_open(&test->file, name, SCENES, &located))
-        fail_msg("%s", located.text);
-    tl_error error;
-    test->room = tl_room_create(test->file.scene, &(tl_room_options){0}, &error);
-    assert_non_null(test->room);
-    return test;
-}
-
-static tl_body_state body(const fixture *test, uint32_t id)
-{
-    tl_body_state state;
-    assert_true(tl_room_body_state(test->room, id, &state));
-    return state;
-}
-
-/* Returns the first body's state. */
-static tl_body_state run_to(fixture *test, uint64_t tick)
-{
-    while (tl_room_tick(test->room) < tick) {
-        tl_room_step(test->room, NULL, 0, NULL, NULL);
-        tl_state_line_gather(&test->line, test->room);
-    }
-    return body(test, 1);
-}
+#include "fixture.h"
 
 static void set_throttles(fixture *test, double left, double right)
 {
@@ -154,14 +98,6 @@ static const Tl__JointState *joint(fixture *test, const char *name)
         i++;
     assert_string_equal(now->joints[i]->name, name);
     return now->joints[i];
-}
-
-/* As a client does it: a player joins, and sends the command. */
-static void drive(fixture *test, tl_player_id player, const char *command)
-{
-    tl_room_input inputs[] = {{player, command_from(&test->file.pool, "join: {name: pilot}")},
-                              {player, command_from(&test->file.pool, command)}};
-    tl_room_step(test->room, inputs, 2, NULL, NULL);
 }
 
 static void test_rocket_leans_lands_softly_and_can_take_off(void **state)

@@ -1,0 +1,76 @@
+/* A room of a shipped scene. */
+#ifndef TL_TESTS_SCENES_FIXTURE_H
+#define TL_TESTS_SCENES_FIXTURE_H
+
+#include <stdio.h>
+
+#include "import/scene_file.h"
+#include "room/lines.h"
+#include "scene_text.h"
+
+typedef struct fixture {
+    tl_scene_file file;
+    tl_room *room;
+    tl_state_line line; /* Has every event so far. */
+} fixture;
+
+static inline int set_up(void **state)
+{
+    static fixture test;
+    test = (fixture){0};
+    *state = &test;
+    return 0;
+}
+
+static inline int tear_down(void **state)
+{
+    fixture *test = *state;
+    tl_state_line_clear(&test->line);
+    tl_room_destroy(test->room);
+    tl_scene_file_close(&test->file);
+    return 0;
+}
+
+static inline fixture *open_scene_with(void **state, const char *name, tl_overrides overrides)
+{
+    fixture *test = *state;
+    tl_located_error located;
+    if (!tl_scene_file_open_with(&test->file, name, SCENES, overrides, &located))
+        fail_msg("%s", located.text);
+    tl_error error;
+    test->room = tl_room_create(test->file.scene, &(tl_room_options){0}, &error);
+    assert_non_null(test->room);
+    return test;
+}
+
+static inline fixture *open_scene(void **state, const char *name)
+{
+    return open_scene_with(state, name, (tl_overrides){0});
+}
+
+static inline tl_body_state body(const fixture *test, uint32_t id)
+{
+    tl_body_state state;
+    assert_true(tl_room_body_state(test->room, id, &state));
+    return state;
+}
+
+/* Returns the first body's state. */
+static inline tl_body_state run_to(fixture *test, uint64_t tick)
+{
+    while (tl_room_tick(test->room) < tick) {
+        tl_room_step(test->room, NULL, 0, NULL, NULL);
+        tl_state_line_gather(&test->line, test->room);
+    }
+    return body(test, 1);
+}
+
+/* As a client does it: a player joins, and sends the command. */
+static inline void drive(fixture *test, tl_player_id player, const char *command)
+{
+    tl_room_input inputs[] = {{player, command_from(&test->file.pool, "join: {name: pilot}")},
+                              {player, command_from(&test->file.pool, command)}};
+    tl_room_step(test->room, inputs, 2, NULL, NULL);
+}
+
+#endif
