@@ -11,6 +11,7 @@ target_compile_definitions(tl_display PRIVATE _XOPEN_SOURCE=700)
 target_link_libraries(tl_display PUBLIC thrustline_client tl_proto PRIVATE m)
 
 add_executable(thrustline
+    aim.c
     ask.c
     drive.c
     edit.c
@@ -18,6 +19,7 @@ add_executable(thrustline
     keys.c
     look.c
     main.c
+    mechanisms.c
     report.c
     session.c
 )

@@ -17,6 +17,8 @@ int tl_run_raycast(tl_cli *cli);
 int tl_run_shapecast(tl_cli *cli);
 int tl_run_overlap(tl_cli *cli);
 int tl_run_inspect(tl_cli *cli);
+int tl_run_mechanisms(tl_cli *cli);
+int tl_run_aim(tl_cli *cli);
 int tl_run_events(tl_cli *cli);
 
 #endif

@@ -22,6 +22,8 @@ int main(int argc, char **argv)
         {"shapecast", "X Y Z DX DY DZ SHAPE", "the same for a shape, such as sphere.radius=1", tl_run_shapecast},
         {"overlap", "X Y Z SHAPE", "list the bodies in a shape, such as box.size=2,2,2", tl_run_overlap},
         {"inspect", "BODY", "print a body's fuel, and what its rays see", tl_run_inspect},
+        {"mechanisms", "[NAME]", "print coordinates, rates and momenta", tl_run_mechanisms},
+        {"aim", "BODY|X Y Z --to X Y Z --in TIME", "find the velocity that arrives on time", tl_run_aim},
         {0},
     };
     tl_cli_address server = {"127.0.0.1", 7777};

@@ -76,6 +76,19 @@ bool tl_session_next(tl_session *session, tl_client_event *event)
     return !session->lost || tl_session_fail(session, event->text);
 }
 
+bool tl_session_await_answer(tl_session *session, tl_client_input query, tl_client_event *event)
+{
+    if (!query)
+        return tl_session_fail(session, tl_client_error(session->client));
+    while (tl_session_next(session, event)) {
+        if (event->kind == TL_CLIENT_REFUSED)
+            return tl_session_fail(session, event->text);
+        if (event->kind == TL_CLIENT_ANSWER)
+            return true;
+    }
+    return false;
+}
+
 bool tl_session_fail(tl_session *session, const char *message)
 {
     session->status = tl_cli_fail(session->cli, "%s", message);

@@ -25,6 +25,9 @@ void tl_session_limit(tl_session *session, double seconds);
  * a failure, which has then been reported. */
 bool tl_session_next(tl_session *session, tl_client_event *event);
 
+/* Waits for the answer to the only query under way, which is 0 if it could not be sent. A refusal is a failure. */
+bool tl_session_await_answer(tl_session *session, tl_client_input query, tl_client_event *event);
+
 /* Reports a failure. Returns false. */
 bool tl_session_fail(tl_session *session, const char *message);
 

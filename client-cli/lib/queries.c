@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "connection.h"
+#include "lagrange.h"
 #include "text.h"
 
 /* Asking */
@@ -97,6 +98,27 @@ tl_client_input tl_client_inspect(tl_client *client, const char *body)
     return send_query(client, &query);
 }
 
+tl_client_input tl_client_list_mechanisms(tl_client *client, const char *name, uint32_t skip)
+{
+    Tl__ListMechanisms list = TL__LIST_MECHANISMS__INIT;
+    list.name = (char *)name;
+    TL_PUT(list, skip, skip);
+    Tl__Query query = TL__QUERY__INIT;
+    query.kind_case = TL__QUERY__KIND_MECHANISMS;
+    query.mechanisms = &list;
+    return send_query(client, &query);
+}
+
+tl_client_input tl_client_ask_field(tl_client *client, const char *body)
+{
+    Tl__AskField field = TL__ASK_FIELD__INIT;
+    field.body = (char *)body;
+    Tl__Query query = TL__QUERY__INIT;
+    query.kind_case = TL__QUERY__KIND_FIELD;
+    query.field = &field;
+    return send_query(client, &query);
+}
+
 /* Hearing back */
 
 static tl_client_found keep_found(tl_event_queue *events, uint32_t id, const char *name)
@@ -150,6 +172,14 @@ static const tl_client_answer *keep_answer(const Tl__Answer *message, tl_event_q
         read_overlap(answer, message->overlap, events);
     else if (message->kind_case == TL__ANSWER__KIND_BODY)
         read_inspection(answer, message->body, events);
+    else if (message->kind_case == TL__ANSWER__KIND_MECHANISMS)
+        tl_keep_mechanisms(answer, message->mechanisms, events);
+    else if (message->kind_case == TL__ANSWER__KIND_FIELD)
+        tl_keep_field(answer, message->field, message->tick, events);
+    if (message->mechanism) {
+        answer->mechanisms = tl_keep_mechanism(message->mechanism, events);
+        answer->mechanism_count = 1;
+    }
     return answer;
 }
 

@@ -6,6 +6,7 @@ tl_add_layer(tl_model
     craft.c
     description.c
     expression.c
+    field.c
     forces.c
     joint.c
     joints.c

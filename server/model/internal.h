@@ -118,6 +118,8 @@ struct tl_model {
     tl_names mechanisms_by_name;    /* Counted from 1. */
     tl_pool pool;                   /* Holds the mechanisms. */
 
+    uint32_t *carriers; /* For each of the scene's potentials, the id of its body, or 0. In the pool. */
+
     tl_running_force *forces; /* In the order in which they began. */
     size_t force_count, force_capacity;
 
@@ -225,6 +227,9 @@ bool tl_refuse_frozen(const tl_model_body *body, const char *way_out, tl_error *
 
 /* potentials.c: `start` is a model at tick 0, in which the carriers' names are looked up. It may be `model`. */
 bool tl_add_potentials(tl_model *model, const tl_model *start, tl_error *error);
+
+/* field.c: the answer to a query. It borrows nothing. NULL on failure. */
+Tl__Field *tl_report_field(const tl_model *model, const Tl__AskField *query, tl_pool *pool, tl_error *error);
 
 /* template.c */
 

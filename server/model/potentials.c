@@ -51,12 +51,13 @@ static bool plan(const tl_model *start, const Tl__Potential *potential, tl_poten
     }
 }
 
-static bool add(tl_model *model, const tl_model *start, const Tl__Potential *potential, tl_error *error)
+static bool add(tl_model *model, const tl_model *start, size_t index, tl_error *error)
 {
     tl_potential_def def = {0};
     uint32_t carrier_id = 0;
-    if (!plan(start, potential, &def, &carrier_id, error))
+    if (!plan(start, model->scene->potentials[index], &def, &carrier_id, error))
         return false;
+    model->carriers[index] = carrier_id;
     if (carrier_id) {
         const tl_model_body *carrier = tl_body_with_id(model, carrier_id);
         if (!carrier)
@@ -72,8 +73,9 @@ bool tl_add_potentials(tl_model *model, const tl_model *start, tl_error *error)
     const Tl__Scene *scene = model->scene;
     if (scene->n_potentials > TL_MAX_POTENTIALS)
         return tl_fail_at(error, "potentials", "there are %zu; the most is %d", scene->n_potentials, TL_MAX_POTENTIALS);
+    model->carriers = tl_pool_allocate(&model->pool, scene->n_potentials, sizeof *model->carriers);
     for (size_t i = 0; i < scene->n_potentials; i++)
-        if (!add(model, start, scene->potentials[i], error))
+        if (!add(model, start, i, error))
             return tl_fail_within(error, "potentials[%zu]", i);
     return true;
 }

@@ -3,7 +3,10 @@
 
 #include "check.h"
 #include "internal.h"
+#include "proto/text.h"
 #include "write.h"
+
+enum { MAX_LISTED_BYTES = 256 << 10, MAX_MECHANISMS_SUGGESTED = 1000 };
 
 /* A query in the course of being answered. */
 typedef struct asking {
@@ -178,6 +181,44 @@ static bool inspect(asking *ask, const Tl__Inspect *query, tl_error *error)
     return true;
 }
 
+static bool refuse_unknown_mechanism(const tl_model *model, const char *name, tl_error *error)
+{
+    tl_suggestion suggestion = {.word = name, .cut_short = model->scene->n_mechanisms > MAX_MECHANISMS_SUGGESTED};
+    for (size_t i = 0; i < model->scene->n_mechanisms && i < MAX_MECHANISMS_SUGGESTED; i++)
+        if (model->mechanisms[i].exists && model->mechanisms[i].description->name[0])
+            tl_suggestion_offer(&suggestion, model->mechanisms[i].description->name);
+    return tl_fail_at(error, "name", "there is no mechanism \"%.255s\"%s", name,
+                      tl_suggestion_hint(&suggestion, "there are"));
+}
+
+static bool list_mechanisms(asking *ask, const Tl__ListMechanisms *query, tl_error *error)
+{
+    const tl_model *model = ask->model;
+    size_t first = 0, end = model->scene->n_mechanisms, size = 0;
+    if (query->name) {
+        end = tl_names_find(&model->mechanisms_by_name, query->name);
+        if (end == 0)
+            return refuse_unknown_mechanism(model, query->name, error);
+        first = end - 1;
+    }
+    Tl__FoundMechanisms *found = tl_pool_message(ask->pool, &tl__found_mechanisms__descriptor);
+    found->has_count = true;
+    found->mechanisms = tl_pool_allocate(ask->pool, end - first, sizeof(Tl__MechanismState *));
+    for (size_t i = first; i < end; i++) {
+        if (!model->mechanisms[i].exists)
+            continue;
+        found->count++;
+        if (found->count <= query->skip || size >= MAX_LISTED_BYTES)
+            continue;
+        Tl__MechanismState *state = inspect_mechanism(ask, &model->mechanisms[i]);
+        size += tl__mechanism_state__get_packed_size(state);
+        found->mechanisms[found->n_mechanisms++] = state;
+    }
+    ask->answer->kind_case = TL__ANSWER__KIND_MECHANISMS;
+    ask->answer->mechanisms = found;
+    return true;
+}
+
 static bool answer_kind(asking *ask, const Tl__Query *query, tl_error *error)
 {
     switch (query->kind_case) {
@@ -189,8 +230,14 @@ static bool answer_kind(asking *ask, const Tl__Query *query, tl_error *error)
         return find_overlaps(ask, query->overlap, error) || tl_fail_within(error, "overlap");
     case TL__QUERY__KIND_INSPECT:
         return inspect(ask, query->inspect, error) || tl_fail_within(error, "inspect");
+    case TL__QUERY__KIND_MECHANISMS:
+        return list_mechanisms(ask, query->mechanisms, error) || tl_fail_within(error, "mechanisms");
+    case TL__QUERY__KIND_FIELD:
+        ask->answer->kind_case = TL__ANSWER__KIND_FIELD;
+        ask->answer->field = tl_report_field(ask->model, query->field, ask->pool, error);
+        return ask->answer->field || tl_fail_within(error, "field");
     default:
-        return tl_fail(error, "a query needs one of ray, cast, overlap and inspect");
+        return tl_fail(error, "a query needs one of ray, cast, overlap, inspect, mechanisms and field");
     }
 }
 

@@ -5,6 +5,9 @@
 /* While a client leaves this much unconfirmed, it gets no more replies. */
 enum { MAX_BACKLOG = 64 << 10 };
 
+/* Leaves room for the reply around it. */
+enum { MAX_ANSWER = TL_MAX_MESSAGE - 1024 };
+
 bool tl_questions_add(tl_questions *questions, const Tl__Question *question)
 {
     static const Tl__Query empty = TL__QUERY__INIT;
@@ -26,7 +29,11 @@ static Tl__Answer *ask_room(tl_room *room, const tl_stashed *question, tl_pool *
     else
         answer = tl_room_query(room, query, pool, error);
     tl__query__free_unpacked(query, NULL);
-    return answer;
+    size_t size = answer ? tl__answer__get_packed_size(answer) : 0;
+    if (size <= MAX_ANSWER)
+        return answer;
+    tl_fail(error, "the answer takes %zu bytes, and the limit is %d", size, MAX_ANSWER);
+    return NULL;
 }
 
 bool tl_questions_answer(tl_questions *questions, tl_room *room, const tl_link *link)

@@ -5,7 +5,7 @@ import re
 from harness import CLIENT, SERVER, SOURCE, Case, run
 
 COMMANDS = {SERVER: ["serve", "simulate", "check", "scenes"],
-            CLIENT: ["state", "watch", "throttle", "force", "impulse"]}
+            CLIENT: ["state", "watch", "throttle", "force", "impulse", "mechanisms", "aim"]}
 
 
 class Usage(Case):

@@ -242,8 +242,14 @@ tl_client_input tl_client_cast_shape(tl_client *client, const char *shape, const
 tl_client_input tl_client_overlap(tl_client *client, const char *shape, const double origin[3],
                                   const tl_client_filter *filter);
 
-/* A body's fuel, and what its rays see. */
+/* A body's fuel, what its rays see, and the mechanism that places it. */
 tl_client_input tl_client_inspect(tl_client *client, const char *body);
+
+/* The mechanism of that name, or with NULL all but the first `skip`, as far as they fit one answer. */
+tl_client_input tl_client_list_mechanisms(tl_client *client, const char *name, uint32_t skip);
+
+/* Gravity and the potentials, for tl_client_aim. `body` is the one that will fly, or NULL. */
+tl_client_input tl_client_ask_field(tl_client *client, const char *body);
 
 typedef struct tl_client_found {
     uint32_t id; /* 0 for nothing. */
@@ -256,9 +262,56 @@ typedef struct tl_client_reading {
     tl_client_found body;
 } tl_client_reading;
 
+typedef struct tl_client_coordinate {
+    const char *name;
+    double value, rate;
+    double momentum; /* The derivative of the Lagrangian by the rate. */
+} tl_client_coordinate;
+
+typedef struct tl_client_placement {
+    tl_client_found body;
+    double constraint_force[3]; /* On the body, as the mean over the last step. */
+} tl_client_placement;
+
+typedef struct tl_client_constraint {
+    const char *name;
+    double multiplier; /* Its force is this times its gradient. */
+} tl_client_constraint;
+
+typedef struct tl_client_mechanism {
+    const char *name;
+    const tl_client_coordinate *coordinates;
+    const tl_client_placement *bodies;
+    const tl_client_constraint *constraints;
+    size_t coordinate_count, body_count, constraint_count;
+    bool frozen;
+} tl_client_mechanism;
+
+typedef struct tl_client_parameter {
+    const char *name;
+    double value;
+} tl_client_parameter;
+
+typedef struct tl_client_potential {
+    const char *expression; /* V(x, y, z, t). NULL for a point mass, and empty for a kind of a newer server. */
+    double gm, position[3]; /* Of a point mass. A carried one is where its body was at the answer's tick. */
+    bool on_charge;
+} tl_client_potential;
+
+/* What moves a body in free flight. */
+typedef struct tl_client_field {
+    double rate; /* Ticks a second. */
+    double time; /* At which a flight starts: that of the answer's tick. */
+    double gravity[3];
+    const tl_client_parameter *parameters;
+    const tl_client_potential *potentials; /* Without those that the flying body carries. */
+    size_t parameter_count, potential_count;
+    double center[3], charge_per_mass; /* Of the flying body, if the query named one. */
+} tl_client_field;
+
 /* What does not belong to the query is zero. */
 typedef struct tl_client_answer {
-    tl_client_found body; /* The one that was hit, or inspected. */
+    tl_client_found body; /* The one that was hit or inspected, or that will fly. */
 
     /* Of a hit: */
     uint32_t shape;
@@ -273,7 +326,31 @@ typedef struct tl_client_answer {
     double fuel; /* kg */
     const tl_client_reading *readings;
     size_t reading_count;
+
+    /* Of a list of mechanisms, in the scene's order, of which `total` match. Also of an inspection. */
+    const tl_client_mechanism *mechanisms;
+    size_t mechanism_count;
+
+    const tl_client_field *field;
 } tl_client_answer;
+
+/* Aiming. It runs here, on a field from tl_client_ask_field or of your own making, and needs no connection. */
+
+typedef enum tl_client_aim_status { TL_CLIENT_AIMED, TL_CLIENT_NO_PATH, TL_CLIENT_BAD_AIM } tl_client_aim_status;
+
+typedef struct tl_client_flight {
+    double velocity[3]; /* To leave with. */
+    double (*path)[3];  /* At even times about a tick apart, from the start to the end. Release it with free. */
+    size_t point_count;
+    double action;      /* J s / kg */
+    const char *reason; /* Why there is no flight. A constant string. */
+} tl_client_flight;
+
+/* With what velocity must a center of mass leave `from`, to be at `to` after `seconds`? Of the paths of stationary
+ * action that it finds, it gives the one whose action is least. The body has no thrust or damping and hits nothing,
+ * and point masses stand still. A flight takes at most 100,000 ticks. */
+tl_client_aim_status tl_client_aim(const tl_client_field *field, const double from[3], const double to[3],
+                                   double seconds, tl_client_flight *flight);
 
 /* Geometry. Hulls, meshes and heightfields come only when asked for, and the library keeps no copy. */
 
