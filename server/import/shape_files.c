@@ -8,6 +8,7 @@
 
 #include "height_image.h"
 #include "level.h"
+#include "model/model.h"
 #include "proto/file.h"
 #include "proto/names.h"
 #include "side_file.h"
@@ -27,6 +28,7 @@ typedef struct entry {
 } entry;
 
 typedef struct loader {
+    const Tl__Scene *scene;
     const char *scene_path;
     tl_pool *pool;
     tl_pool scratch;
@@ -216,8 +218,11 @@ static bool take_heights(loader *load, Tl__Heightfield *field, double black, dou
     return true;
 }
 
-static bool load_heightfield(loader *load, Tl__Heightfield *field)
+static bool load_heightfield(loader *load, Tl__Shape *shape)
 {
+    Tl__Heightfield *field = shape->heightfield;
+    if (field->expression && !tl_sample_heightfield(load->scene, shape, load->pool, load->error))
+        return false;
     if (!field->file)
         return needs_file(load, "height_range", field->n_height_range > 0);
     const double *range = field->n_height_range > 0 ? field->height_range : (const double[]){0, 1};
@@ -239,7 +244,7 @@ static bool load_shape(loader *load, Tl__Shape *shape)
     case TL__SHAPE__KIND_MESH:
         return load_mesh(load, shape->mesh) || tl_fail_within(load->error, "mesh");
     case TL__SHAPE__KIND_HEIGHTFIELD:
-        return load_heightfield(load, shape->heightfield) || tl_fail_within(load->error, "heightfield");
+        return load_heightfield(load, shape) || tl_fail_within(load->error, "heightfield");
     default:
         return true;
     }
@@ -279,7 +284,7 @@ static bool load_scene(loader *load, Tl__Scene *scene)
 
 bool tl_shape_files_load(Tl__Scene *scene, const char *scene_path, tl_pool *pool, tl_error *error)
 {
-    loader load = {.scene_path = scene_path, .pool = pool, .error = error};
+    loader load = {.scene = scene, .scene_path = scene_path, .pool = pool, .error = error};
     bool loaded = load_scene(&load, scene);
     for (size_t i = 0; i < load.count; i++) {
         tl_level_close(load.entries[i]->level);

@@ -10,6 +10,7 @@ tl_add_layer(tl_model
     forces.c
     joint.c
     joints.c
+    landscapes.c
     layers.c
     mechanism.c
     mechanisms.c

@@ -45,6 +45,7 @@ typedef struct tl_model_body {
     char *instance_name;
     LIST_HEAD(, tl_joint_end) joints;
     tl_model_mechanism *mechanism; /* That places it, or NULL. */
+    bool rides, is_ridden;         /* It was made a landscape's vehicle, or its ground. */
     TAILQ_ENTRY(tl_model_body) link;
 
     uint32_t holder;
@@ -210,6 +211,9 @@ bool tl_refuse_mechanism(const Tl__Mechanism *mechanism, tl_mechanism_fault faul
 
 /* mechanisms.c */
 
+/* Whether a mechanism or a landscape may place the body. A failure's path is "body". */
+bool tl_check_placeable(const tl_model_body *body, tl_error *error);
+
 bool tl_add_mechanisms(tl_model *model, tl_error *error);
 
 /* `original` is the same mechanism in a model at tick 0. The pool is for scratch. */
@@ -227,6 +231,9 @@ bool tl_refuse_frozen(const tl_model_body *body, const char *way_out, tl_error *
 
 /* potentials.c: `start` is a model at tick 0, in which the carriers' names are looked up. It may be `model`. */
 bool tl_add_potentials(tl_model *model, const tl_model *start, tl_error *error);
+
+/* landscapes.c: likewise. */
+bool tl_add_landscapes(tl_model *model, const tl_model *start, tl_error *error);
 
 /* field.c: the answer to a query. It borrows nothing. NULL on failure. */
 Tl__Field *tl_report_field(const tl_model *model, const Tl__AskField *query, tl_pool *pool, tl_error *error);

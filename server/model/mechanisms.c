@@ -11,7 +11,7 @@ static bool locks_any(const Tl__Lock *lock)
     return lock && lock->n_position + lock->n_rotation > 0;
 }
 
-static bool claim(tl_model_mechanism *mechanism, size_t place, tl_model_body *body, tl_error *error)
+bool tl_check_placeable(const tl_model_body *body, tl_error *error)
 {
     const char *name = body->description->name;
     if (body->description->motion != TL__BODY__MOTION__DYNAMIC)
@@ -20,6 +20,13 @@ static bool claim(tl_model_mechanism *mechanism, size_t place, tl_model_body *bo
         return tl_fail_at(error, "body", "\"%s\" has a lock; leave that to the mechanism", name);
     if (body->mechanism)
         return tl_fail_at(error, "body", "\"%s\" is already placed by mechanisms[%u]", name, body->mechanism->index);
+    return !body->rides || tl_fail_at(error, "body", "\"%s\" already rides a landscape", name);
+}
+
+static bool claim(tl_model_mechanism *mechanism, size_t place, tl_model_body *body, tl_error *error)
+{
+    if (!tl_check_placeable(body, error))
+        return false;
     mechanism->bodies[place] = body;
     body->mechanism = mechanism;
     return true;

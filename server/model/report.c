@@ -35,6 +35,15 @@ static Tl__RayReadings *report_rays(const tl_model *model, const tl_model_body *
     return rays;
 }
 
+static Tl__RideState *report_ride(const tl_ride_state *ride, tl_pool *pool)
+{
+    Tl__RideState *message = tl_pool_message(pool, &tl__ride_state__descriptor);
+    TL_GIVE(*message, on_ground, ride->riding);
+    TL_GIVE(*message, heading, ride->heading);
+    TL_GIVE_VECTOR(pool, message, ground_force, ride->force);
+    return message;
+}
+
 Tl__BodyState *tl_report_body(const tl_model *model, const tl_model_body *body, tl_pool *pool)
 {
     tl_body_state state;
@@ -50,6 +59,9 @@ Tl__BodyState *tl_report_body(const tl_model *model, const tl_model_body *body, 
         TL_GIVE(*message, fuel, fuel);
     if (body->description->n_rays > 0)
         message->rays = report_rays(model, body, pool);
+    tl_ride_state ride;
+    if (body->rides && tl_ride_get_state(model->world, body->handle, &ride) == TL_OK)
+        message->ride = report_ride(&ride, pool);
     return message;
 }
 

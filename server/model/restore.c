@@ -220,7 +220,7 @@ static bool restore_plain(tl_model *model, const tl_model *original, const Tl__S
     for (size_t i = 0; i < saved->n_forces; i++)
         if (!restore_force(model, saved->forces[i], error))
             return tl_fail_within(error, "forces[%zu]", i);
-    return tl_add_potentials(model, original, error);
+    return tl_add_landscapes(model, original, error) && tl_add_potentials(model, original, error);
 }
 
 static bool restore_physics(tl_model *model, const Tl__SavedRoom *saved, bool *exact, tl_error *error)

@@ -226,9 +226,13 @@ bool tl_edit_set(tl_model *model, const Tl__Set *set, tl_error *error)
         return false;
     tl_body_state state;
     (void)tl_body_get_state(model->world, body->handle, &state);
-    if (state.frozen && (body->mechanism || set->n_position == 0))
-        return tl_refuse_frozen(body, "; set its position to free it", error);
-    if (body->mechanism && !tl_check_set_of_placed(set, error))
+    if (body->is_ridden)
+        return tl_fail_at(error, "body", "%s is a landscape's ground, so it cannot be changed", set->body);
+    tl_ride_state ride;
+    bool placed = body->mechanism || tl_ride_get_state(model->world, body->handle, &ride) == TL_OK;
+    if (state.frozen && (placed || set->n_position == 0))
+        return tl_refuse_frozen(body, placed ? "" : "; set its position to free it", error);
+    if (placed && !tl_check_set_of_placed(set, error))
         return false;
     if (body->description->motion == TL__BODY__MOTION__KINEMATIC && gives_only_velocities(set))
         return steer(model, body, set, &state, error);

@@ -6,6 +6,7 @@ set(files
     double-pendulum.yaml
     helicopter.yaml
     hills.yaml
+    landscape.yaml
     levels/hills.png
     levels/track.obj
     orbit.yaml

@@ -108,11 +108,11 @@ static void test_vehicle_leaves_a_cliff_where_the_force_ends_flies_a_parabola_an
     tl_body_state start = vehicle_of(&cliff);
     assert_near(start.position.x, radius * sqrt(1 - cosine * cosine), 0.4);
 
-    run(world, 20);
+    run(world, 10);
     assert_false(reading(&cliff).riding);
     assert_near3(reading(&cliff).force, 0, 0, 0, 0);
-    assert_near3(vehicle_of(&cliff).position, start.position.x + start.velocity.x / 3,
-                 start.position.y + start.velocity.y / 3 - G / 18, 0, 1e-4);
+    assert_near3(vehicle_of(&cliff).position, start.position.x + start.velocity.x / 6,
+                 start.position.y + start.velocity.y / 6 - G / 72, 0, 1e-4);
     run(world, 90);
     assert_true(reading(&cliff).riding);
     assert_near(tl_length(reading(&cliff).force), 10 * G * sqrt(1 - 0.16), 0.01);

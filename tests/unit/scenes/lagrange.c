@@ -98,6 +98,23 @@ static void test_orbits_close_together(void **state)
     assert_near(hypot(probe.position.x - 25, probe.position.y), 0, 0.2);
 }
 
+static void test_sled_jumps_off_a_dune_and_lands_again(void **state)
+{
+    fixture *test = open_scene(state, "landscape");
+    drive(test, 1, "throttle: {body: sled, thruster: left, value: 1}");
+    drive(test, 1, "throttle: {body: sled, thruster: right, value: 1}");
+    bool flew = false;
+    bool landed = false;
+    for (uint64_t tick = 10; tick <= 600; tick++) {
+        run_to(test, tick);
+        const Tl__RideState *ride = now(test)->bodies[1]->ride;
+        assert_true(ride->on_ground || ride->ground_force[1] == 0);
+        landed |= flew && ride->on_ground;
+        flew |= !ride->on_ground;
+    }
+    assert_true(landed);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -106,6 +123,7 @@ int main(void)
         cmocka_unit_test_setup_teardown(test_cart_pole_stands_tips_and_is_caught, set_up, tear_down),
         cmocka_unit_test_setup_teardown(test_cart_pole_halts_at_its_stops, set_up, tear_down),
         cmocka_unit_test_setup_teardown(test_orbits_close_together, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(test_sled_jumps_off_a_dune_and_lands_again, set_up, tear_down),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -71,6 +71,9 @@ const uint32_t *tl_model_moved_bodies(tl_model *model, size_t *count);
 /* Fills in all but the tick, for an event of the last step. The names last until the next. */
 void tl_model_report_event(const tl_model *model, const tl_event *event, Tl__Event *message);
 
+/* For the loading of a scene: fills in the heights of a shape whose heightfield has an expression, in the pool. */
+bool tl_sample_heightfield(const Tl__Scene *scene, Tl__Shape *shape, tl_pool *pool, tl_error *error);
+
 /* Fills in the bodies, joints and mechanisms, in the pool. The names last until the next step. */
 void tl_model_report_state(const tl_model *model, tl_pool *pool, Tl__State *state);
 
