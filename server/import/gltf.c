@@ -39,6 +39,7 @@ static const struct aiScene *import(tl_gltf_files files, tl_error *error)
     struct aiFileIO io = tl_gltf_io(&files);
     const struct aiScene *scene = aiImportFileEx(files.name, aiProcess_Triangulate, &io);
     aiDetachLogStream(&log);
+    tl_gltf_close_all(&files);
 
     if (bad_indices)
         tl_fail(error, "has a face with an index out of range");

@@ -13,6 +13,7 @@ typedef struct open_file {
     struct aiFile calls;
     FILE *stream;
     size_t size;
+    LIST_ENTRY(open_file) link;
 } open_file;
 
 static size_t read_items(struct aiFile *file, char *items, size_t size, size_t count)
@@ -80,14 +81,17 @@ static struct aiFile *open_named(struct aiFileIO *io, const char *name, const ch
     if (!stream)
         return NULL;
     open_file *file = tl_allocate(1, sizeof *file);
-    *file = (open_file){
-        {.ReadProc = read_items, .TellProc = tell, .FileSizeProc = size_of, .SeekProc = seek}, stream, size};
+    *file = (open_file){.calls = {.ReadProc = read_items, .TellProc = tell, .FileSizeProc = size_of, .SeekProc = seek},
+                        .stream = stream,
+                        .size = size};
+    LIST_INSERT_HEAD(&files->open, file, link);
     return &file->calls;
 }
 
 static void close_file(struct aiFileIO *io, struct aiFile *file)
 {
     (void)io;
+    LIST_REMOVE((open_file *)file, link);
     (void)fclose(((open_file *)file)->stream);
     free(file);
 }
@@ -95,4 +99,12 @@ static void close_file(struct aiFileIO *io, struct aiFile *file)
 struct aiFileIO tl_gltf_io(tl_gltf_files *files)
 {
     return (struct aiFileIO){open_named, close_file, (char *)files};
+}
+
+void tl_gltf_close_all(tl_gltf_files *files)
+{
+    for (open_file *file = LIST_FIRST(&files->open), *next = NULL; file; file = next) {
+        next = LIST_NEXT(file, link);
+        close_file(NULL, &file->calls);
+    }
 }

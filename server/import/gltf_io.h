@@ -4,6 +4,7 @@
 #define TL_IMPORT_GLTF_IO_H
 
 #include <assimp/cfileio.h>
+#include <sys/queue.h>
 
 #include "proto/error.h"
 
@@ -15,8 +16,12 @@ typedef struct tl_gltf_files {
     size_t size;
     bool failed;
     tl_error failure; /* Names the first buffer that could not be opened. */
+    LIST_HEAD(, open_file) open;
 } tl_gltf_files;
 
 struct aiFileIO tl_gltf_io(tl_gltf_files *files);
+
+/* Assimp leaves a file open when it gives up on it. */
+void tl_gltf_close_all(tl_gltf_files *files);
 
 #endif

@@ -175,13 +175,14 @@ static void meet_triangle(void *context, const tl_triangle *triangle)
         tl_patches_add(&all->patches, &touch);
 }
 
-/* A blow to one corner sets B spinning, and need not stop its center, behind which the surface would let it go. So the
- * ball inside it gets a contact of its own, where the center is headed through a face. */
+/* A blow to one corner sets B spinning, and need not stop its center, behind which the surface would let it go. And a
+ * ball that skims rough ground can first touch a triangle at a seam, which gives no point. So a smaller ball inside B
+ * gets a contact of its own, where the center is headed through a face. */
 static void hold_center(const course *way, tl_meeting *meeting)
 {
     float thickness = tl_shape_thickness(way->b);
     float travel = tl_length(way->approach->travel);
-    if (way->b->kind == TL_SHAPE_SPHERE || travel < thickness / 2)
+    if (travel < thickness / 2)
         return;
     placing at = place_at(way, 0);
     tl_sweep ray = {.center = tl_pose_seen_from(at.a, at.b).position,

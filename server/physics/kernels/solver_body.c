@@ -179,10 +179,8 @@ TL_INLINE tlw_vec3 without_gain(const tlw_bodies *bodies, tlw_quat rotation, tlw
 TL_INLINE void list_strays(const tl_world *world, tl_worker *worker, const tlw_bodies *bodies, tlw_vec3 shift)
 {
     tlw_vec3 predicted = tlw_imaginary(tlw_gather_field(world->places, bodies->index, travel));
-    tlw_float thickness = tlw_gather_field(world->bounds, bodies->index, low).w;
-    /* The faster a body, the less it need be turned aside to meet what its predicted path just missed. */
-    tlw_float aside = tlw_length(tlw_sub(shift, predicted));
-    tlw_mask strayed = (tlw_length(shift) > thickness / 2) & (aside > tlw_min(thickness / 2, tlw_splat(TL_SLOP * 10)));
+    tlw_float safe = tlw_gather_field(world->bounds, bodies->index, low).w / 2;
+    tlw_mask strayed = tlw_min(tlw_length_squared(tlw_sub(shift, predicted)), tlw_length_squared(shift)) > safe * safe;
     for (uint32_t bits = tlw_live_bits(strayed, bodies->live); bits; bits &= bits - 1)
         tl_indices_add(&worker->strays, bodies->index.lane[__builtin_ctz(bits)]);
 }

@@ -202,6 +202,31 @@ static void test_heap_stays_on_bumpy_ground_and_gains_no_energy(void **unused)
     }
 }
 
+static float rough(float x, float z)
+{
+    return sinf(1.3F * x) * cosf(0.9F * z) + 0.3F * sinf(2.9F * x + 2.1F * z);
+}
+
+static void test_ball_that_glances_off_rough_ground_stays_above_it(void **unused)
+{
+    (void)unused;
+    uint64_t seed = 8;
+    for (int trial = 0; trial < 150; trial++) {
+        tl_world *world = world_on(trial % 2 ? TL_SHAPE_MESH : TL_SHAPE_HEIGHTFIELD, rough, 0.6F);
+        tl_vec3 spot = random_vector(&seed, 3);
+        tl_body_id ball = add(world, sphere(trial % 3 ? 0.05F : 0.2F),
+                              (tl_body_def){.position = {spot.x, 8, spot.z}, .velocity.y = -300});
+        run(world, 6);
+        tl_point end = state_of(world, ball).position;
+        tl_hit hit;
+        assert_ok(tl_world_cast_ray(world, (tl_point){end.x, 99, end.z}, tl_along(1, -200),
+                                    &(tl_query_filter){.mask = 1, .ignore = ball}, &hit));
+        if (hit.body.generation)
+            assert_at_least(end.y, hit.point.y);
+        tl_world_destroy(world);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -214,6 +239,7 @@ int main(void)
         cmocka_unit_test(test_sensor_sees_a_surface_and_a_fast_shape_that_starts_close),
         cmocka_unit_test(test_fast_hulls_meet_head_on),
         cmocka_unit_test(test_heap_stays_on_bumpy_ground_and_gains_no_energy),
+        cmocka_unit_test(test_ball_that_glances_off_rough_ground_stays_above_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
