@@ -12,8 +12,10 @@ enum { QUOTED_BYTES = 60 };
 
 bool tl_check_variable_name(const char *name, tl_error *error)
 {
-    if (!name)
-        return tl_check_given("name", false, error);
+    if (!name) {
+        tl_check_given("name", false, error);
+        return false;
+    }
     if (!tl_check_name(name, error))
         return false;
     if (strcmp(name, "t") == 0)
