@@ -72,8 +72,52 @@ static tl_world *restored(const tl_world *world, const tl_world_def *def)
     return copy;
 }
 
+static tl_body_id add_ball(tl_world *world, tl_point position)
+{
+    tl_shape_def ball = tl_shape_def_default(TL_SHAPE_SPHERE);
+    ball.radius = 0.3F;
+    tl_body_def def = tl_body_def_default();
+    def.position = position;
+    def.shapes = &ball;
+    def.shape_count = 1;
+    tl_body_id body;
+    must(tl_body_create(world, &def, &body));
+    return body;
+}
+
+/* A double pendulum on a stop, among balls in a well that uses every function of an expression. */
+static uint64_t hash_lagrangian_world(void)
+{
+    tl_world_def def = tl_world_def_default();
+    tl_world *world;
+    must(tl_world_create(&def, &world));
+    const char *well = "2 * (x^2 + y^2 + z^2) + exp(sin(x + t)) * log(2 + y^2) + atan2(z, 3)^2 + (2 + cos(y))^1.5";
+    must(tl_world_add_potential(world, &(tl_potential_def){.expression = well}));
+    for (int i = 0; i < 20; i++)
+        add_ball(world, (tl_point){0.7 * i - 7, 1, 0.02 * i});
+    const tl_turn_def turn = {{1, 2, 3}, "a * b"};
+    const tl_placement_def bobs[] = {
+        {add_ball(world, (tl_point){0}), {"sin(a)", "-cos(a)", "0"}, &turn, 1},
+        {add_ball(world, (tl_point){0}), {"sin(a) + sin(b)", "-cos(a) - cos(b)", "0"}, NULL, 0}};
+    tl_mechanism_def rig = {.coordinates = (tl_coordinate_def[]){{"a", 1, 0}, {"b", 0.5, 3}},
+                            .coordinate_count = 2,
+                            .bodies = bobs,
+                            .body_count = 2,
+                            .constraints = &(tl_constraint_def){"a + 0.4", true},
+                            .constraint_count = 1};
+    tl_mechanism_id id;
+    tl_mechanism_fault fault;
+    must(tl_mechanism_create(world, &rig, &id, &fault));
+    for (int step = 0; step < 200; step++)
+        tl_world_step(world);
+    uint64_t hash = tl_world_hash(world);
+    tl_world_destroy(world);
+    return hash;
+}
+
 int main(void)
 {
+    printf("mechanisms and potentials %016" PRIx64 "\n", hash_lagrangian_world());
     tl_world_def def = tl_world_def_default();
     tl_world *world = make_everything(&def, NULL);
     tl_world *copy = NULL;
