@@ -99,7 +99,9 @@ double tl_operate(tl_operation operation, double a, double b)
 {
     tl_twin registers[4] = {{a, a}, {b, b}};
     tl_instruction step = {2, 0, 1, operation == TL_OP_COS ? TL_OP_SIN : operation, 0};
-    tl_tape_run(&(tl_tape){.instructions.items = &step}, 0, 1, registers);
+    if (step.operation == TL_OP_SURFACE)
+        return NAN;
+    tl_execute(&(tl_tape){0}, &step, registers, 1);
     return registers[operation == TL_OP_COS ? 3 : 2][0];
 }
 

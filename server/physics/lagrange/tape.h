@@ -42,7 +42,7 @@ void tl_tape_load_constants(const tl_tape *tape, double *registers, uint32_t wid
 /* Runs the instructions from `first` up to `end`. It gives the same bits as a wide run. */
 void tl_tape_run(const tl_tape *tape, uint32_t first, uint32_t end, tl_twin *registers);
 
-/* One operation, as a tape does it. */
+/* One operation, as a tape does it. There is no surface here, so that gives NaN. */
 double tl_operate(tl_operation operation, double a, double b);
 
 uint64_t tl_tape_hash(const tl_tape *tape, uint64_t seed);

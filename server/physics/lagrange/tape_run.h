@@ -49,10 +49,11 @@ TL_INLINE void tl_execute(const tl_tape *tape, const tl_instruction *step, tl_do
     const tl_doubles *a = registers + step->a * count;
     const tl_doubles *b = registers + step->b * count;
     tl_doubles *out = registers + step->result * count;
-#define CASE(operation, statement)         \
-    case TL_OP_##operation:                \
-        for (size_t i = 0; i < count; i++) \
-            statement;                     \
+#define CASE(operation, statement)           \
+    case TL_OP_##operation:                  \
+        for (size_t i = 0; i < count; i++) { \
+            statement;                       \
+        }                                    \
         break
     switch (step->operation) {
         CASE(NEGATE, out[i] = -a[i]);
