@@ -1,4 +1,5 @@
 #include <stdio.h>
+#include <string.h>
 
 #include "worlds.h"
 
@@ -320,15 +321,15 @@ static void test_hanging_chain_of_thirty_two_coordinates_keeps_its_energy(void *
 {
     (void)unused;
     enum { N = TL_MAX_COORDINATES };
-    static char names[N][4], across[N][512], down[N][512];
+    static char names[N][16], across[N][512], down[N][512];
     tl_coordinate_def coordinates[N];
     tl_placement_def links[N];
     tl_world *world = under_gravity();
     for (int i = 0; i < N; i++) {
-        snprintf(names[i], sizeof *names, "a%02d", i);
+        snprintf(names[i], sizeof *names, "a%d", i);
         for (int later = i; later < N; later++) {
-            snprintf(across[later] + 9 * i, 10, "+sin(a%02d)", i);
-            snprintf(down[later] + 9 * i, 10, "-cos(a%02d)", i);
+            sprintf(strchr(across[later], '\0'), "+sin(a%d)", i);
+            sprintf(strchr(down[later], '\0'), "-cos(a%d)", i);
         }
         coordinates[i] = (tl_coordinate_def){names[i], 0.3, 0};
         links[i] = (tl_placement_def){.body = add(world, sphere(0.1F), (tl_body_def){.mass = 1}),
