@@ -91,7 +91,7 @@ static void test_too_many_parameters_are_refused(void **state)
     (void)state;
     char text[16384] = "parameters:\n";
     for (int i = 0; i <= 1024; i++)
-        (void)snprintf(text + strlen(text), 16, " p%d: 1\n", i);
+        (void)snprintf(text + strlen(text), 24, " p%d: 1\n", i);
     assert_mistake(text, ":1026: parameters.p1024: ", "at most 1024");
 }
 
