@@ -111,7 +111,8 @@ static void *carve(carver *from, size_t bytes)
 
 #define CARVE(pointer, count) ((pointer) = carve(from, (count) * sizeof *(pointer)))
 
-static void carve_arrays(tl_mechanism *mechanism, carver *from, const uint32_t *outputs, size_t count)
+static void carve_arrays(tl_mechanism *mechanism, carver *from, const tl_member *members, const uint32_t *outputs,
+                         size_t count)
 {
     size_t n = mechanism->n;
     size_t m = mechanism->constraint_count;
@@ -123,6 +124,7 @@ static void carve_arrays(tl_mechanism *mechanism, carver *from, const uint32_t *
     for (size_t i = 0; i < 3; i++)
         CARVE(*states[i], n);
     CARVE(mechanism->touches, 2 * n);
+    CARVE(mechanism->trends, n);
     CARVE(mechanism->multipliers, m);
     CARVE(mechanism->forces, mechanism->member_count);
     const struct {
@@ -153,17 +155,34 @@ static void carve_arrays(tl_mechanism *mechanism, carver *from, const uint32_t *
         return;
 
     memcpy(registers, outputs, count * sizeof *registers);
-    for (size_t k = 0; k < mechanism->member_count; k++)
-        mechanism->members[k] = (tl_member){.outputs = registers + k * outputs_per_member(n),
-                                            .columns = columns + k * (n + 1),
-                                            .drags = drags + k * (n + 1)};
+    for (size_t k = 0; k < mechanism->member_count; k++) {
+        mechanism->members[k] = members[k];
+        mechanism->members[k].outputs = registers + k * outputs_per_member(n);
+        mechanism->members[k].columns = columns + k * (n + 1);
+        mechanism->members[k].drags = drags + k * (n + 1);
+    }
     mechanism->potential_outputs = registers + mechanism->member_count * outputs_per_member(n);
     mechanism->constraint_outputs = mechanism->potential_outputs + n + 1;
+}
+
+/* Most bodies follow only some of the coordinates, and many never turn. */
+static tl_member outline_member(const tl_blueprint *blueprint, uint32_t place, const tl_term *outputs)
+{
+    tl_member member = {.body = blueprint->bodies[place].body};
+    const tl_term *columns = outputs + place * outputs_per_member(blueprint->coordinate_count) + TL_POSE_OUTPUTS;
+    for (uint32_t part = 0; part < 6 * (blueprint->coordinate_count + 1); part++) {
+        member.movers |= (uint64_t)(columns[part] != TL_TERM_ZERO) << part / 6;
+        member.turns |= columns[part] != TL_TERM_ZERO && part % 6 >= 3;
+    }
+    return member;
 }
 
 static tl_mechanism *assemble(const tl_blueprint *blueprint, tl_term *outputs)
 {
     uint32_t n = blueprint->coordinate_count;
+    tl_member members[TL_MAX_MECHANISM_BODIES];
+    for (uint32_t k = 0; k < blueprint->body_count; k++)
+        members[k] = outline_member(blueprint, k, outputs);
     tl_mechanism *mechanism = tl_allocate_aligned(sizeof *mechanism);
     *mechanism = (tl_mechanism){
         .n = n,
@@ -175,11 +194,9 @@ static tl_mechanism *assemble(const tl_blueprint *blueprint, tl_term *outputs)
     };
     mechanism->tape.surface = blueprint->surface;
     carver measure = {0};
-    carve_arrays(mechanism, &measure, outputs, output_count(blueprint));
+    carve_arrays(mechanism, &measure, members, outputs, output_count(blueprint));
     mechanism->memory = tl_allocate_aligned(measure.used);
-    carve_arrays(mechanism, &(carver){mechanism->memory, 0}, outputs, output_count(blueprint));
-    for (uint32_t k = 0; k < blueprint->body_count; k++)
-        mechanism->members[k].body = blueprint->bodies[k].body;
+    carve_arrays(mechanism, &(carver){mechanism->memory, 0}, members, outputs, output_count(blueprint));
     tl_tape_load_constants(&mechanism->tape, (double *)mechanism->registers, 2);
     return mechanism;
 }

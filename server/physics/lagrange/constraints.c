@@ -8,9 +8,6 @@ enum { MOST_NEWTON_STEPS = 60 };
 /* In the coordinates' own units, for coordinates of about 1. */
 #define TOLERANCE 1e-10
 
-#define each_constraint(c, set) \
-    for (uint32_t rest = (set), (c); rest && ((c) = (uint32_t)__builtin_ctz(rest), true); rest &= rest - 1)
-
 static uint32_t all_constraints(const tl_mechanism *mechanism)
 {
     return (uint32_t)((1ULL << mechanism->constraint_count) - 1) & ~mechanism->ignored;
@@ -36,18 +33,18 @@ uint32_t tl_cancel_errors_within(tl_mechanism *mechanism, uint32_t set, const do
     tl_twin impulses[TL_MAX_CONSTRAINTS];
     for (;;) {
         memcpy(impulses, errors, count * sizeof *impulses);
-        each_constraint (stopped, set & ~acting)
+        tl_each_bit (stopped, set & ~acting)
             for (size_t c = 0; c < count; c++)
                 impulses[c] += mechanism->couplings[c * count + stopped] * least[stopped];
         tl_cancel_errors(mechanism, acting, impulses);
         uint32_t pulling = 0;
-        each_constraint (c, acting & mechanism->one_sided)
+        tl_each_bit (c, acting & mechanism->one_sided)
             pulling |= (uint32_t)(impulses[c][0] < least[c]) << c;
         if (!pulling)
             break;
         acting &= ~(pulling & -pulling);
     }
-    each_constraint (stopped, set & ~acting)
+    tl_each_bit (stopped, set & ~acting)
         impulses[stopped] = tl_twin_of(least[stopped]);
     memcpy(errors, impulses, count * sizeof *impulses);
     return acting;
@@ -69,7 +66,7 @@ void tl_add_yields(const tl_mechanism *mechanism, const tl_twin *impulses, tl_tw
 }
 
 /* What the rounding of `sizes` alone could do to a constraint. */
-static double tolerance_of(const tl_mechanism *mechanism, uint32_t c, const tl_twin *sizes)
+static double tolerance_of(const tl_mechanism *mechanism, size_t c, const tl_twin *sizes)
 {
     double sum = 0;
     for (size_t i = 0; i < mechanism->n; i++)
@@ -80,7 +77,7 @@ static double tolerance_of(const tl_mechanism *mechanism, uint32_t c, const tl_t
 uint32_t tl_closed_constraints(const tl_mechanism *mechanism)
 {
     uint32_t closed = all_constraints(mechanism) & ~mechanism->one_sided;
-    each_constraint (c, mechanism->one_sided)
+    tl_each_bit (c, mechanism->one_sided)
         closed |= (uint32_t)(mechanism->gaps[c][0] <= 2 * tolerance_of(mechanism, c, mechanism->q)) << c;
     return closed;
 }
@@ -89,7 +86,7 @@ uint32_t tl_broken_constraints(const tl_mechanism *mechanism, uint32_t held)
 {
     uint32_t broken = 0;
     held |= ~mechanism->one_sided;
-    each_constraint (c, all_constraints(mechanism)) {
+    tl_each_bit (c, all_constraints(mechanism)) {
         double miss = held >> c & 1 ? fabs(mechanism->gaps[c][0]) : -mechanism->gaps[c][0];
         broken |= (uint32_t) !(miss <= tolerance_of(mechanism, c, mechanism->q)) << c;
     }
@@ -120,7 +117,7 @@ void tl_settle_rates(tl_mechanism *mechanism)
     tl_constraint_rates(mechanism, mechanism->v, 1, rates);
     uint32_t closed = tl_closed_constraints(mechanism);
     bool amiss = false;
-    each_constraint (c, closed) {
+    tl_each_bit (c, closed) {
         double miss = mechanism->one_sided >> c & 1 ? -rates[c][0] : fabs(rates[c][0]);
         amiss |= miss > tolerance_of(mechanism, c, mechanism->v);
     }
@@ -128,17 +125,17 @@ void tl_settle_rates(tl_mechanism *mechanism)
     uint32_t one_sided = mechanism->one_sided;
     if (amiss || mechanism->holding & one_sided) {
         double least[TL_MAX_CONSTRAINTS] = {0};
-        each_constraint (c, closed)
+        tl_each_bit (c, closed)
             least[c] = mechanism->holding >> c & 1 ? -INFINITY : 0;
         tl_cancel_errors_within(mechanism, closed, least, rates);
         tl_add_yields(mechanism, rates, mechanism->v);
         tl_momenta_from(mechanism, mechanism->v, mechanism->p);
-        each_constraint (c, closed)
+        tl_each_bit (c, closed)
             mechanism->impulses[c] += rates[c];
         tl_constraint_rates(mechanism, mechanism->v, 1, rates);
     }
     mechanism->holding = closed;
-    each_constraint (c, closed & one_sided)
+    tl_each_bit (c, closed & one_sided)
         mechanism->holding &= ~((uint32_t)(rates[c][0] > 2 * tolerance_of(mechanism, c, mechanism->v)) << c);
 }
 

@@ -23,16 +23,24 @@ void tl_weigh_members(const tl_world *world, tl_mechanism *mechanism)
     }
 }
 
-static void add_member_mass(tl_mechanism *mechanism, tl_member *member)
+/* A dot product of speeds and momenta. It is inlined for a constant `turns`. */
+TL_INLINE tl_twin paired(tl_twin6 a, tl_twin6 b, bool turns)
+{
+    return turns ? tl_twin6_dot(a, b) : tl_twin3_dot(a.linear, b.linear);
+}
+
+TL_INLINE void add_member_mass(tl_mechanism *mechanism, tl_member *member, bool turns)
 {
     size_t n = mechanism->n;
-    for (size_t i = 0; i <= n; i++)
-        member->columns[i] = tl_output6(mechanism, member->outputs + TL_POSE_OUTPUTS + 6 * i);
-    for (size_t i = 0; i < n; i++) {
+    tl_each_bit (i, member->movers) {
+        const uint32_t *outputs = member->outputs + TL_POSE_OUTPUTS + 6 * i;
+        member->columns[i].linear = tl_output3(mechanism, outputs);
+        if (turns)
+            member->columns[i].angular = tl_output3(mechanism, outputs + 3);
         tl_twin6 momentum = tl_member_momentum(member, member->columns[i]);
-        mechanism->idle_momenta[i] += tl_twin6_dot(momentum, member->columns[n]);
-        for (size_t j = 0; j <= i; j++)
-            mechanism->mass[i * n + j] += tl_twin6_dot(momentum, member->columns[j]);
+        tl_twin *row = i < n ? mechanism->mass + i * n : mechanism->idle_momenta;
+        tl_each_bit (j, member->movers & ((1ULL << (i + (i < n))) - 1))
+            row[j] += paired(momentum, member->columns[j], turns);
     }
 }
 
@@ -61,13 +69,13 @@ uint32_t tl_configure(tl_mechanism *mechanism, const tl_twin *q, tl_twin time)
     for (size_t i = 0; i < n; i++) {
         mechanism->registers[i] = q[i];
         mechanism->idle_momenta[i] = (tl_twin){0};
-        for (size_t j = 0; j < n; j++)
+        for (size_t j = 0; j <= i; j++)
             mechanism->mass[i * n + j] = (tl_twin){0};
     }
     mechanism->registers[n] = time;
     tl_tape_run(&mechanism->tape, 0, mechanism->tape.first_late, mechanism->registers);
     tl_each_member (member, mechanism)
-        add_member_mass(mechanism, member);
+        member->turns ? add_member_mass(mechanism, member, true) : add_member_mass(mechanism, member, false);
     for (size_t i = 0; i < n; i++)
         for (size_t j = 0; j <= i; j++)
             mechanism->mass_factor[i * n + j] = mechanism->mass[j * n + i] = mechanism->mass[i * n + j];
@@ -106,8 +114,8 @@ static tl_twin6 commanded_load(const tl_world *world, const tl_mechanism *mechan
     return load;
 }
 
-static tl_twin6 load_on(const tl_world *world, tl_worker *worker, const tl_mechanism *mechanism,
-                        const tl_member *member)
+TL_INLINE tl_twin6 load_on(const tl_world *world, tl_worker *worker, const tl_mechanism *mechanism,
+                           const tl_member *member)
 {
     const tl_body_dynamics *dynamics = &world->dynamics.items[member->body];
     tl_twin6 load = {.linear = tl_twin3_scale(tl_twin3_of(world->def.gravity), member->mass)};
@@ -121,6 +129,17 @@ static tl_twin6 load_on(const tl_world *world, tl_worker *worker, const tl_mecha
     return load;
 }
 
+TL_INLINE void add_member_forces(const tl_mechanism *mechanism, const tl_member *member, bool turns, tl_twin6 load,
+                                 const tl_twin *v, tl_twin *forces)
+{
+    size_t n = mechanism->n;
+    tl_twin6 momentum = tl_member_momentum(member, tl_member_speed(mechanism, member, member->columns[n], v));
+    const uint32_t *changes = member->outputs + TL_POSE_OUTPUTS + 6 * (n + 1);
+    tl_each_bit (i, member->movers & ~(1ULL << n))
+        forces[i] +=
+            paired(momentum, tl_output6(mechanism, changes + 6 * i), turns) + paired(load, member->columns[i], turns);
+}
+
 void tl_forces_at(const tl_world *world, tl_worker *worker, tl_mechanism *mechanism, const tl_twin *v, tl_twin *forces)
 {
     size_t n = mechanism->n;
@@ -130,13 +149,10 @@ void tl_forces_at(const tl_world *world, tl_worker *worker, tl_mechanism *mechan
     }
     tl_tape_run(&mechanism->tape, mechanism->tape.first_late, mechanism->tape.instructions.count, mechanism->registers);
     tl_each_member (member, mechanism) {
-        tl_twin6 momentum = tl_member_momentum(member, tl_member_speed(mechanism, member, member->columns[n], v));
         tl_twin6 load = load_on(world, worker, mechanism, member);
         member->applied = load.linear;
-        const uint32_t *changes = member->outputs + TL_POSE_OUTPUTS + 6 * (n + 1);
-        for (size_t i = 0; i < n; i++)
-            forces[i] +=
-                tl_twin6_dot(momentum, tl_output6(mechanism, changes + 6 * i)) + tl_twin6_dot(load, member->columns[i]);
+        member->turns ? add_member_forces(mechanism, member, true, load, v, forces)
+                      : add_member_forces(mechanism, member, false, load, v, forces);
     }
 }
 

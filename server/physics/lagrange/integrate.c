@@ -132,14 +132,18 @@ static double iterate(const tl_world *world, tl_worker *worker, tl_mechanism *me
 static bool solve_stages(const tl_world *world, tl_worker *worker, tl_mechanism *mechanism, stages *at, int depth)
 {
     for (size_t i = 0; i < mechanism->n; i++) {
-        at->v[i] = mechanism->v[i];
+        at->v[i] = mechanism->v[i] + at->span * up_to_stages(tl_twin_of(depth == 0 ? mechanism->trends[i] : 0));
         at->drag[i] = (tl_twin){0};
     }
     memset(at->multipliers, 0, mechanism->constraint_count * sizeof *at->multipliers);
     double change = 0;
     for (int i = 0; i < MOST_ITERATIONS; i++) {
+        double last = change;
         change = iterate(world, worker, mechanism, at, i == 0);
-        if (change <= TOLERANCE * TOLERANCE || !isfinite(change))
+        /* The changes shrink by about a constant ratio, which foretells the next. */
+        bool converged =
+            change <= TOLERANCE * TOLERANCE || (i > 1 && change * change <= last * (TOLERANCE * TOLERANCE / 16));
+        if (converged || !isfinite(change))
             return isfinite(change);
     }
     return depth == MOST_DEPTH &&
@@ -177,9 +181,10 @@ static void tally(tl_mechanism *mechanism, const stages *at)
 
 typedef enum outcome { DONE, TOO_LONG, SINGULAR } outcome;
 
-static outcome try_span(const tl_world *world, tl_worker *worker, tl_mechanism *mechanism, double time, double span,
+static outcome try_span(const tl_world *world, tl_worker *worker, tl_mechanism *mechanism, double time, double end,
                         int depth)
 {
+    double span = 1 / world->def.rate / (1 << depth);
     stages at;
     at.time = time;
     at.span = span;
@@ -190,31 +195,32 @@ static outcome try_span(const tl_world *world, tl_worker *worker, tl_mechanism *
     for (size_t i = 0; i < n; i++)
         at.q[i] = mechanism->q[i] + span * tl_mean(at.v[i]);
     if (mechanism->one_sided & ~mechanism->holding && depth < IMPACT_DEPTH) {
-        tl_configure(mechanism, at.q, tl_twin_of(time + span));
+        tl_configure(mechanism, at.q, tl_twin_of(end));
         if (tl_broken_constraints(mechanism, 0) & mechanism->one_sided & ~mechanism->holding)
             return TOO_LONG;
     }
 
     for (size_t i = 0; i < n; i++) {
         mechanism->q[i] = at.q[i];
+        mechanism->trends[i] = (at.v[i][1] - at.v[i][0]) / (2 * OFFSET * span) + 0.0;
         mechanism->p[i] += span * tl_mean(at.totals[i]);
     }
     mechanism->holding = at.holding;
     tally(mechanism, &at);
-    return tl_settle(mechanism, time + span) ? DONE : SINGULAR;
+    return tl_settle(mechanism, end) ? DONE : SINGULAR;
 }
 
-static bool advance(const tl_world *world, tl_worker *worker, tl_mechanism *mechanism, double time, double span,
+static bool advance(const tl_world *world, tl_worker *worker, tl_mechanism *mechanism, double time, double end,
                     int depth)
 {
-    outcome result = try_span(world, worker, mechanism, time, span, depth);
+    outcome result = try_span(world, worker, mechanism, time, end, depth);
     if (result != TOO_LONG)
         return result == DONE;
-    return advance(world, worker, mechanism, time, span / 2, depth + 1) &&
-           advance(world, worker, mechanism, time + span / 2, span / 2, depth + 1);
+    return advance(world, worker, mechanism, time, (time + end) / 2, depth + 1) &&
+           advance(world, worker, mechanism, (time + end) / 2, end, depth + 1);
 }
 
-bool tl_integrate(const tl_world *world, tl_worker *worker, tl_mechanism *mechanism, double time, double span)
+bool tl_integrate(const tl_world *world, tl_worker *worker, tl_mechanism *mechanism)
 {
-    return advance(world, worker, mechanism, time, span, 0);
+    return advance(world, worker, mechanism, tl_world_time(world, 0), tl_world_time(world, 1), 0);
 }

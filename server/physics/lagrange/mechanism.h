@@ -1,4 +1,4 @@
-/* The inside of a mechanism. Between steps, its values, rates and touches are all that decides its future. */
+/* The inside of a mechanism. Between steps, its values, rates, touches and trends are all that decides its future. */
 #ifndef TL_LAGRANGE_MECHANISM_H
 #define TL_LAGRANGE_MECHANISM_H
 
@@ -24,6 +24,8 @@ typedef struct tl_member {
     const uint32_t *outputs; /* Registers: its center, its rotation, its columns, and their changes with each value. */
     tl_twin6 *columns;       /* Its speed for a unit rate of each coordinate, and last, of the time. */
     tl_twin3 *drags;         /* The force against each of those. */
+    uint64_t movers;         /* A bit for each of the columns that is not always zero. */
+    bool turns;
 
     tl_twin mass;
     tl_twin3 inertia[3];
@@ -53,9 +55,10 @@ typedef struct tl_mechanism {
     const uint32_t *potential_outputs;  /* Its value, and its slope along each coordinate. */
     const uint32_t *constraint_outputs; /* For each: its value, and its slope along each coordinate and the time. */
 
-    /* These six lie together, and are what a save keeps of it. */
+    /* These seven lie together, and are what a save keeps of it. */
     double *values, *rates, *momenta;
     double *touches; /* The generalized force of contacts and joints in the last step, and then in the one before. */
+    double *trends;  /* How fast the rates changed in the last step. The next one's first guess. */
     double *multipliers;
     tl_vec3 *forces;
     double potential;
@@ -104,6 +107,10 @@ TL_INLINE tl_quat tl_member_rotation(const tl_mechanism *mechanism, const tl_mem
     return tl_quaternion(tl_mean3(tl_output3(mechanism, member->outputs + 3)),
                          (float)mechanism->registers[member->outputs[6]][0] + 0.0F);
 }
+
+#define tl_each_bit(bit, set)                                                                                     \
+    for (uint64_t rest_##bit = (set), (bit); rest_##bit && ((bit) = (uint64_t)__builtin_ctzll(rest_##bit), true); \
+         rest_##bit &= rest_##bit - 1)
 
 TL_INLINE tl_twin6 tl_member_momentum(const tl_member *member, tl_twin6 speed)
 {
@@ -175,8 +182,8 @@ void tl_settle_rates(tl_mechanism *mechanism);
 /* Both, with the rates taken from p. */
 bool tl_settle(tl_mechanism *mechanism, double time);
 
-/* integrate.c. Advances q, p and v, and ends configured there. False at a singularity. */
-bool tl_integrate(const tl_world *world, tl_worker *worker, tl_mechanism *mechanism, double time, double span);
+/* integrate.c. Advances q, p and v by a step, and ends configured there. False at a singularity. */
+bool tl_integrate(const tl_world *world, tl_worker *worker, tl_mechanism *mechanism);
 
 /* landscape.c */
 
@@ -201,10 +208,13 @@ tl_mechanism_id tl_mechanism_adopt(tl_world *world, tl_mechanism *mechanism, uin
 /* Finds the members' speeds at q and v, and unless `span` is 0, the forces through it. False if they have run away. */
 bool tl_mechanism_conclude(tl_mechanism *mechanism, double span);
 
-/* Makes q and v the state, and puts the bodies where the last configuration has them. */
+/* Makes q and v the state, and gives the bodies the last configuration's places and the concluded speeds. */
 void tl_mechanism_place(tl_world *world, tl_mechanism *mechanism);
 
 /* Loads the state into q, v and p, and configures there. Returns what tl_configure does. */
 uint32_t tl_mechanism_resume(const tl_world *world, tl_mechanism *mechanism);
+
+/* Puts the bodies back where the state has them. */
+void tl_mechanism_reset(tl_world *world, tl_mechanism *mechanism);
 
 #endif

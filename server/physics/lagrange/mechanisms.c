@@ -38,6 +38,7 @@ void tl_mechanism_engage(tl_world *world, uint32_t index, bool engaged)
     tl_mechanism *mechanism = world->mechanisms.items[index].mechanism;
     mechanism->engaged = engaged;
     memset(mechanism->touches, 0, 2 * sizeof(double) * mechanism->n);
+    memset(mechanism->trends, 0, sizeof(double) * mechanism->n);
     tl_each_member (member, mechanism) {
         world->nodes.items[member->body].mechanism = engaged ? index : TL_NONE;
         tl_wake(world, member->body);
@@ -90,8 +91,7 @@ void tl_mechanism_reassemble(tl_world *world, uint32_t index)
     tl_mechanism *mechanism = world->mechanisms.items[index].mechanism;
     if (!mechanism->engaged)
         return;
-    tl_mechanism_resume(world, mechanism);
-    tl_mechanism_place(world, mechanism);
+    tl_mechanism_reset(world, mechanism);
     tl_mechanism_engage(world, index, true);
 }
 
@@ -151,6 +151,7 @@ void tl_mechanism_recall(tl_world *world, uint32_t body, bool engaged)
     uint32_t index = world->bodies.items[body].mechanism;
     tl_mechanism *mechanism = world->mechanisms.items[index].mechanism;
     mechanism->engaged = engaged || mechanism->ground == TL_NONE;
+    tl_mechanism_resume(world, mechanism);
     tl_each_member (member, mechanism) {
         world->nodes.items[member->body].mechanism = mechanism->engaged ? index : TL_NONE;
         member->placed_velocity = world->speeds.items[member->body].velocity;
@@ -190,6 +191,7 @@ uint64_t tl_mechanisms_hash(const tl_world *world, uint64_t seed)
         hash = XXH3_64bits_withSeed(mechanism->values, mechanism->n * sizeof(double), hash);
         hash = XXH3_64bits_withSeed(mechanism->rates, mechanism->n * sizeof(double), hash);
         hash = XXH3_64bits_withSeed(mechanism->touches, 2 * sizeof(double) * mechanism->n, hash);
+        hash = XXH3_64bits_withSeed(mechanism->trends, mechanism->n * sizeof(double), hash);
         sum += tl_tape_hash(&mechanism->tape, hash);
     }
     return sum;

@@ -10,6 +10,9 @@ void tl_advance_mechanisms(tl_world *world);
 /* Moves the bodies, once the solver has added what their contacts and joints did. */
 void tl_place_mechanisms(tl_world *world);
 
+/* Gives an impulse to the center of a body that a mechanism has just placed. */
+void tl_mechanism_nudge(tl_world *world, uint32_t body, tl_point impulse);
+
 /* Sets down the vehicles that have met their ground again. */
 void tl_land_vehicles(tl_world *world);
 

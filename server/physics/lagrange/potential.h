@@ -32,9 +32,4 @@ TL_INLINE tl_twin tl_potential_output(const tl_potential *potential, const tl_tw
     return (tl_twin)(finite & (tl_twin_mask)registers[potential->outputs[output]]);
 }
 
-TL_INLINE tl_twin3 tl_twin3_at(tl_point point)
-{
-    return (tl_twin3){tl_twin_of(point.x), tl_twin_of(point.y), tl_twin_of(point.z)};
-}
-
 #endif

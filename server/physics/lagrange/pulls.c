@@ -1,6 +1,7 @@
 /* Runs the potentials across lanes of bodies. */
 #include "kernels/kernels.h"
 #include "lagrange/field.h"
+#include "lagrange/mechanisms.h"
 #include "math/precise.h"
 
 enum { BODIES_PER_PIECE = 512 };
@@ -102,6 +103,16 @@ static bool is_pulled(const tl_world *world, uint32_t body)
            !world->bodies.items[body].frozen;
 }
 
+/* A mechanism has felt the old reaction through the whole step, so half of that is exchanged for the new one. */
+static void pull_carrier(tl_world *world, const tl_potential *potential, tl_point old_reaction, float kick)
+{
+    uint32_t carrier = potential->carrier;
+    tl_vec3 reaction = tl_narrow(tl_precise_scale(potential->reaction, 1.0 / world->bodies.items[carrier].mass));
+    change_pull(world, carrier, tl_add(world->pulls.items[carrier].acceleration, reaction), kick);
+    if (kick > 0 && world->nodes.items[carrier].mechanism != TL_NONE)
+        tl_mechanism_nudge(world, carrier, tl_precise_scale(tl_precise_sub(potential->reaction, old_reaction), kick));
+}
+
 /* The reactions are sums, so with carriers one thread takes the bodies in the order of their indices. */
 static void pull_all(tl_world *world, double time, float kick)
 {
@@ -110,20 +121,18 @@ static void pull_all(tl_world *world, double time, float kick)
     for (uint32_t body = 0; body < world->bodies.count; body++)
         if (is_pulled(world, body))
             tl_indices_add(&field->stale, body);
+    tl_point old_reactions[TL_MAX_POTENTIALS] = {0};
     tl_array_each (potential, &field->potentials) {
+        old_reactions[potential - field->potentials.items] = potential->reaction;
         potential->reaction = (tl_point){0};
         if (potential->carrier != TL_NONE)
             potential->origin = world->places.items[potential->carrier].center;
     }
     pull_some(world, world->workers.items, &(pass){field->stale.items, time, kick}, 0, field->stale.count);
     field->stale.count = 0;
-    tl_array_each (potential, &field->potentials) {
-        uint32_t carrier = potential->carrier;
-        if (carrier == TL_NONE || !is_pulled(world, carrier))
-            continue;
-        tl_vec3 reaction = tl_narrow(tl_precise_scale(potential->reaction, 1.0 / world->bodies.items[carrier].mass));
-        change_pull(world, carrier, tl_add(world->pulls.items[carrier].acceleration, reaction), kick);
-    }
+    tl_array_each (potential, &field->potentials)
+        if (potential->carrier != TL_NONE && is_pulled(world, potential->carrier))
+            pull_carrier(world, potential, old_reactions[potential - field->potentials.items], kick);
 }
 
 void tl_field_begin_step(tl_world *world)

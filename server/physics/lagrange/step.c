@@ -1,4 +1,5 @@
 /* A mechanism's part in a step. */
+
 #include "lagrange/mechanism.h"
 #include "lagrange/mechanisms.h"
 #include "world/events.h"
@@ -10,17 +11,43 @@ static bool is_running(const tl_world *world, const tl_mechanism *mechanism)
     return mechanism && mechanism->engaged && !world->bodies.items[mechanism->members->body].frozen;
 }
 
-uint32_t tl_mechanism_resume(const tl_world *world, tl_mechanism *mechanism)
+static void load_state(tl_mechanism *mechanism)
 {
     for (uint32_t i = 0; i < mechanism->n; i++) {
         mechanism->q[i] = tl_twin_of(mechanism->values[i]);
         mechanism->v[i] = tl_twin_of(mechanism->rates[i]);
     }
+    mechanism->holding = 0;
+}
+
+uint32_t tl_mechanism_resume(const tl_world *world, tl_mechanism *mechanism)
+{
+    load_state(mechanism);
     tl_weigh_members(world, mechanism);
     uint32_t idle = tl_configure(mechanism, mechanism->q, tl_twin_of(tl_world_time(world, 0)));
     tl_momenta_from(mechanism, mechanism->v, mechanism->p);
-    mechanism->holding = 0;
     return idle;
+}
+
+static bool is_same(tl_twin both, double value)
+{
+    const tl_twin wanted = tl_twin_of(value);
+    tl_twin_mask differs = (tl_twin_mask)both ^ (tl_twin_mask)wanted;
+    return !(differs[0] | differs[1]);
+}
+
+/* As tl_mechanism_resume, but mostly the last step has left it configured. */
+static void carry_on(const tl_world *world, tl_mechanism *mechanism)
+{
+    bool configured = is_same(mechanism->registers[mechanism->n], tl_world_time(world, 0));
+    for (uint32_t i = 0; i < mechanism->n; i++)
+        configured &= is_same(mechanism->registers[i], mechanism->values[i]);
+    if (!configured) {
+        tl_mechanism_resume(world, mechanism);
+        return;
+    }
+    load_state(mechanism);
+    tl_momenta_from(mechanism, mechanism->v, mechanism->p);
 }
 
 static tl_twin6 speed_of(const tl_mechanism *mechanism, const tl_member *member)
@@ -28,16 +55,19 @@ static tl_twin6 speed_of(const tl_mechanism *mechanism, const tl_member *member)
     return tl_member_speed(mechanism, member, member->columns[mechanism->n], mechanism->v);
 }
 
-static void find_speeds(const tl_mechanism *mechanism, const tl_member *member, tl_vec3 *velocity, tl_vec3 *spin)
+/* Returns the velocity, unrounded. */
+static tl_twin3 find_end_speeds(const tl_mechanism *mechanism, tl_member *member)
 {
     tl_twin6 speed = speed_of(mechanism, member);
-    *velocity = tl_mean3(speed.linear);
-    *spin = tl_mean3(tl_member_rotate(mechanism, member, 1, speed.angular));
+    member->end_velocity = tl_mean3(speed.linear);
+    member->end_spin = member->turns ? tl_mean3(tl_member_rotate(mechanism, member, 1, speed.angular)) : (tl_vec3){0};
+    return speed.linear;
 }
 
-static void set_speeds(tl_world *world, const tl_mechanism *mechanism, tl_member *member)
+static void set_speeds(tl_world *world, tl_member *member)
 {
-    find_speeds(mechanism, member, &member->placed_velocity, &member->placed_spin);
+    member->placed_velocity = member->end_velocity;
+    member->placed_spin = member->end_spin;
     world->speeds.items[member->body] =
         (tl_body_speed){.velocity = member->placed_velocity, .spin = member->placed_spin, .borne = 1};
 }
@@ -61,8 +91,10 @@ static void take_impulses(tl_world *world, tl_mechanism *mechanism)
     if (struck)
         tl_rates_from(mechanism, mechanism->p, mechanism->v);
     tl_settle_rates(mechanism);
-    for (uint32_t k = 0; struck && k < mechanism->member_count; k++)
-        set_speeds(world, mechanism, &mechanism->members[k]);
+    for (uint32_t k = 0; struck && k < mechanism->member_count; k++) {
+        find_end_speeds(mechanism, &mechanism->members[k]);
+        set_speeds(world, &mechanism->members[k]);
+    }
 }
 
 static bool is_placeable(const tl_mechanism *mechanism)
@@ -78,13 +110,14 @@ static bool is_placeable(const tl_mechanism *mechanism)
 
 bool tl_mechanism_conclude(tl_mechanism *mechanism, double span)
 {
-    tl_each_member (member, mechanism)
-        find_speeds(mechanism, member, &member->end_velocity, &member->end_spin);
+    tl_twin3 velocities[TL_MAX_MECHANISM_BODIES];
+    for (uint32_t k = 0; k < mechanism->member_count; k++)
+        velocities[k] = find_end_speeds(mechanism, &mechanism->members[k]);
     if (!is_placeable(mechanism))
         return false;
     for (uint32_t k = 0; k < mechanism->member_count && span > 0; k++) {
         const tl_member *member = &mechanism->members[k];
-        tl_twin3 lack = tl_twin3_add(member->received, speed_of(mechanism, member).linear, -member->mass);
+        tl_twin3 lack = tl_twin3_add(member->received, velocities[k], -member->mass);
         mechanism->forces[k] = tl_mean3(tl_twin3_scale(lack, tl_twin_of(-1 / span)));
     }
     for (uint32_t c = 0; c < mechanism->constraint_count && span > 0; c++)
@@ -136,10 +169,10 @@ static void advance_some(tl_world *world, tl_worker *worker, void *context, uint
             mechanism->impulses[c] = (tl_twin){0};
         tl_each_member (member, mechanism)
             member->start = world->places.items[member->body].center;
-        tl_mechanism_resume(world, mechanism);
+        carry_on(world, mechanism);
         take_impulses(world, mechanism);
         bool loaded = expect_touches(mechanism);
-        mechanism->singular = !tl_integrate(world, worker, mechanism, tl_world_time(world, 0), span) ||
+        mechanism->singular = !tl_integrate(world, worker, mechanism) ||
                               (loaded && !withdraw_expected(mechanism, tl_world_time(world, 1), span)) ||
                               !tl_mechanism_conclude(mechanism, span);
     }
@@ -151,8 +184,7 @@ static void give_up(tl_world *world, uint32_t index)
     tl_mechanism *mechanism = world->mechanisms.items[index].mechanism;
     tl_raise_event(world, TL_EVENT_SINGULARITY, mechanism->members->body, TL_NONE)->mechanism =
         (tl_mechanism_id){index, world->mechanisms.items[index].generation};
-    tl_mechanism_resume(world, mechanism);
-    tl_mechanism_place(world, mechanism);
+    tl_mechanism_reset(world, mechanism);
     tl_freeze_mechanism_of(world, mechanism->members->body);
 }
 
@@ -178,7 +210,7 @@ static void place_member(tl_world *world, const tl_mechanism *mechanism, tl_memb
         rotation = (tl_quat){0 - rotation.x, 0 - rotation.y, 0 - rotation.z, 0 - rotation.w};
     place->center = (tl_point){center.x[0] + 0.0, center.y[0] + 0.0, center.z[0] + 0.0};
     place->rotation = rotation;
-    set_speeds(world, mechanism, member);
+    set_speeds(world, member);
 }
 
 void tl_mechanism_place(tl_world *world, tl_mechanism *mechanism)
@@ -192,6 +224,13 @@ void tl_mechanism_place(tl_world *world, tl_mechanism *mechanism)
     mechanism->potential = mechanism->registers[mechanism->potential_outputs[0]][0];
     tl_each_member (member, mechanism)
         place_member(world, mechanism, member);
+}
+
+void tl_mechanism_reset(tl_world *world, tl_mechanism *mechanism)
+{
+    tl_mechanism_resume(world, mechanism);
+    tl_mechanism_conclude(mechanism, 0);
+    tl_mechanism_place(world, mechanism);
 }
 
 void tl_place_mechanisms(tl_world *world)
@@ -213,6 +252,19 @@ void tl_place_mechanisms(tl_world *world)
                 tl_indices_add(&world->workers.items->lost, member->body);
         }
     }
+}
+
+void tl_mechanism_nudge(tl_world *world, uint32_t body, tl_point impulse)
+{
+    tl_mechanism *mechanism = world->mechanisms.items[world->nodes.items[body].mechanism].mechanism;
+    tl_twin6 load = {.linear = tl_twin3_at(impulse)};
+    tl_each_member (member, mechanism)
+        if (member->body == body)
+            tl_member_project(mechanism, member, load, mechanism->p);
+    tl_rates_from(mechanism, mechanism->p, mechanism->v);
+    tl_settle_rates(mechanism);
+    if (tl_mechanism_conclude(mechanism, 0))
+        tl_mechanism_place(world, mechanism);
 }
 
 void tl_land_vehicles(tl_world *world)

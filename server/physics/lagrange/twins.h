@@ -32,6 +32,11 @@ TL_INLINE tl_twin3 tl_twin3_of(tl_vec3 v)
     return (tl_twin3){tl_twin_of(v.x), tl_twin_of(v.y), tl_twin_of(v.z)};
 }
 
+TL_INLINE tl_twin3 tl_twin3_at(tl_point point)
+{
+    return (tl_twin3){tl_twin_of(point.x), tl_twin_of(point.y), tl_twin_of(point.z)};
+}
+
 TL_INLINE tl_vec3 tl_mean3(tl_twin3 v)
 {
     return (tl_vec3){(float)tl_mean(v.x) + 0.0F, (float)tl_mean(v.y) + 0.0F, (float)tl_mean(v.z) + 0.0F};

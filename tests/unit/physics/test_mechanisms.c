@@ -347,6 +347,38 @@ static void test_hanging_chain_of_thirty_two_coordinates_keeps_its_energy(void *
     tl_world_destroy(world);
 }
 
+static void test_a_mechanism_that_carries_a_point_mass_keeps_the_energy_of_its_moon(void **unused)
+{
+    (void)unused;
+    rig planet = {{{"x", 0, 0}, {"y", 0, -0.5}, {"z", 0, 0}}, {{"x", "y", "z"}}, .masses = {4}};
+    tl_world *world = build(&planet, empty_space());
+    tl_body_id moon = add(world, sphere(0.1F), (tl_body_def){.position.x = 4, .velocity.y = 2, .mass = 1});
+    assert_ok(tl_world_add_potential(world, &(tl_potential_def){.gm = 20, .carrier = planet.bodies[0]}));
+    double energy = total_energy(world);
+    run(world, 6000);
+    assert_near(total_energy(world), energy, 1e-3 * fabs(energy));
+    assert_near3(momenta_of(world, (tl_body_id[]){planet.bodies[0], moon}, 2).linear, 0, 0, 0, 1e-3);
+    tl_world_destroy(world);
+}
+
+static void test_a_body_welded_to_a_mechanism_adds_its_mass(void **unused)
+{
+    (void)unused;
+    rig cart = {{{"x", 1, 0}}, {{"x", "0", "0"}}, .potential = "2 * x^2"};
+    tl_world *world = build(&cart, under_gravity());
+    tl_joint_def weld = tl_joint_def_default(TL_JOINT_WELD);
+    weld.a = cart.bodies[0];
+    weld.b = add(world, sphere(0.25F), (tl_body_def){.position = {1, -1, 0}, .mass = 3});
+    weld.frame_a.position.y = -1;
+    tl_joint_id joint;
+    assert_ok(tl_joint_create(world, &weld, &joint));
+    run(world, 240);
+    /* 4 N/m and 4 kg. */
+    assert_near(reading(&cart).values[0], cos(4), 0.01);
+    assert_near3(state_of(world, weld.b).position, cos(4), -1, 0, 0.01);
+    tl_world_destroy(world);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -367,6 +399,8 @@ int main(void)
         cmocka_unit_test(test_singularity_freezes_its_mechanism_and_the_world_goes_on),
         cmocka_unit_test(test_destroying_one_body_sets_the_other_free),
         cmocka_unit_test(test_hanging_chain_of_thirty_two_coordinates_keeps_its_energy),
+        cmocka_unit_test(test_a_mechanism_that_carries_a_point_mass_keeps_the_energy_of_its_moon),
+        cmocka_unit_test(test_a_body_welded_to_a_mechanism_adds_its_mass),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
