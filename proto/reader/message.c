@@ -80,6 +80,8 @@ static bool refuse_key(const char *key, const ProtobufCMessageDescriptor *descri
         return tl_fail(error, "unknown key; a comment starts with #");
     if (strchr(key, ':'))
         return tl_fail(error, "unknown key; put a space after the colon");
+    if (strchr(key, ')'))
+        return tl_fail(error, "unknown key; inside { }, put an expression with a comma in quotes");
     tl_suggestion suggestion = {.word = key};
     for (unsigned i = 0; i < descriptor->n_fields; i++)
         tl_suggestion_offer(&suggestion, descriptor->fields[i].name);

@@ -1,4 +1,6 @@
 /* A scene's parameters, and the checks on its expressions. */
+#include "model/expression.h"
+
 #include <float.h>
 #include <stdio.h>
 #include <string.h>
@@ -74,25 +76,46 @@ static size_t column_of(const char *text, size_t offset)
     return column;
 }
 
-static void explain_unknown(const char *word, size_t length, const tl_vocabulary *known, char *cause, size_t size)
+static void explain_unknown(const char *word, size_t length, const tl_vocabulary *known, const char *lead,
+                            tl_error *cause)
 {
     static const char *const functions[] = {"sin", "cos", "tan", "atan2", "sqrt", "exp", "log", "abs", "min", "max"};
     char name[QUOTED_BYTES + 1];
     (void)snprintf(name, sizeof name, "%.*s", (int)length, word);
     tl_suggestion suggestion = {.word = name};
-    bool is_call = word[length + strspn(word + length, " \t")] == '(';
-    if (is_call) {
+    if (word[length + strspn(word + length, " \t")] == '(') {
         for (size_t i = 0; i < sizeof functions / sizeof *functions; i++)
             tl_suggestion_offer(&suggestion, functions[i]);
-    } else {
-        for (uint32_t i = 0; i < known->variable_count; i++)
-            tl_suggestion_offer(&suggestion, known->variables[i]);
-        for (uint32_t i = 0; i < known->parameters.count; i++)
-            tl_suggestion_offer(&suggestion, known->parameters.items[i].name);
-        tl_suggestion_offer(&suggestion, "pi");
+        tl_fail(cause, "unknown function \"%s\"%s", name, tl_suggestion_hint(&suggestion, "there are"));
+        return;
     }
-    (void)snprintf(cause, size, "unknown %s \"%s\"%s", is_call ? "function" : "name", name,
-                   tl_suggestion_hint(&suggestion, "there are"));
+    for (uint32_t i = 0; i < known->variable_count; i++)
+        tl_suggestion_offer(&suggestion, known->variables[i]);
+    for (uint32_t i = 0; i < known->parameters.count; i++)
+        tl_suggestion_offer(&suggestion, known->parameters.items[i].name);
+    tl_suggestion_offer(&suggestion, "pi");
+    tl_fail(cause, "unknown name \"%s\"%s", name, tl_suggestion_hint(&suggestion, lead));
+}
+
+bool tl_explain_expression(const char *text, const tl_expression_error *fault, const tl_vocabulary *known,
+                           const char *lead, tl_error *error)
+{
+    /* YAML cuts [min(1, 2)] in two, and leaves us the first half. */
+    bool is_cut = text[fault->offset] == '\0' && strstr(fault->reason, "comma");
+    tl_error cause;
+    if (fault->unknown_name)
+        explain_unknown(text + fault->offset, fault->length, known, lead, &cause);
+    else
+        tl_fail(&cause, "%s%s", fault->reason, is_cut ? "; inside [ ] or { }, put the expression in quotes" : "");
+    size_t length = strlen(text);
+    size_t start = fault->offset > QUOTED_BYTES ? fault->offset - QUOTED_BYTES : 0;
+    size_t end = length - fault->offset > QUOTED_BYTES ? fault->offset + QUOTED_BYTES : length;
+    while (start > 0 && continues_character(text[start]))
+        start--;
+    while (end > start && continues_character(text[end]))
+        end--;
+    return tl_fail(error, "in \"%s%.*s%s\", column %zu: %s", start > 0 ? "..." : "", (int)(end - start), text + start,
+                   end < length ? "..." : "", column_of(text, fault->offset), cause.message);
 }
 
 bool tl_check_expression(const char *key, const char *text, const tl_vocabulary *known, tl_error *error)
@@ -102,17 +125,6 @@ bool tl_check_expression(const char *key, const char *text, const tl_vocabulary 
     tl_expression_error fault;
     if (tl_expression_check(text, known->parameters, known->variables, known->variable_count, &fault) == TL_OK)
         return true;
-    char cause[sizeof error->message];
-    if (fault.unknown_name)
-        explain_unknown(text + fault.offset, fault.length, known, cause, sizeof cause);
-    size_t length = strlen(text);
-    size_t start = fault.offset > QUOTED_BYTES ? fault.offset - QUOTED_BYTES : 0;
-    size_t end = length - fault.offset > QUOTED_BYTES ? fault.offset + QUOTED_BYTES : length;
-    while (start > 0 && continues_character(text[start]))
-        start--;
-    while (end > start && continues_character(text[end]))
-        end--;
-    return tl_fail_at(error, key, "in \"%s%.*s%s\", column %zu: %s", start > 0 ? "..." : "", (int)(end - start),
-                      text + start, end < length ? "..." : "", column_of(text, fault.offset),
-                      fault.unknown_name ? cause : fault.reason);
+    tl_explain_expression(text, &fault, known, "there are", error);
+    return tl_fail_within(error, "%s", key);
 }

@@ -4,6 +4,7 @@
 
 #include <sys/queue.h>
 
+#include "model/expression.h"
 #include "model/model.h"
 #include "plan.h"
 #include "proto/names.h"
@@ -181,13 +182,6 @@ void tl_remove_joint(tl_model *model, tl_model_joint *joint);
 void tl_free_joints(tl_model *model);
 
 /* expression.c */
-
-/* The names that an expression may use. */
-typedef struct tl_vocabulary {
-    tl_parameters parameters;
-    const char *const *variables;
-    uint32_t variable_count;
-} tl_vocabulary;
 
 /* Into the assets. */
 bool tl_read_parameters(tl_model *model, tl_error *error);

@@ -45,13 +45,14 @@ static bool plan_position(const Tl__Placement *placement, const tl_vocabulary *k
         def->position[0] = def->position[1] = def->position[2] = NULL;
         return true;
     }
-    if (placement->n_position != 3)
-        return tl_fail_at(error, "position", "expected 3 expressions, [x, y, z], not %zu", placement->n_position);
-    for (size_t i = 0; i < 3; i++) {
+    /* These come before the count, which is wrong when YAML has cut an expression at its comma. */
+    for (size_t i = 0; i < 3 && i < placement->n_position; i++) {
         def->position[i] = placement->position[i];
         if (!tl_check_expression("", def->position[i], known, error))
             return tl_fail_within(error, "position[%zu]", i);
     }
+    if (placement->n_position != 3)
+        return tl_fail_at(error, "position", "expected 3 expressions, [x, y, z], not %zu", placement->n_position);
     return true;
 }
 

@@ -73,6 +73,10 @@ static void test_mistakes_are_quoted_and_placed(void **state)
         {"rate: 60 * t", ":1: rate: ", "unknown name \"t\""},
         {"rate: 60Hz", ":1: rate: ", "column 3"},
         {"gravity: [min(1, 2), 0, 0]", ":1: gravity[0]: ", "in quotes"},
+        {"potentials: [{expression: max(x, 0)}]", ":1: potentials[0]", "in quotes"},
+        {"rate: 1+1+1+1+1+1+1+1+1+1+1+1+1+1+1+1+1+1+1+1+1+1+1+1+1+1+1+1+1+1+1+1+1+1+1+1+1+1+1+1+1+1+1+1+1+1+"
+         "1+1+1+1+1+1+1+1+1+1+1+1+1+1+1+1+1+1+1+1+1+1+1+1+oops",
+         ":1: rate: in \"...", "1+oops\", column 141"},
         {"rate: 1 / 0", ":1: rate: ", "finite"},
         {"rate: sqrt(-1)", ":1: rate: ", "finite"},
         {"version: 3 / 2", ":1: version: ", "whole number, but \"3 / 2\" is 1.5"},

@@ -61,6 +61,7 @@ static void test_a_bad_mechanism_is_refused_by_its_path(void **state)
         {PLACED("theta, 'sinn(theta)', '0'"), "mechanisms[0].bodies[0].position[1]", "did you mean \"sin\"?"},
         {PLACED("theta, '0', '(theta + 1'"), "mechanisms[0].bodies[0].position[2]", "\"(theta + 1\", column 11"},
         {PLACED("theta, '0'"), "mechanisms[0].bodies[0].position", "expected 3"},
+        {PLACED("atan2(theta, 1), '0', '0'"), "mechanisms[0].bodies[0].position[0]", "in quotes"},
         {PLACED("'1 / theta', '0', '0'"), "mechanisms[0].bodies[0]", "not finite"},
         {PLACED("theta, '1e8', '0'"), "mechanisms[0].bodies[0].position", "bounds"},
         {PLACED("'1', '0', '0'"), "mechanisms[0].coordinates[0]", "\"theta\" moves no mass"},
