@@ -58,11 +58,14 @@ typedef struct draft {
     tl_pool pool;
     Tl__Action action;
     Tl__Hold hold;
+    const Tl__Body *body; /* The one that it drives. */
+    bool sound;           /* Nothing has been refused so far. */
 } draft;
 
-static draft start_draft(size_t count, uint32_t ticks)
+static draft start_draft(tl_client *client, const char *body, size_t count, uint32_t ticks)
 {
-    draft work = {.action = TL__ACTION__INIT, .hold = TL__HOLD__INIT};
+    draft work = {.action = TL__ACTION__INIT, .hold = TL__HOLD__INIT, .body = find_body(client, body)};
+    work.sound = work.body != NULL;
     work.action.commands = tl_pool_allocate(&work.pool, count, sizeof(Tl__Command *));
     work.hold.then = tl_pool_allocate(&work.pool, 3 * count, sizeof *work.hold.then);
     TL_PUT(work.hold, ticks, ticks);
@@ -77,12 +80,12 @@ static Tl__Command *add_command(draft *work, Tl__Command__ActionCase kind)
     return work->action.commands[work->action.n_commands++] = command;
 }
 
-static tl_client_input end_draft(tl_client *client, draft *work, bool sound)
+static tl_client_input end_draft(tl_client *client, draft *work)
 {
     uint32_t ticks = work->hold.ticks;
     work->action.hold = ticks ? &work->hold : NULL;
     tl_client_input input =
-        sound ? tl_outbox_add(&client->outbox, &work->action, ticks ? ticks : 1, &client->error) : 0;
+        work->sound ? tl_outbox_add(&client->outbox, &work->action, ticks ? ticks : 1, &client->error) : 0;
     tl_pool_free(&work->pool);
     return input;
 }
@@ -110,12 +113,10 @@ static bool add_throttle(draft *work, const Tl__Body *body, tl_client_throttle w
 tl_client_input tl_client_set_throttles(tl_client *client, const char *body, const tl_client_throttle *throttles,
                                         size_t count, uint32_t ticks)
 {
-    const Tl__Body *description = find_body(client, body);
-    draft work = start_draft(count, ticks);
-    bool sound = description != NULL;
-    for (size_t i = 0; sound && i < count; i++)
-        sound = add_throttle(&work, description, throttles[i], &client->error);
-    return end_draft(client, &work, sound);
+    draft work = start_draft(client, body, count, ticks);
+    for (size_t i = 0; work.sound && i < count; i++)
+        work.sound = add_throttle(&work, work.body, throttles[i], &client->error);
+    return end_draft(client, &work);
 }
 
 static double length_of(const double vector[3])
@@ -163,12 +164,10 @@ static bool add_gimbal(draft *work, const Tl__Body *body, const tl_client_gimbal
 tl_client_input tl_client_set_gimbals(tl_client *client, const char *body, const tl_client_gimbal *gimbals,
                                       size_t count, uint32_t ticks)
 {
-    const Tl__Body *description = find_body(client, body);
-    draft work = start_draft(count, ticks);
-    bool sound = description != NULL;
-    for (size_t i = 0; sound && i < count; i++)
-        sound = add_gimbal(&work, description, &gimbals[i], &client->error);
-    return end_draft(client, &work, sound);
+    draft work = start_draft(client, body, count, ticks);
+    for (size_t i = 0; work.sound && i < count; i++)
+        work.sound = add_gimbal(&work, work.body, &gimbals[i], &client->error);
+    return end_draft(client, &work);
 }
 
 /* Forces and impulses */
@@ -189,9 +188,7 @@ tl_client_input tl_client_add_force(tl_client *client, const char *body, const t
     tl_client_push wish = *force;
     Tl__Push push = describe_push(body, &wish);
     TL_PUT(push, ticks, ticks);
-    Tl__Command command = TL__COMMAND__INIT;
-    command.action_case = TL__COMMAND__ACTION_FORCE;
-    command.force = &push;
+    Tl__Command command = TL_COMMAND_OF(FORCE, force, &push);
     return find_body(client, body) ? submit(client, &command, ticks) : 0;
 }
 
@@ -199,9 +196,7 @@ tl_client_input tl_client_apply_impulse(tl_client *client, const char *body, con
 {
     tl_client_push wish = *impulse;
     Tl__Push push = describe_push(body, &wish);
-    Tl__Command command = TL__COMMAND__INIT;
-    command.action_case = TL__COMMAND__ACTION_IMPULSE;
-    command.impulse = &push;
+    Tl__Command command = TL_COMMAND_OF(IMPULSE, impulse, &push);
     return find_body(client, body) ? submit(client, &command, 1) : 0;
 }
 
@@ -211,17 +206,13 @@ tl_client_input tl_client_take(tl_client *client, const char *body)
 {
     Tl__Take take = TL__TAKE__INIT;
     take.body = (char *)body;
-    Tl__Command command = TL__COMMAND__INIT;
-    command.action_case = TL__COMMAND__ACTION_TAKE;
-    command.take = &take;
+    Tl__Command command = TL_COMMAND_OF(TAKE, take, &take);
     return find_body(client, body) ? submit(client, &command, 1) : 0;
 }
 
 tl_client_input tl_client_release(tl_client *client)
 {
     Tl__Release release = TL__RELEASE__INIT;
-    Tl__Command command = TL__COMMAND__INIT;
-    command.action_case = TL__COMMAND__ACTION_RELEASE;
-    command.release = &release;
+    Tl__Command command = TL_COMMAND_OF(RELEASE, release, &release);
     return tl_connection_check_ready(client) ? submit(client, &command, 1) : 0;
 }

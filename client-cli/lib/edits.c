@@ -37,9 +37,7 @@ static bool read_spawn(Tl__Spawn *spawn, tl_client_thing thing, const char *text
 tl_client_input tl_client_spawn(tl_client *client, tl_client_thing thing, const char *text)
 {
     Tl__Spawn spawn = TL__SPAWN__INIT;
-    Tl__Command command = TL__COMMAND__INIT;
-    command.action_case = TL__COMMAND__ACTION_SPAWN;
-    command.spawn = &spawn;
+    Tl__Command command = TL_COMMAND_OF(SPAWN, spawn, &spawn);
     tl_pool pool = {0};
     tl_client_input input = read_spawn(&spawn, thing, text, &pool, &client->error) ? submit(client, &command) : 0;
     tl_pool_free(&pool);
@@ -48,9 +46,7 @@ tl_client_input tl_client_spawn(tl_client *client, tl_client_thing thing, const 
 
 static tl_client_input submit_removal(tl_client *client, Tl__Remove *removal)
 {
-    Tl__Command command = TL__COMMAND__INIT;
-    command.action_case = TL__COMMAND__ACTION_REMOVE;
-    command.remove = removal;
+    Tl__Command command = TL_COMMAND_OF(REMOVE, remove, removal);
     return submit(client, &command);
 }
 
@@ -87,9 +83,7 @@ static tl_client_input submit_set(tl_client *client, const char *body, Tl__Set *
         return tl_fail(&client->error, "body: the text names \"%.200s\", but the body to change is \"%.200s\"",
                        set->body, body);
     set->body = (char *)body;
-    Tl__Command command = TL__COMMAND__INIT;
-    command.action_case = TL__COMMAND__ACTION_SET;
-    command.set = set;
+    Tl__Command command = TL_COMMAND_OF(SET, set, set);
     return submit(client, &command);
 }
 

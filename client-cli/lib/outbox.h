@@ -8,6 +8,12 @@
 
 typedef struct tl_outbox_entry tl_outbox_entry;
 
+/* A command that holds one action, as in TL_COMMAND_OF(TAKE, take, &take). */
+#define TL_COMMAND_OF(KIND, field, message)                                   \
+    ((Tl__Command){.base = PROTOBUF_C_MESSAGE_INIT(&tl__command__descriptor), \
+                   .action_case = TL__COMMAND__ACTION_##KIND,                 \
+                   .field = (message)})
+
 /* Zero is an empty outbox. */
 typedef struct tl_outbox {
     tl_outbox_entry *entries; /* By number. */

@@ -8,6 +8,11 @@
 
 /* Asking */
 
+#define QUERY_OF(KIND, field, message)                                    \
+    ((Tl__Query){.base = PROTOBUF_C_MESSAGE_INIT(&tl__query__descriptor), \
+                 .kind_case = TL__QUERY__KIND_##KIND,                     \
+                 .field = (message)})
+
 static tl_client_input send_query(tl_client *client, Tl__Query *query)
 {
     if (!tl_connection_check_ready(client))
@@ -48,10 +53,7 @@ tl_client_input tl_client_cast_ray(tl_client *client, const tl_client_path *path
     ray.origin = (double *)path->origin;
     ray.direction = (double *)path->direction;
     TL_PUT(ray, distance, path->distance);
-    Tl__Query query = TL__QUERY__INIT;
-    query.kind_case = TL__QUERY__KIND_RAY;
-    query.ray = &ray;
-    return send_filtered(client, query, filter);
+    return send_filtered(client, QUERY_OF(RAY, ray, &ray), filter);
 }
 
 tl_client_input tl_client_cast_shape(tl_client *client, const char *shape, const tl_client_path *path,
@@ -64,10 +66,7 @@ tl_client_input tl_client_cast_shape(tl_client *client, const char *shape, const
     cast.origin = (double *)path->origin;
     cast.direction = (double *)path->direction;
     TL_PUT(cast, distance, path->distance);
-    Tl__Query query = TL__QUERY__INIT;
-    query.kind_case = TL__QUERY__KIND_CAST;
-    query.cast = &cast;
-    tl_client_input input = cast.shape ? send_filtered(client, query, filter) : 0;
+    tl_client_input input = cast.shape ? send_filtered(client, QUERY_OF(CAST, cast, &cast), filter) : 0;
     tl_pool_free(&pool);
     return input;
 }
@@ -80,10 +79,7 @@ tl_client_input tl_client_overlap(tl_client *client, const char *shape, const do
     overlap.shape = tl_read_text(shape, &tl__shape__descriptor, &pool, &client->error);
     overlap.n_origin = 3;
     overlap.origin = (double *)origin;
-    Tl__Query query = TL__QUERY__INIT;
-    query.kind_case = TL__QUERY__KIND_OVERLAP;
-    query.overlap = &overlap;
-    tl_client_input input = overlap.shape ? send_filtered(client, query, filter) : 0;
+    tl_client_input input = overlap.shape ? send_filtered(client, QUERY_OF(OVERLAP, overlap, &overlap), filter) : 0;
     tl_pool_free(&pool);
     return input;
 }
@@ -92,10 +88,7 @@ tl_client_input tl_client_inspect(tl_client *client, const char *body)
 {
     Tl__Inspect inspect = TL__INSPECT__INIT;
     inspect.body = (char *)body;
-    Tl__Query query = TL__QUERY__INIT;
-    query.kind_case = TL__QUERY__KIND_INSPECT;
-    query.inspect = &inspect;
-    return send_query(client, &query);
+    return send_query(client, &QUERY_OF(INSPECT, inspect, &inspect));
 }
 
 tl_client_input tl_client_list_mechanisms(tl_client *client, const char *name, uint32_t skip)
@@ -103,20 +96,14 @@ tl_client_input tl_client_list_mechanisms(tl_client *client, const char *name, u
     Tl__ListMechanisms list = TL__LIST_MECHANISMS__INIT;
     list.name = (char *)name;
     TL_PUT(list, skip, skip);
-    Tl__Query query = TL__QUERY__INIT;
-    query.kind_case = TL__QUERY__KIND_MECHANISMS;
-    query.mechanisms = &list;
-    return send_query(client, &query);
+    return send_query(client, &QUERY_OF(MECHANISMS, mechanisms, &list));
 }
 
 tl_client_input tl_client_ask_field(tl_client *client, const char *body)
 {
     Tl__AskField field = TL__ASK_FIELD__INIT;
     field.body = (char *)body;
-    Tl__Query query = TL__QUERY__INIT;
-    query.kind_case = TL__QUERY__KIND_FIELD;
-    query.field = &field;
-    return send_query(client, &query);
+    return send_query(client, &QUERY_OF(FIELD, field, &field));
 }
 
 /* Hearing back */

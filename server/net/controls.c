@@ -19,7 +19,7 @@ static const Tl__Command release_command = {
     .release = (Tl__Release *)&release,
 };
 
-tl_controls tl_controls_make(tl_link link, tl_room *room)
+tl_controls tl_controls_make(tl_link link, const tl_room *room)
 {
     return (tl_controls){
         .link = link,

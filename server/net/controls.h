@@ -22,7 +22,7 @@ typedef struct tl_order {
 
 typedef struct tl_controls {
     tl_link link;
-    tl_room *room;
+    const tl_room *room;
     double rate;
 
     Tl__Action *waiting[TL_MAX_WAITING_ACTIONS]; /* The jitter buffer, in the order of their numbers. */
@@ -43,7 +43,7 @@ typedef struct tl_controls {
     bool receipt_wanted; /* The client is still repeating an action, or one has just acted. */
 } tl_controls;
 
-tl_controls tl_controls_make(tl_link link, tl_room *room);
+tl_controls tl_controls_make(tl_link link, const tl_room *room);
 void tl_controls_free(tl_controls *controls);
 
 /* Takes the actions that are new out of the input. */

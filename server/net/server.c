@@ -1,7 +1,6 @@
 #include "net/server.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "replication/recorder.h"
 #include "session.h"
@@ -130,29 +129,13 @@ static void pass_on_refusal(void *context, size_t input_index, const tl_error *e
     }
 }
 
-static uint32_t count_bodies(const Tl__Spawn *spawn, const Tl__Scene *scene)
-{
-    for (size_t i = 0; spawn->kind_case == TL__SPAWN__KIND_INSTANCE && i < scene->n_templates; i++)
-        if (strcmp(scene->templates[i]->name, spawn->instance->template_) == 0)
-            return (uint32_t)scene->templates[i]->n_bodies;
-    return spawn->kind_case == TL__SPAWN__KIND_BODY;
-}
-
-/* New bodies take the next ids, and the inputs act after the timeline, so the step's last ids are theirs. */
 static void report_spawns(const tl_server *server)
 {
-    const tl_room *room = server->stage.room;
-    uint32_t end = tl_room_last_body_id(room) + 1;
-    for (size_t i = server->input_count; i > 0; i--) {
-        const Tl__Command *command = server->inputs[i - 1].command;
-        origin from = server->origins[i - 1];
-        if (command->action_case != TL__COMMAND__ACTION_SPAWN ||
-            from.session->controls.orders[from.order_index].refused)
-            continue;
-        uint32_t count = count_bodies(command->spawn, tl_room_scene(room));
-        end -= count;
-        if (count > 0)
-            tl_controls_report_spawn(&from.session->controls, from.order_index, end, count);
+    for (size_t i = 0; i < server->input_count; i++) {
+        tl_id_range ids = tl_room_spawned_by(server->stage.room, i);
+        origin from = server->origins[i];
+        if (ids.count > 0)
+            tl_controls_report_spawn(&from.session->controls, from.order_index, ids.first, ids.count);
     }
 }
 

@@ -35,22 +35,7 @@ tl_setting *tl_settings_find(const tl_settings *settings, const Tl__Command *com
     return NULL;
 }
 
-/* 0 if there is none. */
-static uint32_t find_body(tl_room *room, char *name)
-{
-    Tl__Inspect inspect = TL__INSPECT__INIT;
-    inspect.body = name;
-    Tl__Query query = TL__QUERY__INIT;
-    query.kind_case = TL__QUERY__KIND_INSPECT;
-    query.inspect = &inspect;
-    tl_pool pool = {0};
-    const Tl__Answer *answer = tl_room_query(room, &query, &pool, &(tl_error){0});
-    uint32_t id = answer ? answer->body->id : 0;
-    tl_pool_free(&pool);
-    return id;
-}
-
-static tl_setting *make_place(tl_settings *settings, const Tl__Command *command, tl_room *room)
+static tl_setting *make_place(tl_settings *settings, const Tl__Command *command, const tl_room *room)
 {
     tl_setting *setting = tl_settings_find(settings, command);
     if (setting) {
@@ -59,11 +44,11 @@ static tl_setting *make_place(tl_settings *settings, const Tl__Command *command,
     }
     settings->items = tl_reserve(settings->items, &settings->capacity, settings->count + 1, sizeof *setting);
     setting = &settings->items[settings->count++];
-    *setting = (tl_setting){.body = find_body(room, target_of(command).body)};
+    *setting = (tl_setting){.body = tl_room_driven_body(room, command)};
     return setting;
 }
 
-void tl_settings_keep(tl_settings *settings, tl_setting setting, tl_room *room)
+void tl_settings_keep(tl_settings *settings, tl_setting setting, const tl_room *room)
 {
     tl_setting *place = make_place(settings, setting.command, room);
     setting.body = place->body;

@@ -29,7 +29,7 @@ size_t tl_setting_width(const Tl__Command *command);
 tl_setting *tl_settings_find(const tl_settings *settings, const Tl__Command *command);
 
 /* Takes over the setting's command, which the room has accepted, and looks up its body. */
-void tl_settings_keep(tl_settings *settings, tl_setting setting, tl_room *room);
+void tl_settings_keep(tl_settings *settings, tl_setting setting, const tl_room *room);
 
 /* Makes the setting's command into the one that ends its hold. */
 void tl_setting_end(tl_setting *setting);

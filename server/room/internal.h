@@ -12,6 +12,9 @@ struct tl_room {
     tl_timeline timeline;
     tl_players players;
 
+    tl_id_range *spawned; /* By each input of the last step. */
+    size_t spawned_capacity;
+
     Tl__Event *events; /* Of the last step. */
     size_t event_count, event_capacity;
     tl_pool event_text;

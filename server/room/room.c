@@ -25,6 +25,7 @@ void tl_room_destroy(tl_room *room)
         return;
     tl_pool_free(&room->event_text);
     free(room->events);
+    free(room->spawned);
     tl_players_free(&room->players);
     tl_timeline_free(&room->timeline);
     tl_model_destroy(room->model);
@@ -72,10 +73,13 @@ static void play_timeline(tl_room *room)
 static void obey_inputs(tl_room *room, const tl_room_input *inputs, size_t count, tl_room_refusal *refused,
                         void *context)
 {
+    room->spawned = tl_reserve(room->spawned, &room->spawned_capacity, count, sizeof *room->spawned);
     for (size_t i = 0; i < count; i++) {
+        uint32_t last_id = tl_room_last_body_id(room);
         tl_error error;
         if (!tl_players_obey(&room->players, room->model, &inputs[i], &error) && refused)
             refused(context, i, &error);
+        room->spawned[i] = (tl_id_range){last_id + 1, tl_room_last_body_id(room) - last_id};
     }
 }
 
@@ -95,6 +99,16 @@ void tl_room_step(tl_room *room, const tl_room_input *inputs, size_t count, tl_r
     tl_model_step(room->model);
     raise_world_events(room);
     room->tick++;
+}
+
+tl_id_range tl_room_spawned_by(const tl_room *room, size_t input_index)
+{
+    return room->spawned[input_index];
+}
+
+uint32_t tl_room_driven_body(const tl_room *room, const Tl__Command *command)
+{
+    return tl_model_driven_body(room->model, command);
 }
 
 const Tl__Scene *tl_room_scene(const tl_room *room)

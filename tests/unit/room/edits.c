@@ -58,6 +58,25 @@ static void test_refused_edits_change_nothing(void **state)
     assert_int_equal(tl_room_hash(test->room), hash);
 }
 
+static void test_each_input_is_told_the_bodies_that_it_made(void **state)
+{
+    fixture *test = *state;
+    must_open(test, YARD "timeline: [{tick: 0, spawn: {body: {" BALL "}}}]");
+    const tl_room_input inputs[] = {
+        {0, command_from(&test->pool, SPAWN_PAIR)},
+        {0, command_from(&test->pool, SPAWN_PAIR)}, /* Its name is taken. */
+        {0, command_from(&test->pool, "throttle: {body: craft, thruster: main, value: 1}")},
+        {0, command_from(&test->pool, "spawn: {body: {" BALL "}}")},
+    };
+    tl_room_step(test->room, inputs, 4, NULL, NULL);
+    const uint32_t counts[] = {2, 0, 0, 1};
+    for (size_t i = 0; i < 4; i++)
+        assert_int_equal(tl_room_spawned_by(test->room, i).count, counts[i]);
+    assert_int_equal(tl_room_spawned_by(test->room, 0).first, 4);
+    assert_int_equal(tl_room_spawned_by(test->room, 3).first, 6);
+    assert_int_equal(tl_room_driven_body(test->room, inputs[2].command), 1);
+}
+
 static void test_names_come_back_and_ids_never_do(void **state)
 {
     fixture *test = *state;
@@ -202,6 +221,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         ROOM_TEST(test_refused_edits_change_nothing),
+        ROOM_TEST(test_each_input_is_told_the_bodies_that_it_made),
         ROOM_TEST(test_names_come_back_and_ids_never_do),
         ROOM_TEST(test_readers_see_each_edit_and_keep_old_descriptions_for_a_step),
         ROOM_TEST(test_removing_a_held_body_ends_its_forces_and_names_it_in_events),

@@ -41,6 +41,16 @@ typedef void tl_room_refusal(void *context, size_t input_index, const tl_error *
  * first command must be a join. */
 void tl_room_step(tl_room *room, const tl_room_input *inputs, size_t count, tl_room_refusal *refused, void *context);
 
+typedef struct tl_id_range {
+    uint32_t first, count;
+} tl_id_range;
+
+/* The bodies that one of the last step's inputs made. There are none unless it was a spawn, and was obeyed. */
+tl_id_range tl_room_spawned_by(const tl_room *room, size_t input_index);
+
+/* The id of the body that a take, throttle, gimbal, force or impulse names, or else 0. */
+uint32_t tl_room_driven_body(const tl_room *room, const Tl__Command *command);
+
 const Tl__Scene *tl_room_scene(const tl_room *room);
 tl_simd tl_room_simd(const tl_room *room);
 uint64_t tl_room_tick(const tl_room *room);
