@@ -217,8 +217,8 @@ bool tl_restore_mechanism(tl_model *model, const tl_model_mechanism *original, c
 /* For when one of its bodies is destroyed, which destroys it in the physics. */
 void tl_end_mechanism(tl_model *model, tl_model_mechanism *mechanism);
 
-/* Refuses the keys that would take a body out of its mechanism's hands. */
-bool tl_check_set_of_placed(const Tl__Set *set, tl_error *error);
+/* Refuses the keys that would take a body out of the hands of its mechanism or its landscape. */
+bool tl_check_set_of_placed(const tl_model_body *body, const Tl__Set *set, tl_error *error);
 
 /* `way_out` ends the message for a body that no mechanism places. */
 bool tl_refuse_frozen(const tl_model_body *body, const char *way_out, tl_error *error);

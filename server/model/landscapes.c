@@ -53,12 +53,36 @@ static bool check_ground(const Tl__Body *ground, tl_error *error)
     return true;
 }
 
+static double along(const double *position, size_t count, size_t axis)
+{
+    return count == 3 ? position[axis] : 0;
+}
+
+/* Past the edge it would be set on a ground that is not there, and fall for ever. */
+static bool check_start(const Tl__Body *ground, const Tl__Body *vehicle, tl_error *error)
+{
+    const Tl__Shape *shape = ground->shapes[0];
+    const Tl__Heightfield *field = shape->heightfield;
+    for (size_t axis = 0; axis < 3; axis += 2) {
+        double low =
+            along(ground->position, ground->n_position, axis) + along(shape->position, shape->n_position, axis);
+        double high = low + ((axis == 0 ? field->columns : field->rows) - 1) * field->spacing;
+        double place = along(vehicle->position, vehicle->n_position, axis);
+        if (place < low || place > high)
+            return tl_fail_at(error, "body", "\"%s\" starts at %c = %g, but \"%s\" reaches only from %g to %g",
+                              vehicle->name, "xyz"[axis], place, ground -> name, low, high);
+    }
+    return true;
+}
+
 static bool add_ride(tl_model *model, tl_model_body *ground, tl_model_body *body, const Tl__Vehicle *vehicle,
                      bool keep_pose, tl_error *error)
 {
     const char *name = body->description->name;
     if (!tl_check_placeable(body, error) ||
         !tl_check_range("clearance", vehicle->clearance, -TL_MAX_LENGTH, TL_MAX_LENGTH, error))
+        return false;
+    if (!keep_pose && !vehicle->stick && !check_start(ground->source->body, body->description, error))
         return false;
     tl_ride_def def = {.vehicle = body->handle,
                        .ground = ground->handle,

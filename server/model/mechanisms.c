@@ -171,7 +171,7 @@ void tl_end_mechanism(tl_model *model, tl_model_mechanism *mechanism)
     mechanism->exists = false;
 }
 
-bool tl_check_set_of_placed(const Tl__Set *set, tl_error *error)
+bool tl_check_set_of_placed(const tl_model_body *body, const Tl__Set *set, tl_error *error)
 {
     const struct {
         const char *key;
@@ -187,8 +187,8 @@ bool tl_check_set_of_placed(const Tl__Set *set, tl_error *error)
     };
     for (size_t i = 0; i < sizeof keys / sizeof *keys; i++)
         if (keys[i].given)
-            return tl_fail_at(error, keys[i].key, "a mechanism places %s, so this cannot be set; push it instead",
-                              set->body);
+            return tl_fail_at(error, keys[i].key, "a %s places %s, so this cannot be set; push it instead",
+                              body->mechanism ? "mechanism" : "landscape", set->body);
     return true;
 }
 

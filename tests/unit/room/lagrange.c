@@ -243,6 +243,25 @@ static void test_bad_potentials_and_parameters_are_refused_by_their_paths(void *
     assert_refused(*state, mistakes, sizeof mistakes / sizeof *mistakes);
 }
 
+#define RIDE_FROM(position, keys)                                                                                    \
+    "bodies: [{name: sled, position: [" position "], " BALL "}, {name: ice, motion: static, position: [10, 0, 0],\n" \
+    "  shapes: [{heightfield: {columns: 3, rows: 2, spacing: 4, heights: [0, 0, 0, 0, 0, 0]}, position: [0, 0, "     \
+    "-1]}]}]\n"                                                                                                      \
+    "landscapes: [{ground: ice, vehicles: [{body: sled" keys "}]}]"
+
+static void test_a_vehicle_must_start_over_its_ground_unless_it_sticks(void **state)
+{
+    static const mistake mistakes[] = {
+        {RIDE_FROM("9, 0, 0", ""), "landscapes[0].vehicles[0].body", "x = 9, but \"ice\" reaches only from 10 to 18"},
+        {RIDE_FROM("12, 0, 4", ""), "landscapes[0].vehicles[0].body", "z = 4, but \"ice\" reaches only from -1 to 3"},
+    };
+    assert_refused(*state, mistakes, sizeof mistakes / sizeof *mistakes);
+    must_open(*state, RIDE_FROM("18, 0, -1", ""));
+    must_open(*state, RIDE_FROM("9, 0, 0", ", stick: true"));
+    assert_restores_at_every_tick(
+        *state, RIDE_FROM("17, 0, 0", "") "\ntimeline: [{tick: 0, impulse: {body: sled, world: [2000, 0, 0]}}]");
+}
+
 static void test_a_potential_may_couple_to_charge(void **state)
 {
     fixture *test = *state;
@@ -285,6 +304,7 @@ int main(void)
         ROOM_TEST(test_mechanisms_are_restored_bit_for_bit),
         ROOM_TEST(test_a_mechanism_goes_on_from_its_plain_state),
         ROOM_TEST(test_bad_potentials_and_parameters_are_refused_by_their_paths),
+        ROOM_TEST(test_a_vehicle_must_start_over_its_ground_unless_it_sticks),
         ROOM_TEST(test_a_potential_may_couple_to_charge),
         ROOM_TEST(test_a_carried_point_mass_ends_with_its_body),
     };
