@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "grid.h"
+#include "mechanisms.h"
 #include "proto/fields.h"
 #include "proto/json.h"
 #include "query.pb-c.h"
@@ -84,6 +85,16 @@ void tl_print_overlap(const tl_client_event *event, bool json, FILE *out)
         tl_grid_print_bodies(answer->bodies, answer->body_count, out);
 }
 
+static Tl__RideState *write_ride(const tl_client_ride *ride, tl_pool *pool)
+{
+    Tl__RideState *state = tl_pool_message(pool, &tl__ride_state__descriptor);
+    TL_GIVE(*state, on_ground, ride->on_ground);
+    TL_GIVE(*state, heading, ride->heading);
+    state->n_ground_force = 3;
+    state->ground_force = (double *)ride->ground_force;
+    return state;
+}
+
 static void print_inspection_json(const tl_client_answer *answer, uint64_t tick, FILE *out)
 {
     tl_pool pool = {0};
@@ -106,11 +117,22 @@ static void print_inspection_json(const tl_client_answer *answer, uint64_t tick,
     body.has_fuel = answer->has_fuel;
     body.fuel = answer->fuel;
     body.rays = &rays;
+    body.ride = answer->ride ? write_ride(answer->ride, &pool) : NULL;
     Tl__Answer line = TL__ANSWER__INIT;
     line.kind_case = TL__ANSWER__KIND_BODY;
     line.body = &body;
+    line.mechanism = answer->mechanism_count > 0 ? tl_write_mechanism(answer->mechanisms, &pool) : NULL;
     print_line(line, tick, out);
     tl_pool_free(&pool);
+}
+
+static void print_ride(const tl_client_ride *ride, FILE *out)
+{
+    tl_grid grid = {.headings = (const char *[]){"ride", ">heading (rad)", ">ground force (N) x", ">y", ">z", NULL}};
+    tl_grid_text(&grid, ride->on_ground ? "on the ground" : "off the ground");
+    tl_grid_numbers(&grid, &ride->heading, 1, 4);
+    tl_grid_numbers(&grid, ride->ground_force, 3, 2);
+    tl_grid_flush(&grid, out);
 }
 
 void tl_print_inspection(const tl_client_event *event, bool json, FILE *out)
@@ -134,4 +156,7 @@ void tl_print_inspection(const tl_client_event *event, bool json, FILE *out)
     }
     if (answer->reading_count > 0)
         tl_grid_flush(&grid, out);
+    tl_print_coordinates(answer, out);
+    if (answer->ride)
+        print_ride(answer->ride, out);
 }

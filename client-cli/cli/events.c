@@ -16,9 +16,17 @@ static char *unless_empty(const char *text)
     return *text ? (char *)text : NULL;
 }
 
-static bool has_impulse(const tl_client_event *event)
+static bool is_kind(const tl_client_event *event, const char *kind)
 {
-    return strcmp(event->text, "contact_begin") == 0;
+    return strcmp(event->text, kind) == 0;
+}
+
+/* An event has at most one of these. */
+static const char *detail_of(const tl_client_event *event)
+{
+    if (*event->joint)
+        return event->joint;
+    return *event->mechanism ? event->mechanism : event->reason;
 }
 
 /* As in the server's state lines. */
@@ -40,8 +48,9 @@ static void print_json(const tl_client_event *event)
     line.a = event->a_id ? (char *)event->a : unless_empty(event->a);
     line.b = event->b_id ? (char *)event->b : unless_empty(event->b);
     line.joint = unless_empty(event->joint);
+    line.mechanism = is_kind(event, "singularity") ? (char *)event->mechanism : NULL;
     line.reason = unless_empty(event->reason);
-    line.has_impulse = has_impulse(event);
+    line.has_impulse = is_kind(event, "contact_begin");
     line.impulse = event->impulse;
     tl_json_print(stdout, &line.base);
     putchar('\n');
@@ -57,11 +66,11 @@ static void print_row(tl_grid *grid, const tl_client_event *event)
     tl_grid_text(grid, event->text);
     tl_grid_body(grid, (tl_client_found){event->a_id, event->a});
     tl_grid_body(grid, (tl_client_found){event->b_id, event->b});
-    if (has_impulse(event))
+    if (is_kind(event, "contact_begin"))
         tl_grid_numbers(grid, &event->impulse, 1, 2);
     else
         tl_grid_text(grid, "");
-    tl_grid_text(grid, *event->joint ? event->joint : event->reason);
+    tl_grid_text(grid, detail_of(event));
     tl_grid_flush(grid, stdout);
 }
 
@@ -81,7 +90,7 @@ static void follow(tl_session *session, double seconds, bool json)
     session->endless = true;
     tl_session_limit(session, seconds);
     tl_grid grid = {
-        .headings = (const char *[]){">tick", "event", "a", "b", ">impulse (N s)", "joint or reason", NULL},
+        .headings = (const char *[]){">tick", "event", "a", "b", ">impulse (N s)", "joint, mechanism or reason", NULL},
         .widths = {7, 15, 12, 12},
     };
     if (!json)

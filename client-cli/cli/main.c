@@ -21,7 +21,7 @@ int main(int argc, char **argv)
         {"raycast", "X Y Z DX DY DZ", "find the first surface along a line", tl_run_raycast},
         {"shapecast", "X Y Z DX DY DZ SHAPE", "the same for a shape, such as sphere.radius=1", tl_run_shapecast},
         {"overlap", "X Y Z SHAPE", "list the bodies in a shape, such as box.size=2,2,2", tl_run_overlap},
-        {"inspect", "BODY", "print a body's fuel, and what its rays see", tl_run_inspect},
+        {"inspect", "BODY", "print a body's fuel, rays, and mechanism or ride", tl_run_inspect},
         {"mechanisms", "[NAME]", "print coordinates, rates and momenta", tl_run_mechanisms},
         {"aim", "BODY|X Y Z --to X Y Z --in TIME", "find the velocity that arrives on time", tl_run_aim},
         {0},

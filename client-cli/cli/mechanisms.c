@@ -1,4 +1,6 @@
 /* The command that prints mechanisms' coordinates, rates and momenta. */
+#include "mechanisms.h"
+
 #include <inttypes.h>
 
 #include "commands.h"
@@ -36,7 +38,7 @@ static Tl__ConstraintState *write_constraint(const tl_client_constraint *constra
     return entry;
 }
 
-static Tl__MechanismState *write_mechanism(const tl_client_mechanism *mechanism, tl_pool *pool)
+Tl__MechanismState *tl_write_mechanism(const tl_client_mechanism *mechanism, tl_pool *pool)
 {
     Tl__MechanismState *state = tl_pool_message(pool, &tl__mechanism_state__descriptor);
     state->name = (char *)mechanism->name;
@@ -61,18 +63,14 @@ static void print_json(const tl_client_answer *answer, uint64_t tick)
     TL_GIVE(line, count, (uint32_t)answer->total);
     line.mechanisms = tl_pool_allocate(&pool, answer->mechanism_count, sizeof(Tl__MechanismState *));
     for (size_t i = 0; i < answer->mechanism_count; i++)
-        line.mechanisms[line.n_mechanisms++] = write_mechanism(&answer->mechanisms[i], &pool);
+        line.mechanisms[line.n_mechanisms++] = tl_write_mechanism(&answer->mechanisms[i], &pool);
     tl_json_print(stdout, &line.base);
     putchar('\n');
     tl_pool_free(&pool);
 }
 
-static void print_table(const tl_client_answer *answer, uint64_t tick)
+void tl_print_coordinates(const tl_client_answer *answer, FILE *out)
 {
-    printf("tick %" PRIu64 ", ", tick);
-    if (answer->mechanism_count < answer->total)
-        printf("%zu of ", answer->mechanism_count);
-    printf("%zu %s\n", answer->total, answer->total == 1 ? "mechanism" : "mechanisms");
     if (answer->mechanism_count == 0)
         return;
     tl_grid grid = {.headings =
@@ -87,7 +85,16 @@ static void print_table(const tl_client_answer *answer, uint64_t tick)
             tl_grid_numbers(&grid, (double[]){coordinate->value, coordinate->rate, coordinate->momentum}, 3, 4);
         }
     }
-    tl_grid_flush(&grid, stdout);
+    tl_grid_flush(&grid, out);
+}
+
+static void print_table(const tl_client_answer *answer, uint64_t tick)
+{
+    printf("tick %" PRIu64 ", ", tick);
+    if (answer->mechanism_count < answer->total)
+        printf("%zu of ", answer->mechanism_count);
+    printf("%zu %s\n", answer->total, answer->total == 1 ? "mechanism" : "mechanisms");
+    tl_print_coordinates(answer, stdout);
 }
 
 int tl_run_mechanisms(tl_cli *cli)

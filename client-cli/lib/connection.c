@@ -165,6 +165,7 @@ static void receive_events(tl_client *client, const Tl__Events *batch)
             .a_id = event->a_id,
             .b_id = event->b_id,
             .joint = event->joint,
+            .mechanism = event->mechanism,
             .impulse = event->impulse,
             .reason = event->reason,
         };

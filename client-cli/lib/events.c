@@ -14,6 +14,7 @@ void tl_events_push(tl_event_queue *queue, tl_client_event event)
     event.a = tl_events_keep(queue, event.a);
     event.b = tl_events_keep(queue, event.b);
     event.joint = tl_events_keep(queue, event.joint);
+    event.mechanism = tl_events_keep(queue, event.mechanism);
     event.reason = tl_events_keep(queue, event.reason);
     event.key = tl_events_keep(queue, event.key);
     queue->events = tl_reserve(queue->events, &queue->capacity, queue->count + 1, sizeof event);

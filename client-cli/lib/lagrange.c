@@ -44,6 +44,14 @@ const tl_client_mechanism *tl_keep_mechanism(const Tl__MechanismState *state, tl
     return mechanism;
 }
 
+const tl_client_ride *tl_keep_ride(const Tl__RideState *state, tl_event_queue *events)
+{
+    tl_client_ride *ride = tl_pool_allocate(&events->pool, 1, sizeof *ride);
+    *ride = (tl_client_ride){.on_ground = state->on_ground, .heading = state->heading};
+    read_vector(ride->ground_force, state->ground_force, state->n_ground_force);
+    return ride;
+}
+
 void tl_keep_mechanisms(tl_client_answer *answer, const Tl__FoundMechanisms *found, tl_event_queue *events)
 {
     tl_client_mechanism *mechanisms = tl_pool_allocate(&events->pool, found->n_mechanisms, sizeof *mechanisms);

@@ -147,6 +147,7 @@ static void read_inspection(tl_client_answer *answer, const Tl__BodyState *body,
                                           keep_found(events, ray->id, ray->body)};
     }
     answer->readings = readings;
+    answer->ride = body->ride ? tl_keep_ride(body->ride, events) : NULL;
 }
 
 static const tl_client_answer *keep_answer(const Tl__Answer *message, tl_event_queue *events)

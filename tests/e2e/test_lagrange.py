@@ -1,7 +1,8 @@
-"""Aiming through a scene's potentials, and asking for its mechanisms."""
+"""Aiming through a scene's potentials, and asking for its mechanisms and rides."""
 
 import json
 import math
+import select
 
 from harness import SERVER, Case, cube, rock, space
 
@@ -108,3 +109,57 @@ class Mechanisms(Case):
         first = self.names()
         self.assertLess(len(first), len(names))
         self.assertEqual(first + self.names("--skip", len(first)), names)
+
+    def test_inspect_gives_a_bodys_mechanism(self):
+        scene = sliders("near", "far")
+        self.serve({**scene, "bodies": [*scene["bodies"], {**rock(), "position": [0, 50, 0]}]})
+        far = self.states("inspect", "car1")[0]["mechanism"]
+        self.assertEqual(far["name"], "far")
+        self.assert_near([far["coordinates"][0]["momentum"]], [200])
+        self.assertRegex(self.output(*self.command("inspect", "car1")), r"far +live +s +[\d.]+ +2\.0000 +200\.0000")
+        self.assertNotIn("mechanism", self.states("inspect", "rock")[0])
+
+    def test_a_singularity_event_names_its_mechanism(self):
+        """The rail has no height past s = 1."""
+        rail = {"name": "rail", "coordinates": [{"name": "s"}],
+                "bodies": [{"body": "car", "position": ["s", "1e-9 * sqrt(1 - s)", "0"]}]}
+        self.serve(space(cube("car"), rock(), mechanisms=[rail]))
+        table = self.start(*self.command("events", "car"))
+        table.stdout.readline()  # The heading comes once it has joined.
+        lines = self.start(*self.command("events", "--json"))
+        self.wait_until(lambda: self.has_joined(lines))
+        self.output(*self.command("impulse", "car", 1000, 0, 0))
+        self.assertEqual(table.stdout.readline().split()[1:], ["singularity", "car", "rail"])
+        event = next(event for event in map(json.loads, lines.stdout) if event["kind"] == "singularity")
+        self.assertEqual((event["a"], event["mechanism"]), ("car", "rail"))
+
+    def has_joined(self, follower):
+        """JSON has no heading, so this raises an event, and looks whether the follower has printed any."""
+        sensor = {"motion": "kinematic", "position": [0, 50, 0], "shapes": [{"sphere": {"radius": 1}, "sensor": True}]}
+        self.output(*self.command("spawn", json.dumps(sensor)))
+        self.output(*self.command("spawn", json.dumps(cube("", position=[0, 50, 0]))))
+        return select.select([follower.stdout], [], [], 0)[0]
+
+
+class Landscapes(Case):
+    def serve_sled(self, heightfield, **keys):
+        ground = {"name": "ground", "motion": "static", "shapes": [{"heightfield": heightfield}]}
+        self.serve({"gravity": [0, -10, 0], "bodies": [ground, cube("sled", position=[20, 0, 20], **keys)],
+                    "landscapes": [{"ground": "ground", "vehicles": [{"body": "sled"}]}]})
+
+    def test_inspect_gives_a_vehicles_ride(self):
+        """The image is all white, so the ground is level and bears the weight."""
+        (self.folder / "level.pgm").write_bytes(b"P5 40 40 255\n" + b"\xff" * 1600)
+        self.serve_sled({"file": "level.pgm", "height_range": [0, 3]}, rotation=[0, math.sin(0.25), 0, math.cos(0.25)])
+        self.assert_near(self.body("sled")["position"], [20, 3.5, 20])
+        ride = self.states("inspect", "sled")[0]["body"]["ride"]
+        self.assertTrue(ride["on_ground"])
+        self.assert_near([ride["heading"], *ride["ground_force"]], [0.5, 0, 1000, 0])
+        self.assertRegex(self.output(*self.command("inspect", "sled")), r"on the ground +0\.5000 +\S+ +1000\.00")
+        self.assertNotIn("ride", self.states("inspect", "ground")[0]["body"])
+
+    def test_a_vehicle_can_be_moved_only_once_its_ground_is_gone(self):
+        self.serve_sled({"expression": "0", "columns": 40, "rows": 40})
+        self.assert_refused(self.command("set", "sled", "position=0,9,0"), 1, "sled", "landscape")
+        self.output(*self.command("remove", "ground"))
+        self.output(*self.command("set", "sled", "position=0,9,0"))

@@ -80,6 +80,7 @@ typedef struct tl_client_event {
     uint64_t count;
     const struct tl_client_answer *answer; /* These two are NULL in other events. */
     const struct tl_client_geometry *geometry;
+    const char *mechanism; /* The one that met a singularity. */
 } tl_client_event;
 
 /* Sends and receives without blocking, and returns true with the next event. Call it until it returns false, several
@@ -242,7 +243,7 @@ tl_client_input tl_client_cast_shape(tl_client *client, const char *shape, const
 tl_client_input tl_client_overlap(tl_client *client, const char *shape, const double origin[3],
                                   const tl_client_filter *filter);
 
-/* A body's fuel, what its rays see, and the mechanism that places it. */
+/* A body's fuel, what its rays see, and the mechanism that places it or its ride on a landscape. */
 tl_client_input tl_client_inspect(tl_client *client, const char *body);
 
 /* The mechanism of that name, or with NULL all but the first `skip`, as far as they fit one answer. */
@@ -286,6 +287,13 @@ typedef struct tl_client_mechanism {
     size_t coordinate_count, body_count, constraint_count;
     bool frozen;
 } tl_client_mechanism;
+
+/* Of a landscape's vehicle. */
+typedef struct tl_client_ride {
+    bool on_ground;
+    double heading;         /* About the ground's normal, from +z toward +x. */
+    double ground_force[3]; /* On the vehicle, as the mean over the last step. */
+} tl_client_ride;
 
 typedef struct tl_client_parameter {
     const char *name;
@@ -332,6 +340,7 @@ typedef struct tl_client_answer {
     size_t mechanism_count;
 
     const tl_client_field *field;
+    const tl_client_ride *ride; /* Of an inspection of a landscape's vehicle. */
 } tl_client_answer;
 
 /* Aiming. It runs here, on a field from tl_client_ask_field or of your own making, and needs no connection. */
