@@ -128,7 +128,8 @@ def landscape() -> None:
     path.legend(("riding", BLUE), ("flying", ORANGE))
 
     force = Panel(along, Axis("the ground's force (kN)", 0, 4, 1, 110))
-    force.line([(sled["position"][2], math.hypot(*sled["ride"]["ground_force"]) / 1000) for sled in sleds[1:]], BLUE)
+    force.line([(sled["position"][2], min(math.hypot(*sled["ride"]["ground_force"]) / 1000, 4)) for sled in sleds[1:]],
+               BLUE)
     save("landscape", path, force)
 
 

@@ -177,18 +177,19 @@ bool tl_check_set_of_placed(const tl_model_body *body, const Tl__Set *set, tl_er
         const char *key;
         bool given;
     } keys[] = {
-        {"position", set->n_position > 0},
-        {"rotation", set->n_rotation > 0},
-        {"velocity", set->n_velocity > 0},
-        {"angular_velocity", set->n_angular_velocity > 0},
+        {"position", body->mechanism && set->n_position > 0},
+        {"rotation", body->mechanism && set->n_rotation > 0},
+        {"velocity", body->mechanism && set->n_velocity > 0},
+        {"angular_velocity", body->mechanism && set->n_angular_velocity > 0},
         {"center_of_mass", set->n_center_of_mass > 0},
         {"motion", set->has_motion && set->motion != TL__BODY__MOTION__DYNAMIC},
         {"lock", locks_any(set->lock)},
     };
     for (size_t i = 0; i < sizeof keys / sizeof *keys; i++)
         if (keys[i].given)
-            return tl_fail_at(error, keys[i].key, "a %s places %s, so this cannot be set; push it instead",
-                              body->mechanism ? "mechanism" : "landscape", set->body);
+            return tl_fail_at(error, keys[i].key, "a %s places %s, so this cannot be set%s",
+                              body->mechanism ? "mechanism" : "landscape", set->body,
+                              body->mechanism ? "; push it instead" : "");
     return true;
 }
 

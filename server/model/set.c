@@ -230,8 +230,8 @@ bool tl_edit_set(tl_model *model, const Tl__Set *set, tl_error *error)
         return tl_fail_at(error, "body", "%s is a landscape's ground, so it cannot be changed", set->body);
     tl_ride_state ride;
     bool placed = body->mechanism || tl_ride_get_state(model->world, body->handle, &ride) == TL_OK;
-    if (state.frozen && (placed || set->n_position == 0))
-        return tl_refuse_frozen(body, placed ? "" : "; set its position to free it", error);
+    if (state.frozen && (body->mechanism || set->n_position == 0))
+        return tl_refuse_frozen(body, body->mechanism ? "" : "; set its position to free it", error);
     if (placed && !tl_check_set_of_placed(body, set, error))
         return false;
     if (body->description->motion == TL__BODY__MOTION__KINEMATIC && gives_only_velocities(set))

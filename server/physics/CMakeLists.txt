@@ -85,6 +85,7 @@ tl_add_layer(tl_physics
     world/lives.c
     world/mass.c
     world/measure.c
+    world/restore.c
     world/save.c
     world/simd.c
     world/spread.c

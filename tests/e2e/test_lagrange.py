@@ -158,8 +158,12 @@ class Landscapes(Case):
         self.assertRegex(self.output(*self.command("inspect", "sled")), r"on the ground +0\.5000 +\S+ +1000\.00")
         self.assertNotIn("ride", self.states("inspect", "ground")[0]["body"])
 
-    def test_a_vehicle_can_be_moved_only_once_its_ground_is_gone(self):
+    def test_a_vehicle_that_is_put_under_the_ground_rides_and_one_put_above_it_flies(self):
         self.serve_sled({"expression": "0", "columns": 40, "rows": 40})
-        self.assert_refused(self.command("set", "sled", "position=0,9,0"), 1, "sled", "landscape")
+        self.output(*self.command("set", "sled", "position=5,-9,7"))
+        self.assert_near(self.body("sled")["position"], [5, 0.5, 7])
+        self.output(*self.command("set", "sled", "position=5,9000,7"))
+        self.assertFalse(self.states("inspect", "sled")[0]["body"]["ride"]["on_ground"])
+        self.assert_refused(self.command("set", "sled", "motion=static"), 1, "sled", "landscape")
         self.output(*self.command("remove", "ground"))
-        self.output(*self.command("set", "sled", "position=0,9,0"))
+        self.output(*self.command("set", "sled", "motion=static"))

@@ -236,18 +236,50 @@ static bool bears_on_ground(const tl_world *world, const tl_mechanism *ride)
     return pair != TL_NONE && tl_pair_pushes(world, pair);
 }
 
-bool tl_ride_lands(tl_world *world, tl_mechanism *ride)
+/* The ground's force in this step is that of the blow. */
+static void land(tl_world *world, uint32_t index)
 {
+    tl_mechanism *ride = world->mechanisms.items[index].mechanism;
+    tl_vec3 before = world->speeds.items[ride->members->body].velocity;
+    if (!set_down(world, ride))
+        return;
+    *ride->forces = tl_scale(tl_sub(ride->members->end_velocity, before), (float)ride->members->mass[0] / world->dt);
+    tl_mechanism_engage(world, index, true);
+}
+
+/* The samples are only an outline of the smooth ground, and the vehicle's shapes dig into a slope that bends. So they
+ * collide only while it tumbles. */
+void tl_ride_follow_flight(tl_world *world, uint32_t index)
+{
+    tl_mechanism *ride = world->mechanisms.items[index].mechanism;
     uint32_t vehicle = ride->members->body;
     if (!tl_world_is_awake(world, vehicle))
-        return false;
+        return;
     footing found = find_footing(world, ride, true);
     const tl_body_bounds *bounds = &world->bounds.items[vehicle];
     float slack = bounds->reach + bounds->radius + tl_length(world->places.items[vehicle].travel);
-    bool meets = (found.height < -TL_SLOP || bears_on_ground(world, ride)) && tl_abs(found.height) < slack;
+    bool sunk = found.height < -TL_SLOP;
+    bool meets = (sunk || bears_on_ground(world, ride)) && tl_abs(found.height) < slack;
     /* A ball is the right way up however it is turned. */
-    bool upright = found.tilt < MOST_LANDING_TILT || bounds->reach == 0;
-    return (ride->sticks || (meets && upright && is_over_ground(world, ride))) && set_down(world, ride);
+    bool ready = is_over_ground(world, ride) && (found.tilt < MOST_LANDING_TILT || bounds->reach == 0);
+    if (ride->sticks || (meets && ready) || (sunk && ride->glides && is_over_ground(world, ride))) {
+        land(world, index);
+    } else if (ride->glides != (ready && !sunk)) {
+        ride->glides = !ride->glides;
+        tl_mechanism_review_pairs(world, ride);
+    }
+}
+
+void tl_ride_reseat(tl_world *world, uint32_t index)
+{
+    tl_mechanism *ride = world->mechanisms.items[index].mechanism;
+    bool low = find_footing(world, ride, false).height < 10 * TL_SLOP && is_over_ground(world, ride);
+    tl_mechanism_engage(world, index, (low || ride->sticks) && set_down(world, ride));
+}
+
+bool tl_mechanism_is_ride(const tl_world *world, uint32_t index)
+{
+    return world->mechanisms.items[index].mechanism->ground != TL_NONE;
 }
 
 uint32_t tl_find_ride_on(const tl_world *world, uint32_t ground)

@@ -49,6 +49,7 @@ typedef struct tl_mechanism {
     uint32_t ground;  /* That it rides, and so does not collide with, or TL_NONE. */
     bool sticks;
     bool engaged;  /* Its bodies follow it. Otherwise they are free. */
+    bool glides;   /* Its vehicle is in the air and ready to land, so it still does not collide with the ground. */
     bool singular; /* Its step failed. */
     tl_member *members;
     tl_tape tape;
@@ -190,8 +191,11 @@ bool tl_integrate(const tl_world *world, tl_worker *worker, tl_mechanism *mechan
 /* After its step, which is then thrown away, so that the vehicle flies from where the ground last bore it. */
 bool tl_ride_takes_off(const tl_world *world, const tl_mechanism *ride);
 
-/* For one that is not engaged. If so, the vehicle has been placed on it. */
-bool tl_ride_lands(tl_world *world, tl_mechanism *ride);
+/* After each step of one that is not engaged. */
+void tl_ride_follow_flight(tl_world *world, uint32_t index);
+
+/* After its vehicle has been defined anew. That stays where it was put, unless that is on or under the ground. */
+void tl_ride_reseat(tl_world *world, uint32_t index);
 
 /* mechanisms.c */
 
@@ -199,6 +203,9 @@ bool tl_can_join_mechanism(const tl_world *world, tl_body_id body);
 
 /* Has its bodies follow it, or sets them free. */
 void tl_mechanism_engage(tl_world *world, uint32_t index, bool engaged);
+
+/* After a change to what its bodies collide with. */
+void tl_mechanism_review_pairs(tl_world *world, const tl_mechanism *mechanism);
 
 /* Gives the world a mechanism, which is not yet engaged, under an index from tl_slot_choose. */
 tl_mechanism_id tl_mechanism_adopt(tl_world *world, tl_mechanism *mechanism, uint32_t index, uint32_t generation);

@@ -33,30 +33,37 @@ tl_mechanism_id tl_mechanism_adopt(tl_world *world, tl_mechanism *mechanism, uin
     return (tl_mechanism_id){index, slot->generation};
 }
 
-void tl_mechanism_engage(tl_world *world, uint32_t index, bool engaged)
+void tl_mechanism_review_pairs(tl_world *world, const tl_mechanism *mechanism)
 {
-    tl_mechanism *mechanism = world->mechanisms.items[index].mechanism;
-    mechanism->engaged = engaged;
-    memset(mechanism->touches, 0, 2 * sizeof(double) * mechanism->n);
-    memset(mechanism->trends, 0, sizeof(double) * mechanism->n);
-    tl_each_member (member, mechanism) {
-        world->nodes.items[member->body].mechanism = engaged ? index : TL_NONE;
-        tl_wake(world, member->body);
-        tl_indices_add(&world->newcomers, member->body);
-        tl_field_note_change(world, member->body);
-    }
     tl_each_member (member, mechanism) {
         const tl_body *body = &world->bodies.items[member->body];
+        tl_indices_add(&world->newcomers, member->body);
         for (uint32_t i = body->neighbors.count; i-- > 0;)
             if (!tl_may_pair(world, member->body, body->neighbors.items[i].body))
                 tl_pair_destroy(world, body->neighbors.items[i].pair);
     }
 }
 
+void tl_mechanism_engage(tl_world *world, uint32_t index, bool engaged)
+{
+    tl_mechanism *mechanism = world->mechanisms.items[index].mechanism;
+    mechanism->engaged = engaged;
+    mechanism->glides = false;
+    memset(mechanism->touches, 0, 2 * sizeof(double) * mechanism->n);
+    memset(mechanism->trends, 0, sizeof(double) * mechanism->n);
+    tl_each_member (member, mechanism) {
+        world->nodes.items[member->body].mechanism = engaged ? index : TL_NONE;
+        tl_wake(world, member->body);
+        tl_field_note_change(world, member->body);
+    }
+    tl_mechanism_review_pairs(world, mechanism);
+}
+
 static bool rides_on(const tl_world *world, uint32_t body, uint32_t other)
 {
-    uint32_t index = world->nodes.items[body].mechanism;
-    return index != TL_NONE && world->mechanisms.items[index].mechanism->ground == other;
+    uint32_t index = world->bodies.items[body].mechanism;
+    const tl_mechanism *ride = index == TL_NONE ? NULL : world->mechanisms.items[index].mechanism;
+    return ride && ride->ground == other && (ride->engaged || ride->glides);
 }
 
 bool tl_mechanism_keeps_apart(const tl_world *world, uint32_t body, uint32_t other)
@@ -89,8 +96,10 @@ void tl_freeze_mechanism_of(tl_world *world, uint32_t body)
 void tl_mechanism_reassemble(tl_world *world, uint32_t index)
 {
     tl_mechanism *mechanism = world->mechanisms.items[index].mechanism;
-    if (!mechanism->engaged)
+    if (mechanism->ground != TL_NONE) {
+        tl_ride_reseat(world, index);
         return;
+    }
     tl_mechanism_reset(world, mechanism);
     tl_mechanism_engage(world, index, true);
 }
@@ -142,15 +151,16 @@ tl_mechanism_memory tl_memory_of_mechanism(const tl_world *world, uint32_t body)
     if (!mechanism || mechanism->members->body != body)
         return (tl_mechanism_memory){0};
     const char *end = (const char *)(mechanism->forces + mechanism->member_count);
-    return (tl_mechanism_memory){mechanism->values, (size_t)(end - (const char *)mechanism->values),
-                                 mechanism->engaged};
+    return (tl_mechanism_memory){
+        mechanism->values, (size_t)(end - (const char *)mechanism->values), {mechanism->engaged, mechanism->glides}};
 }
 
-void tl_mechanism_recall(tl_world *world, uint32_t body, bool engaged)
+void tl_mechanism_recall(tl_world *world, uint32_t body, tl_mechanism_stance stance)
 {
     uint32_t index = world->bodies.items[body].mechanism;
     tl_mechanism *mechanism = world->mechanisms.items[index].mechanism;
-    mechanism->engaged = engaged || mechanism->ground == TL_NONE;
+    mechanism->engaged = stance.engaged || mechanism->ground == TL_NONE;
+    mechanism->glides = stance.glides && !mechanism->engaged;
     tl_mechanism_resume(world, mechanism);
     tl_each_member (member, mechanism) {
         world->nodes.items[member->body].mechanism = mechanism->engaged ? index : TL_NONE;
@@ -186,7 +196,8 @@ uint64_t tl_mechanisms_hash(const tl_world *world, uint64_t seed)
         const tl_mechanism *mechanism = slot->mechanism;
         if (!mechanism)
             continue;
-        const uint64_t labels[] = {world->def.steps_taken, mechanism->one_sided, mechanism->engaged, mechanism->sticks};
+        const uint64_t labels[] = {world->def.steps_taken, mechanism->one_sided, mechanism->engaged, mechanism->glides,
+                                   mechanism->sticks};
         uint64_t hash = XXH3_64bits_withSeed(labels, sizeof labels, mechanism->members->body);
         hash = XXH3_64bits_withSeed(mechanism->values, mechanism->n * sizeof(double), hash);
         hash = XXH3_64bits_withSeed(mechanism->rates, mechanism->n * sizeof(double), hash);

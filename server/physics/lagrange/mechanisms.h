@@ -27,18 +27,24 @@ uint32_t tl_mechanism_body(const tl_world *world, uint32_t index, uint32_t place
 /* Puts the bodies back in their places, after one has been defined anew. */
 void tl_mechanism_reassemble(tl_world *world, uint32_t index);
 
+typedef struct tl_mechanism_stance {
+    uint8_t engaged, glides;
+} tl_mechanism_stance;
+
 /* What a save keeps of a mechanism. The bytes may hold any bits. */
 typedef struct tl_mechanism_memory {
     void *bytes;
     size_t size;
-    bool engaged;
+    tl_mechanism_stance stance;
 } tl_mechanism_memory;
 
 /* Of the mechanism whose first body this is, or all zeros. */
 tl_mechanism_memory tl_memory_of_mechanism(const tl_world *world, uint32_t body);
 
 /* Ends a restore, once the bytes and the bodies are back. */
-void tl_mechanism_recall(tl_world *world, uint32_t body, bool engaged);
+void tl_mechanism_recall(tl_world *world, uint32_t body, tl_mechanism_stance stance);
+
+bool tl_mechanism_is_ride(const tl_world *world, uint32_t index);
 
 /* A mechanism that rides on the body, or TL_NONE. */
 uint32_t tl_find_ride_on(const tl_world *world, uint32_t ground);

@@ -192,11 +192,13 @@ void tl_advance_mechanisms(tl_world *world)
 {
     tl_world_spread(world, world->mechanisms.count, MECHANISMS_PER_PIECE, advance_some, NULL);
     for (uint32_t index = 0; index < world->mechanisms.count; index++) {
-        const tl_mechanism *mechanism = world->mechanisms.items[index].mechanism;
-        if (is_running(world, mechanism) && tl_ride_takes_off(world, mechanism))
+        tl_mechanism *mechanism = world->mechanisms.items[index].mechanism;
+        if (is_running(world, mechanism) && tl_ride_takes_off(world, mechanism)) {
             tl_mechanism_engage(world, index, false);
-        else if (is_running(world, mechanism) && mechanism->singular)
+            mechanism->glides = true;
+        } else if (is_running(world, mechanism) && mechanism->singular) {
             give_up(world, index);
+        }
     }
 }
 
@@ -271,7 +273,7 @@ void tl_land_vehicles(tl_world *world)
 {
     for (uint32_t index = 0; index < world->mechanisms.count; index++) {
         tl_mechanism *mechanism = world->mechanisms.items[index].mechanism;
-        if (mechanism && !mechanism->engaged && tl_ride_lands(world, mechanism))
-            tl_mechanism_engage(world, index, true);
+        if (mechanism && !mechanism->engaged)
+            tl_ride_follow_flight(world, index);
     }
 }

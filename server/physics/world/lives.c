@@ -105,7 +105,7 @@ static tl_status check_redefinition(const tl_world *world, tl_body_id body, cons
     tl_status status = tl_find_ride_on(world, body.index) == TL_NONE ? tl_body_def_check(def, mass) : TL_INVALID;
     if (status != TL_OK || old->mechanism == TL_NONE)
         return status;
-    if (old->frozen)
+    if (old->frozen && !tl_mechanism_is_ride(world, old->mechanism))
         return TL_FROZEN;
     bool fits =
         def->motion == TL_MOTION_DYNAMIC && def->locks == 0 && tl_within(tl_sub(mass->center, old->center_of_mass), 0);

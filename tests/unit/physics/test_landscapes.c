@@ -152,6 +152,39 @@ static void test_vehicle_falls_when_its_ground_is_destroyed(void **unused)
     tl_world_destroy(flat.world);
 }
 
+static void test_vehicle_that_skips_over_dunes_loses_energy_only_as_it_lands_and_is_never_pulled(void **unused)
+{
+    (void)unused;
+    for (int speed = 18; speed < 30; speed++) {
+        outing dunes = {.height = "-1.5 * cos(z / 8)", .vehicle = {.position.z = -99, .velocity.z = (float)speed}};
+        tl_world *world = begin(&dunes);
+        for (int step = 0; step < 300; step++) {
+            double energy = total_energy(world);
+            bool was_riding = reading(&dunes).riding;
+            tl_world_step(world);
+            tl_vec3 force = reading(&dunes).force;
+            assert_true(tl_dot(force, tl_rotate(vehicle_of(&dunes).rotation, tl_along(1, 1))) > -0.01F);
+            if (was_riding || !reading(&dunes).riding)
+                assert_near(total_energy(world), energy, 1e-5 * energy);
+            else /* The blow takes the energy of the speed along the normal. */
+                assert_near(total_energy(world), energy - tl_length_squared(force) * DT * DT / 20, 0.005 * energy);
+        }
+        tl_world_destroy(world);
+    }
+}
+
+static void test_vehicle_that_glides_into_a_steep_bank_stays_above_the_ground(void **unused)
+{
+    (void)unused;
+    outing gorge = {.height = "8 * atan2(abs(x) - 10, 0.5)", .vehicle = {.position.x = -30, .velocity.x = 20}};
+    tl_world *world = begin(&gorge);
+    run(world, 400);
+    tl_point end = vehicle_of(&gorge).position;
+    assert_true(end.y > 8 * atan2(fabs(end.x) - 10, 0.5) - 1);
+    assert_true(fabs(end.x) < 100);
+    tl_world_destroy(world);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -161,6 +194,8 @@ int main(void)
         cmocka_unit_test(test_vehicle_leaves_a_cliff_where_the_force_ends_flies_a_parabola_and_lands),
         cmocka_unit_test(test_restored_ride_goes_on_exactly_from_the_ground_or_the_air),
         cmocka_unit_test(test_vehicle_falls_when_its_ground_is_destroyed),
+        cmocka_unit_test(test_vehicle_that_skips_over_dunes_loses_energy_only_as_it_lands_and_is_never_pulled),
+        cmocka_unit_test(test_vehicle_that_glides_into_a_steep_bank_stays_above_the_ground),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -22,7 +22,8 @@ typedef struct tl_ride_def {
     bool keep_pose;     /* To rebuild a saved world. Otherwise it starts on the ground, over or under where it is. */
 } tl_ride_def;
 
-/* The ride lasts as long as both bodies, and until then the ground takes no new definition. */
+/* The ride lasts as long as both bodies, and until then the ground takes no new definition. A vehicle that is
+ * defined anew stays where it is put, unless that is on or under the ground: it then rides. */
 tl_status tl_ride_create(tl_world *world, const tl_ride_def *def);
 
 typedef struct tl_ride_state {
