@@ -34,9 +34,12 @@ tl_add_layer(tl_physics
     collide/patches.c
     collide/query.c
     collide/ray.c
+    collide/ridges.c
     collide/round.c
     collide/shape.c
+    collide/skim.c
     collide/strays.c
+    collide/surface.c
     collide/tree.c
     collide/triangle.c
     craft/craft.c

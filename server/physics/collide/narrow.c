@@ -120,7 +120,7 @@ static float examine_shapes(tl_world *world, tl_worker *worker, uint32_t index, 
         if (shape_b->sensor || tl_shape_is_surface(shape_b))
             continue;
         tl_vec3 center = compound ? tl_pose_apply(approach->start, shape_b->pose.position) : (tl_vec3){0};
-        float radius = compound ? tl_shape_extent(shape_b) + shape_b->radius : 0;
+        float radius = compound ? shape_b->extent + shape_b->radius : 0;
         for (uint32_t of_a = 0; of_a < a->shape_count; of_a++) {
             if (a->shapes[of_a].sensor)
                 continue;
@@ -165,6 +165,36 @@ static void examine(tl_world *world, tl_worker *worker, uint32_t index)
         tl_indices_add(&worker->bereft, index);
 }
 
+static void prefetch(const void *start, size_t size)
+{
+    for (size_t at = 0; at < size; at += TL_CACHE_LINE)
+        __builtin_prefetch((const char *)start + at);
+    __builtin_prefetch((const char *)start + size - 1);
+}
+
+/* A pair's records lie far apart, and each leads to the next. So they are asked for in two stages, ahead of their use.
+ */
+static void ask_for_bodies(const tl_world *world, const tl_pair *pair)
+{
+    __builtin_prefetch(&world->bodies.items[pair->a]);
+    __builtin_prefetch(&world->bodies.items[pair->b]);
+    __builtin_prefetch(&world->speeds.items[pair->a]);
+    __builtin_prefetch(&world->speeds.items[pair->b]);
+    if (pair->first_contact != TL_NONE)
+        prefetch(&world->contacts.items[pair->first_contact], sizeof(tl_contact));
+}
+
+static void ask_for_shapes(const tl_world *world, const tl_pair *pair)
+{
+    const tl_body *b = &world->bodies.items[pair->b];
+    prefetch(world->bodies.items[pair->a].shapes, sizeof(tl_shape));
+    prefetch(b->shapes, (b->shape_count < 4 ? b->shape_count : 4) * sizeof(tl_shape));
+    tl_each_contact (contact, world, pair) {
+        __builtin_prefetch(&world->links.items[contact->link]);
+        __builtin_prefetch(contact);
+    }
+}
+
 static void examine_some(tl_world *world, tl_worker *worker, void *context, uint32_t first, uint32_t end)
 {
     (void)context;
@@ -173,8 +203,13 @@ static void examine_some(tl_world *world, tl_worker *worker, void *context, uint
         uint32_t stale[PAIRS_PER_PIECE];
         uint32_t count = end - first < PAIRS_PER_PIECE ? end - first : PAIRS_PER_PIECE;
         count = world->kernels->review(world, world->awake_pairs.items + first, count, stale);
-        for (uint32_t i = 0; i < count; i++)
+        for (uint32_t i = 0; i < count; i++) {
+            if (i + 4 < count)
+                ask_for_bodies(world, &world->pairs.items[stale[i + 4]]);
+            if (i + 2 < count)
+                ask_for_shapes(world, &world->pairs.items[stale[i + 2]]);
             examine(world, worker, stale[i]);
+        }
     }
 }
 

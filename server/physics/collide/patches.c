@@ -6,7 +6,7 @@
 
 /* The reduction starts from the first of the deepest points. Seams leave points in the middle too, so an outer one is
  * put first. */
-static void reduce(tl_patch *patch, tl_manifold *manifold)
+static void put_outer_first(tl_patch *patch)
 {
     tl_vec3 middle = {0};
     for (uint32_t i = 0; i < patch->count; i++)
@@ -23,6 +23,12 @@ static void reduce(tl_patch *patch, tl_manifold *manifold)
     tl_manifold_point outer = patch->points[first];
     patch->points[first] = patch->points[0];
     patch->points[0] = outer;
+}
+
+static void reduce(tl_patch *patch, tl_manifold *manifold)
+{
+    if (patch->count > TL_MAX_POINTS)
+        put_outer_first(patch);
     manifold->normal = patch->normal;
     manifold->gap = patch->least;
     tl_manifold_reduce(manifold, patch->points, patch->count);
@@ -67,22 +73,21 @@ static tl_patch *patch_for(tl_patches *patches, tl_vec3 normal, float least)
     return fresh;
 }
 
-void tl_patches_add(tl_patches *patches, const tl_touch *touch)
+void tl_patches_add(tl_patches *patches, tl_vec3 normal, tl_vec3 shift, const tl_manifold_point *points, uint32_t count)
 {
-    const tl_manifold *manifold = &touch->manifold;
     float least = INFINITY;
-    for (uint32_t i = 0; i < manifold->count; i++)
-        least = tl_min(least, manifold->points[i].separation);
-    tl_patch *patch = patch_for(patches, manifold->normal, least);
+    for (uint32_t i = 0; i < count; i++)
+        least = tl_min(least, points[i].separation);
+    tl_patch *patch = patch_for(patches, normal, least);
     if (!patch)
         return;
     if (patch->count == 0 || least < patch->least) {
-        patch->normal = manifold->normal;
-        patch->shift = touch->shift;
+        patch->normal = normal;
+        patch->shift = shift;
         patch->least = least;
     }
-    for (uint32_t i = 0; i < manifold->count; i++)
-        add_point(patch, manifold->points[i]);
+    for (uint32_t i = 0; i < count; i++)
+        add_point(patch, points[i]);
 }
 
 bool tl_patches_face(const tl_patches *patches, tl_vec3 direction)

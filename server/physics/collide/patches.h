@@ -20,7 +20,8 @@ typedef struct tl_patches {
 } tl_patches;
 
 /* When there is no room, the patch that is farthest from touching gives way. */
-void tl_patches_add(tl_patches *patches, const tl_touch *touch);
+void tl_patches_add(tl_patches *patches, tl_vec3 normal, tl_vec3 shift, const tl_manifold_point *points,
+                    uint32_t count);
 
 /* Whether any faces roughly in the direction. */
 bool tl_patches_face(const tl_patches *patches, tl_vec3 direction);

@@ -176,7 +176,7 @@ static tl_status search_with_shape(tl_world *world, const tl_shape_def *def, que
         return TL_INVALID;
     tl_shape mover = tl_shape_make(def, def->position);
     search.mover = &mover;
-    search.size = tl_shape_extent(&mover) + mover.radius;
+    search.size = mover.extent + mover.radius;
     search.origin = tl_displace(search.origin, def->position);
     search.sweep.center = tl_add(tl_offset(world->origin, search.origin), tl_box_center(mover.box));
     search.sweep.half = tl_box_half(mover.box);

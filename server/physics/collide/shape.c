@@ -98,16 +98,19 @@ tl_solid tl_shape_def_solid(const tl_shape_def *def)
     return solid;
 }
 
-static tl_box core_bounds(const tl_shape *shape)
+static float extent_of(const tl_shape *shape)
 {
-    return shape->geometry ? shape->geometry->bounds : tl_box_around((tl_vec3){0}, shape->half);
+    if (shape->kind == TL_SHAPE_HULL)
+        return shape->geometry->hull.outer_radius;
+    tl_box bounds = tl_shape_core_bounds(shape);
+    return tl_length(tl_upper(tl_negate(bounds.low), bounds.high));
 }
 
 static float reach_of(const tl_shape *shape)
 {
     tl_vec3 offset = tl_unrotate(shape->pose.rotation, shape->pose.position);
     if (shape->kind != TL_SHAPE_HULL) {
-        tl_box bounds = core_bounds(shape);
+        tl_box bounds = tl_shape_core_bounds(shape);
         return tl_length(tl_add(tl_magnitudes(tl_add(offset, tl_box_center(bounds))), tl_box_half(bounds)));
     }
     const tl_polytope *hull = &shape->geometry->hull.polytope;
@@ -134,6 +137,7 @@ tl_shape tl_shape_make(const tl_shape_def *def, tl_vec3 center_of_mass)
     else if (def->kind == TL_SHAPE_CAPSULE)
         shape.half.y = def->length / 2;
     shape.reach = reach_of(&shape);
+    shape.extent = extent_of(&shape);
     shape.box = tl_shape_box(&shape, shape.pose);
     return shape;
 }
@@ -157,18 +161,10 @@ float tl_shape_thickness(const tl_shape *shape)
     return shape->radius + tl_min(shape->half.x, tl_min(shape->half.y, shape->half.z));
 }
 
-float tl_shape_extent(const tl_shape *shape)
-{
-    if (shape->kind == TL_SHAPE_HULL)
-        return shape->geometry->hull.outer_radius;
-    tl_box bounds = core_bounds(shape);
-    return tl_length(tl_upper(tl_negate(bounds.low), bounds.high));
-}
-
 tl_box tl_shape_box(const tl_shape *shape, tl_pose pose)
 {
     tl_basis basis = tl_basis_of(pose.rotation);
-    tl_box bounds = core_bounds(shape);
+    tl_box bounds = tl_shape_core_bounds(shape);
     tl_vec3 center = tl_add(pose.position, tl_from_basis(basis, tl_box_center(bounds)));
     return tl_box_inflate(tl_box_around(center, tl_extent(basis, tl_box_half(bounds))), shape->radius);
 }

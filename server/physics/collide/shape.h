@@ -9,7 +9,8 @@ typedef struct tl_shape {
     tl_pose pose;       /* In the body's frame, from its center of mass. */
     tl_vec3 half;       /* The core's half extents, unless it has a geometry. */
     float radius;
-    float reach; /* How far the core extends from the body's center of mass. */
+    float reach;  /* How far the core extends from the body's center of mass. */
+    float extent; /* And how far from its own origin. */
     float friction, restitution;
     bool sensor;
     tl_geometry *geometry;
@@ -40,8 +41,10 @@ uint64_t tl_shape_hash(const tl_shape *shape, uint64_t seed);
 /* The radius of a ball that fits inside. A surface sets no bound. */
 float tl_shape_thickness(const tl_shape *shape);
 
-/* How far the core extends from the shape's own origin. */
-float tl_shape_extent(const tl_shape *shape);
+static inline tl_box tl_shape_core_bounds(const tl_shape *shape)
+{
+    return shape->geometry ? shape->geometry->bounds : tl_box_around((tl_vec3){0}, shape->half);
+}
 
 /* The box around the shape, when that is placed at `pose`. */
 tl_box tl_shape_box(const tl_shape *shape, tl_pose pose);

@@ -46,11 +46,29 @@ void tl_tree_seal(tl_tree *tree);
 /* Appends the ids of the leaves that overlap the box. */
 void tl_tree_query(const tl_tree *tree, tl_box box, tl_indices *found);
 
+/* Bounds along three directions, one in each lane. The fourth is zero. */
+typedef struct tl_slabs {
+    tl_quad x, y, z;
+    tl_quad low, high;
+} tl_slabs;
+
 /* A box that moves by up to `limit` times `path`. A visitor that can reach the sweep may lower the limit. */
 typedef struct tl_sweep {
     tl_vec3 center, half, path;
     float limit;
+    const tl_slabs *slabs; /* If given, all that matters lies within these too. They are measured from the center. */
 } tl_sweep;
+
+/* A bit for each side of a slab that the point is past. What has one such bit at all its corners is outside. */
+TL_INLINE uint32_t tl_sides_past(const tl_sweep *sweep, tl_vec3 point)
+{
+    const tl_slabs *slabs = sweep->slabs;
+    if (!slabs)
+        return 0;
+    tl_vec3 arm = tl_sub(point, sweep->center);
+    tl_quad along = slabs->x * arm.x + slabs->y * arm.y + slabs->z * arm.z;
+    return tl_quad_bits(along < slabs->low) | tl_quad_bits(along > slabs->high) << 4;
+}
 
 /* Enough more than `half` to cover the rounding of any test along the way. */
 TL_INLINE tl_vec3 tl_sweep_padded_half(const tl_sweep *sweep)

@@ -19,7 +19,8 @@ typedef struct tl_hull {
 
 typedef struct tl_mesh_face {
     uint32_t vertices[3];
-    uint32_t sharp; /* As in tl_triangle. */
+    uint32_t beyond[3];
+    uint16_t sharp, rough; /* These three as in tl_triangle. */
     tl_vec3 normal;
 } tl_mesh_face;
 
@@ -67,7 +68,9 @@ uint32_t tl_number_places(const tl_vec3 *points, uint32_t count, uint32_t *numbe
 typedef struct tl_triangle {
     tl_vec3 corners[3];
     tl_vec3 normal;
-    uint32_t sharp; /* Bit i: the edge from corner i to the next is convex, or has no one neighbor. */
+    uint32_t sharp;    /* Bit i: the edge from corner i to the next is convex, or has no one neighbor. */
+    uint32_t rough;    /* Of those, the ones with no one neighbor, or a bend of more than about 50 degrees. */
+    tl_vec3 beyond[3]; /* For each edge that is not rough, the far corner of its neighbor. */
 } tl_triangle;
 
 typedef void tl_triangle_visitor(void *context, const tl_triangle *triangle);

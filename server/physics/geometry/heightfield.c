@@ -3,6 +3,9 @@
 
 #include "geometry/geometry.h"
 
+/* A change of slope. */
+#define ROUGH_BEND 0.7F
+
 typedef struct walk {
     const tl_heightfield *field;
     const tl_sweep *sweep;
@@ -56,9 +59,23 @@ static float height_at(const tl_heightfield *field, int32_t column, int32_t row)
 }
 
 /* Two neighboring triangles make a parallelogram from above. It is convex if the shared diagonal is the higher one. */
-static uint32_t is_ridge(const tl_heightfield *field, float from, float to, float own, float beyond)
+TL_INLINE void visit_triangle(const walk *over, tl_triangle *triangle, tl_vec3 area)
 {
-    return (from - own) + (to - beyond) > TL_FLAT_BEND / 2 * field->spacing;
+    const tl_vec3 *own = triangle->corners;
+    const tl_vec3 *beyond = triangle->beyond;
+    tl_quad from = {own[0].y, own[1].y, own[2].y, 0};
+    tl_quad bends =
+        (from - __builtin_shufflevector(from, from, 2, 0, 1, 3)) +
+        (__builtin_shufflevector(from, from, 1, 2, 0, 3) - (tl_quad){beyond[0].y, beyond[1].y, beyond[2].y, 0});
+    triangle->sharp = tl_quad_bits(bends > TL_FLAT_BEND / 2 * over->field->spacing);
+    triangle->rough = tl_quad_bits(bends > ROUGH_BEND * over->field->spacing);
+    triangle->normal = tl_scale(area, 1 / tl_length(area));
+    over->visit(over->context, triangle);
+}
+
+TL_INLINE tl_vec3 sample_at(const tl_heightfield *field, int32_t column, int32_t row)
+{
+    return (tl_vec3){(float)column * field->spacing, height_at(field, column, row), (float)row * field->spacing};
 }
 
 static bool reaches(range heights, float a, float b, float c)
@@ -75,20 +92,19 @@ static void visit_cell(const walk *over, int32_t column, int32_t row, range heig
     tl_vec3 far = {(float)(column + 1) * spacing, sample[field->columns + 1], (float)(row + 1) * spacing};
     tl_vec3 along_x = {far.x, sample[1], near.z};
     tl_vec3 along_z = {near.x, sample[field->columns], far.z};
-    if (reaches(heights, near.y, along_z.y, far.y)) {
-        uint32_t sharp = is_ridge(field, near.y, along_z.y, far.y, height_at(field, column - 1, row)) |
-                         is_ridge(field, along_z.y, far.y, near.y, height_at(field, column + 1, row + 2)) << 1 |
-                         is_ridge(field, far.y, near.y, along_z.y, along_x.y) << 2;
-        tl_vec3 normal = tl_unit((tl_vec3){along_z.y - far.y, spacing, near.y - along_z.y});
-        over->visit(over->context, &(tl_triangle){{near, along_z, far}, normal, sharp});
-    }
-    if (reaches(heights, near.y, far.y, along_x.y)) {
-        uint32_t sharp = is_ridge(field, far.y, near.y, along_z.y, along_x.y) |
-                         is_ridge(field, far.y, along_x.y, near.y, height_at(field, column + 2, row + 1)) << 1 |
-                         is_ridge(field, along_x.y, near.y, far.y, height_at(field, column, row - 1)) << 2;
-        tl_vec3 normal = tl_unit((tl_vec3){near.y - along_x.y, spacing, along_x.y - far.y});
-        over->visit(over->context, &(tl_triangle){{near, far, along_x}, normal, sharp});
-    }
+    uint32_t past = tl_sides_past(over->sweep, near) & tl_sides_past(over->sweep, far);
+    if (!(past & tl_sides_past(over->sweep, along_z)) && reaches(heights, near.y, along_z.y, far.y))
+        visit_triangle(over,
+                       &(tl_triangle){{near, along_z, far},
+                                      .beyond = {sample_at(field, column - 1, row),
+                                                 sample_at(field, column + 1, row + 2), along_x}},
+                       (tl_vec3){along_z.y - far.y, spacing, near.y - along_z.y});
+    if (!(past & tl_sides_past(over->sweep, along_x)) && reaches(heights, near.y, far.y, along_x.y))
+        visit_triangle(over,
+                       &(tl_triangle){{near, far, along_x},
+                                      .beyond = {along_z, sample_at(field, column + 2, row + 1),
+                                                 sample_at(field, column, row - 1)}},
+                       (tl_vec3){near.y - along_x.y, spacing, along_x.y - far.y});
 }
 
 /* The part of `time` in which the box overlaps the slab. */
@@ -144,9 +160,31 @@ static void visit_row(const walk *over, int32_t row, range time)
     }
 }
 
+/* A path shorter than a cell is not worth following. */
+static void visit_box(const walk *over, const tl_box *bounds)
+{
+    tl_box box =
+        tl_box_sweep(tl_box_around(over->sweep->center, over->half), tl_scale(over->sweep->path, over->sweep->limit));
+    if (!tl_box_overlaps(box, *bounds))
+        return;
+    const tl_heightfield *field = over->field;
+    tl_quad places = (tl_quad){box.low.x, box.high.x, box.low.z, box.high.z} / field->spacing;
+    const float lasts[] = {(float)(field->columns - 2), (float)(field->rows - 2)};
+    int32_t ends[4];
+    for (int i = 0; i < 4; i++)
+        ends[i] = (int32_t)tl_clamp(places[i], 0, lasts[i / 2]);
+    for (int32_t row = ends[2]; row <= ends[3]; row++)
+        for (int32_t column = ends[0]; column <= ends[1]; column++)
+            visit_cell(over, column, row, (range){box.low.y, box.high.y});
+}
+
 void tl_heightfield_sweep(const tl_geometry *geometry, const tl_sweep *sweep, tl_triangle_visitor *visit, void *context)
 {
     walk over = {&geometry->heightfield, sweep, tl_sweep_padded_half(sweep), visit, context};
+    if (tl_within(tl_scale(sweep->path, sweep->limit), over.field->spacing)) {
+        visit_box(&over, &geometry->bounds);
+        return;
+    }
     range time = {0, sweep->limit};
     for (int axis = 0; axis < 3; axis++) {
         range slab = {tl_component(geometry->bounds.low, axis), tl_component(geometry->bounds.high, axis)};

@@ -5,6 +5,8 @@
 /* A triangle whose height is less than this share of its length has no normal but that of rounding. */
 #define LEAST_HEIGHT 1e-7
 
+#define GENTLE_COSINE 0.64F
+
 static bool find_normal(const tl_vec3 *vertices, tl_mesh_face *face)
 {
     tl_point first = tl_precise_offset(vertices[face->vertices[0]], vertices[face->vertices[1]]);
@@ -23,15 +25,18 @@ static uint32_t vertex_after(const tl_mesh *mesh, uint32_t side, uint32_t step)
     return mesh->faces[side / 3].vertices[(side + step) % 3];
 }
 
-static bool is_flat_or_concave(const tl_mesh *mesh, uint32_t side, uint32_t other)
+static void join_sides(tl_mesh *mesh, uint32_t side, uint32_t other)
 {
     if (vertex_after(mesh, side, 0) != vertex_after(mesh, other, 1))
-        return false;
+        return;
     tl_vec3 along = tl_sub(mesh->vertices[vertex_after(mesh, side, 1)], mesh->vertices[vertex_after(mesh, side, 0)]);
-    tl_vec3 normal = mesh->faces[side / 3].normal;
-    tl_vec3 other_normal = mesh->faces[other / 3].normal;
-    float sine = tl_dot(tl_cross(normal, other_normal), tl_unit(along));
-    return sine < (tl_dot(normal, other_normal) > 0 ? TL_FLAT_BEND : -TL_FLAT_BEND);
+    tl_mesh_face *face = &mesh->faces[side / 3];
+    float sine = tl_dot(tl_cross(face->normal, mesh->faces[other / 3].normal), tl_unit(along));
+    float cosine = tl_dot(face->normal, mesh->faces[other / 3].normal);
+    bool blunt = sine < (cosine > 0 ? TL_FLAT_BEND : -TL_FLAT_BEND);
+    face->beyond[side % 3] = vertex_after(mesh, other, 2);
+    face->sharp &= (uint16_t) ~((uint32_t)blunt << side % 3);
+    face->rough &= (uint16_t) ~((uint32_t)(blunt || cosine > GENTLE_COSINE) << side % 3);
 }
 
 static void blunt_seams(tl_mesh *mesh, uint32_t face_count)
@@ -46,10 +51,8 @@ static void blunt_seams(tl_mesh *mesh, uint32_t face_count)
     for (uint32_t first = 0, end = 0; first < sides.count; first = end) {
         while (end < sides.count && sides.items[end].key == sides.items[first].key)
             end++;
-        if (end - first != 2 || !is_flat_or_concave(mesh, sides.items[first].index, sides.items[first + 1].index))
-            continue;
-        for (uint32_t i = first; i < end; i++)
-            mesh->faces[sides.items[i].index / 3].sharp &= ~(1U << sides.items[i].index % 3);
+        for (uint32_t i = 0; i < 2 && end - first == 2; i++)
+            join_sides(mesh, sides.items[first + i].index, sides.items[first + 1 - i].index);
     }
     tl_array_free(&sides);
 }
@@ -92,8 +95,8 @@ tl_status tl_mesh_create(const tl_vec3 *vertices, uint32_t vertex_count, const u
         made->vertices[numbers[i]] = vertices[i];
     uint32_t count = 0;
     for (uint32_t i = 0; i < 3 * triangle_count; i += 3) {
-        made->faces[count] =
-            (tl_mesh_face){{numbers[indices[i]], numbers[indices[i + 1]], numbers[indices[i + 2]]}, .sharp = 7};
+        made->faces[count] = (tl_mesh_face){
+            {numbers[indices[i]], numbers[indices[i + 1]], numbers[indices[i + 2]]}, .sharp = 7, .rough = 7};
         count += find_normal(made->vertices, &made->faces[count]);
     }
     free(numbers);
@@ -110,6 +113,7 @@ tl_status tl_mesh_create(const tl_vec3 *vertices, uint32_t vertex_count, const u
 
 typedef struct relay {
     const tl_mesh *mesh;
+    const tl_sweep *sweep;
     tl_triangle_visitor *visit;
     void *context;
 } relay;
@@ -119,13 +123,18 @@ static void visit_face(void *context, uint32_t index)
     const relay *to = context;
     const tl_mesh_face *face = &to->mesh->faces[index];
     const tl_vec3 *vertices = to->mesh->vertices;
+    if (tl_sides_past(to->sweep, vertices[face->vertices[0]]) & tl_sides_past(to->sweep, vertices[face->vertices[1]]) &
+        tl_sides_past(to->sweep, vertices[face->vertices[2]]))
+        return;
     tl_triangle triangle = {{vertices[face->vertices[0]], vertices[face->vertices[1]], vertices[face->vertices[2]]},
                             face->normal,
-                            face->sharp};
+                            face->sharp,
+                            face->rough,
+                            {vertices[face->beyond[0]], vertices[face->beyond[1]], vertices[face->beyond[2]]}};
     to->visit(to->context, &triangle);
 }
 
 void tl_mesh_sweep(const tl_geometry *geometry, const tl_sweep *sweep, tl_triangle_visitor *visit, void *context)
 {
-    tl_tree_sweep(&geometry->mesh.tree, sweep, visit_face, &(relay){&geometry->mesh, visit, context});
+    tl_tree_sweep(&geometry->mesh.tree, sweep, visit_face, &(relay){&geometry->mesh, sweep, visit, context});
 }

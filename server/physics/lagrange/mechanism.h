@@ -109,10 +109,6 @@ TL_INLINE tl_quat tl_member_rotation(const tl_mechanism *mechanism, const tl_mem
                          (float)mechanism->registers[member->outputs[6]][0] + 0.0F);
 }
 
-#define tl_each_bit(bit, set)                                                                                     \
-    for (uint64_t rest_##bit = (set), (bit); rest_##bit && ((bit) = (uint64_t)__builtin_ctzll(rest_##bit), true); \
-         rest_##bit &= rest_##bit - 1)
-
 TL_INLINE tl_twin6 tl_member_momentum(const tl_member *member, tl_twin6 speed)
 {
     return (tl_twin6){tl_twin3_scale(speed.linear, member->mass),

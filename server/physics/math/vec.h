@@ -47,6 +47,26 @@ TL_INLINE tl_quad tl_quad_max(tl_quad a, tl_quad b)
     return (tl_quad){tl_max(a[0], b[0]), tl_max(a[1], b[1]), tl_max(a[2], b[2]), tl_max(a[3], b[3])};
 }
 
+TL_INLINE tl_quad tl_quad_sqrt(tl_quad a)
+{
+    return (tl_quad){sqrtf(a[0]), sqrtf(a[1]), sqrtf(a[2]), sqrtf(a[3])};
+}
+
+/* One bit for each lane. */
+TL_INLINE uint32_t tl_quad_bits(tl_quad_mask condition)
+{
+#ifdef __SSE2__
+    return (uint32_t)__builtin_ia32_movmskps((tl_quad)condition);
+#else
+    condition &= (tl_quad_mask){1, 2, 4, 8};
+    return (uint32_t)(condition[0] | condition[1] | condition[2] | condition[3]);
+#endif
+}
+
+#define tl_each_bit(bit, set)                                                                                     \
+    for (uint64_t rest_##bit = (set), (bit); rest_##bit && ((bit) = (uint64_t)__builtin_ctzll(rest_##bit), true); \
+         rest_##bit &= rest_##bit - 1)
+
 TL_INLINE float tl_pick(bool condition, float yes, float no)
 {
     return condition ? yes : no;

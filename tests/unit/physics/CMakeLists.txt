@@ -1,7 +1,7 @@
 # The widest kernels, compiled for the baseline, so that any machine tests them.
 tl_add_kernels(sixteen TL_SIMD_AVX512 16 -O1 -DTL_FOR_TESTING)
 
-foreach(name aim bodies collide contacts control craft determinism events expressions flight joints landscapes lives mechanisms potentials queries shapes sleep tree)
+foreach(name aim bodies collide contacts control craft determinism events expressions flight joints landscapes lives mechanisms potentials queries shapes sleep surfaces tree)
     tl_add_test(physics_${name} SOURCES test_${name}.c LINK tl_physics)
     target_include_directories(test_physics_${name} PRIVATE ${PROJECT_SOURCE_DIR}/server/physics)
 endforeach()

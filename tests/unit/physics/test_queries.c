@@ -113,8 +113,7 @@ static float gap_to_body(const tl_world *world, uint32_t body, const tl_shape *s
     const tl_shape *own = world->bodies.items[body].shapes;
     tl_pose pose = tl_pose_compose((tl_pose){tl_offset(place->center, origin), rotation}, shape->pose);
     pose = tl_pose_seen_from(tl_pose_compose((tl_pose){.rotation = place->rotation}, own->pose), pose);
-    float rough =
-        tl_length(pose.position) - tl_shape_extent(own) - own->radius - tl_shape_extent(shape) - shape->radius;
+    float rough = tl_length(pose.position) - own->extent - own->radius - shape->extent - shape->radius;
     return rough > 0.1F ? rough : true_gap(own, shape, pose);
 }
 
