@@ -6,8 +6,10 @@
 
 #define SUBSTEP_RATE 240
 
-/* A constraint gives by about its load times the substep squared. Past this, its island doubles its substeps (m). */
+/* A constraint gives by about its load times the substep squared. Past this, its island doubles its substeps (m). Equal
+ * links share a load well, and may give more. */
 #define MOST_GIVE 0.004F
+#define MOST_GIVE_OF_EQUAL_LINKS 0.01F
 
 /* How long a load is remembered (s). What hangs from joints swings, and its load comes back. */
 #define LOAD_MEMORY 1.0F
@@ -149,11 +151,12 @@ static void choose_level(const tl_world *world, tl_island *island)
 {
     float fading = tl_min(world->dt / (island->jointed ? SWINGING_LOAD_MEMORY : LOAD_MEMORY), 1);
     island->load = tl_max(lasting_load(world, island), island->past_load * (1 - fading));
-    while (island->level > 0 && give_at(world, island->load, island->level - 1) < MOST_GIVE / 4)
+    float most = island->jointed && island->heaviest < 2 * island->lightest ? MOST_GIVE_OF_EQUAL_LINKS : MOST_GIVE;
+    while (island->level > 0 && give_at(world, island->load, island->level - 1) < most / 4)
         island->level--;
     uint8_t top = (island->link_count > SMALL_ISLAND ? LARGE_ISLAND_LEVELS : TL_LEVELS) - 1;
     island->level = island->level < top ? island->level : top;
-    while (island->level < top && give_at(world, island->load, island->level) > MOST_GIVE)
+    while (island->level < top && give_at(world, island->load, island->level) > most)
         island->level++;
 }
 
