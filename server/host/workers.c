@@ -101,9 +101,11 @@ static void parallel_for(void *pool, uint32_t count, tl_task *task, void *contex
     workers->task = task;
     workers->context = context;
     workers->count = count;
-    atomic_store_explicit(&workers->unfinished, count, memory_order_relaxed);
-    atomic_store(&workers->unclaimed, count);
+    atomic_store_explicit(&workers->unfinished, count - 1, memory_order_relaxed);
+    atomic_store(&workers->unclaimed, count - 1);
     wake(workers, count - 1);
+    /* Always the first, which then finds its data in this core's cache. */
+    task(context, 0);
     run_tasks(workers);
     wait_for_claimed_tasks(workers);
 }

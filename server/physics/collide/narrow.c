@@ -165,13 +165,6 @@ static void examine(tl_world *world, tl_worker *worker, uint32_t index)
         tl_indices_add(&worker->bereft, index);
 }
 
-static void prefetch(const void *start, size_t size)
-{
-    for (size_t at = 0; at < size; at += TL_CACHE_LINE)
-        __builtin_prefetch((const char *)start + at);
-    __builtin_prefetch((const char *)start + size - 1);
-}
-
 /* A pair's records lie far apart, and each leads to the next. So they are asked for in two stages, ahead of their use.
  */
 static void ask_for_bodies(const tl_world *world, const tl_pair *pair)
@@ -181,14 +174,14 @@ static void ask_for_bodies(const tl_world *world, const tl_pair *pair)
     __builtin_prefetch(&world->speeds.items[pair->a]);
     __builtin_prefetch(&world->speeds.items[pair->b]);
     if (pair->first_contact != TL_NONE)
-        prefetch(&world->contacts.items[pair->first_contact], sizeof(tl_contact));
+        tl_prefetch(&world->contacts.items[pair->first_contact], sizeof(tl_contact));
 }
 
 static void ask_for_shapes(const tl_world *world, const tl_pair *pair)
 {
     const tl_body *b = &world->bodies.items[pair->b];
-    prefetch(world->bodies.items[pair->a].shapes, sizeof(tl_shape));
-    prefetch(b->shapes, (b->shape_count < 4 ? b->shape_count : 4) * sizeof(tl_shape));
+    tl_prefetch(world->bodies.items[pair->a].shapes, sizeof(tl_shape));
+    tl_prefetch(b->shapes, (b->shape_count < 4 ? b->shape_count : 4) * sizeof(tl_shape));
     tl_each_contact (contact, world, pair) {
         __builtin_prefetch(&world->links.items[contact->link]);
         __builtin_prefetch(contact);

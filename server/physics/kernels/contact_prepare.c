@@ -159,8 +159,21 @@ TL_INLINE void prepare(const tl_world *world, const tl_batch *batch, tlw_cursor 
     warm_start(batch, contacts, points);
 }
 
+/* A contact leads to its pair, so they are asked for two bundles and one bundle ahead. */
+TL_INLINE void look_ahead(const tl_world *world, const tl_batch *batch, const tl_batch_item *items)
+{
+    const tl_batch_item *end = batch->items.items + batch->items.count;
+    for (const tl_batch_item *item = items + 2 * TL_LANES; item < items + 3 * TL_LANES && item < end; item++)
+        tl_prefetch(&world->contacts.items[item->constraint], sizeof(tl_contact));
+    for (const tl_batch_item *item = items + TL_LANES; item < items + 2 * TL_LANES && item < end; item++)
+        if (item->points > 0)
+            __builtin_prefetch(&world->pairs.items[world->contacts.items[item->constraint].pair]);
+}
+
 void TL_KERNEL(prepare_contacts)(const tl_world *world, const tl_batch *batch, const tl_chunk *chunk)
 {
-    for (tlw_cursor at = tlw_first_bundle(batch, chunk); at.remaining > 0; at = tlw_next_bundle(at))
+    for (tlw_cursor at = tlw_first_bundle(batch, chunk); at.remaining > 0; at = tlw_next_bundle(at)) {
+        look_ahead(world, batch, at.items);
         prepare(world, batch, at, at.items->points);
+    }
 }

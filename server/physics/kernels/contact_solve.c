@@ -230,9 +230,13 @@ static void correct_chunk(const tl_batch *batch, tlw_cursor at)
 
 static void relax_chunk(tl_world *world, const tl_batch *batch, tlw_cursor at)
 {
+    bool is_last = batch->closing && tl_tops_up_after_drift(batch);
     for (; at.remaining > 0; at = tlw_next_bundle(at)) {
+        for (uint32_t lane = 0; is_last && lane < tlw_live((uint32_t)at.remaining); lane++)
+            tl_prefetch(world->contacts.items[at.items[lane].constraint].forces,
+                        sizeof(tl_contact) - offsetof(tl_contact, forces));
         WITH_CONSTANT_POINTS(relax, batch, at);
-        if (batch->closing && tl_tops_up_after_drift(batch))
+        if (is_last)
             store(world, batch, at);
     }
 }

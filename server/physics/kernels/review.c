@@ -6,6 +6,8 @@ uint32_t TL_KERNEL(review)(const tl_world *world, const uint32_t *list, uint32_t
     uint32_t stale_count = 0;
     for (uint32_t first = 0; first < count; first += TL_LANES) {
         tlw_indices index = tlw_take(list + first, count - first);
+        for (uint32_t i = first + 2 * TL_LANES; i < first + 3 * TL_LANES && i < count; i++)
+            __builtin_prefetch(&world->pairs.items[list[i]]);
         tlw_pairs pairs;
         tlw_load_pairs(&pairs, world, &index);
         tlw_float moved = tlw_length(pairs.moved.linear) + tlw_length(pairs.moved.angular) * pairs.reach;

@@ -47,4 +47,14 @@ static inline void tl_indices_add(tl_indices *indices, uint32_t index)
     *tl_array_add(indices) = index;
 }
 
+/* Asks for the cache lines of `size` bytes, which need not be readable. */
+static inline void tl_prefetch(const void *start, size_t size)
+{
+#pragma GCC unroll 8
+    for (size_t at = 0; at < size; at += TL_CACHE_LINE)
+        __builtin_prefetch((const char *)start + at);
+    if (size % TL_CACHE_LINE != 0)
+        __builtin_prefetch((const char *)start + size - 1);
+}
+
 #endif

@@ -112,6 +112,30 @@ static void cut_run(tl_batch *batch, uint32_t first, uint32_t end)
                                                    .joint_type = batch->items.items[first].joint_type};
 }
 
+static uint32_t place_of(const tl_batch *batch, const tl_chunk *chunk)
+{
+    const tl_batch_item *middle = &batch->items.items[chunk->first + chunk->count / 2];
+    return middle->slot_a < middle->slot_b ? middle->slot_a : middle->slot_b;
+}
+
+/* Puts the wave's chunks in the order of their bodies. */
+static void end_wave(tl_batch *batch)
+{
+    tl_chunk *chunks = batch->chunks.items;
+    uint32_t first = batch->waves.count ? batch->waves.items[batch->waves.count - 1] : 0;
+    tl_keyed_array *order = &batch->overflow;
+    order->count = 0;
+    for (uint32_t i = first; i < batch->chunks.count; i++)
+        *tl_array_add(order) = (tl_keyed){.key = place_of(batch, &chunks[i]), .index = i};
+    tl_sort_keyed(order);
+    tl_array_reserve(&batch->chunks, batch->chunks.count + order->count);
+    chunks = batch->chunks.items;
+    for (uint32_t i = 0; i < order->count; i++)
+        chunks[batch->chunks.count + i] = chunks[order->items[i].index];
+    memcpy(chunks + first, chunks + batch->chunks.count, order->count * sizeof *chunks);
+    tl_indices_add(&batch->waves, batch->chunks.count);
+}
+
 static void cut_into_chunks(tl_batch *batch, const uint32_t ends[BUCKETS])
 {
     batch->chunks.count = batch->waves.count = 0;
@@ -122,7 +146,7 @@ static void cut_into_chunks(tl_batch *batch, const uint32_t ends[BUCKETS])
             continue;
         for (uint32_t type = 0; type <= TL_JOINT_TYPES; first = runs[type++])
             cut_run(batch, first, runs[type]);
-        tl_indices_add(&batch->waves, batch->chunks.count);
+        end_wave(batch);
     }
     const tl_keyed *scheduled = batch->scheduled.items;
     for (uint32_t end = first + 1; end <= batch->items.count; end++, scheduled++) {

@@ -22,6 +22,7 @@ typedef struct tl_node {
     uint32_t parent; /* Toward its island's root; TL_NONE while it is free. */
     uint32_t island;
     uint32_t slot;      /* In its batch. */
+    uint32_t links;     /* While they are listed: how many it leads, and then where the next goes. */
     uint32_t mechanism; /* That places it, or TL_NONE. */
     float mass;
     float load;    /* The greatest in its island of late. */

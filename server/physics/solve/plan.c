@@ -64,6 +64,7 @@ static void join_linked_bodies(tl_world *world)
     tl_array_each (body, &world->awake) {
         nodes[*body].parent = nodes[*body].guided ? *body : TL_NONE;
         nodes[*body].island = TL_NONE;
+        nodes[*body].links = 0;
     }
     tl_array_each (link, &world->links) {
         uint32_t a = root_of(nodes, dynamic_end(link));
@@ -113,6 +114,7 @@ static void find_islands(tl_world *world)
     }
     tl_array_each (link, &world->links) {
         tl_island *island = island_of(world, link);
+        world->nodes.items[dynamic_end(link)].links++;
         island->link_count++;
         island->load = tl_max(island->load, link->load);
         island->bouncy |= link->bouncy;
@@ -133,31 +135,38 @@ static float give_at(const tl_world *world, float load, uint32_t level)
     return load * substep * substep;
 }
 
-/* A blow is a large load too, but a brief one, so a load counts only as far as weight could explain it. A large island
- * spreads its weight over many paths, and there only a heavy body on a light one counts. A small one that has a new
- * constraint is ready for that before it has felt it. */
-static float lasting_load(const tl_world *world, const tl_island *island)
+/* The lowest at which the load gives no more than `most`, up to `top`. */
+static uint8_t level_for(const tl_world *world, float load, float most, uint8_t top)
 {
-    float heavy_on_light = 2 * tl_max(tl_length(world->def.gravity), 10) * (island->heaviest / island->lightest);
-    if (island->link_count > SMALL_ISLAND)
-        return tl_min(island->load, heavy_on_light);
-    return tl_max(tl_min(island->load, heavy_on_light * (float)island->body_count),
-                  island->untried ? heavy_on_light : 0);
+    uint8_t level = 0;
+    while (level < top && give_at(world, load, level) > most)
+        level++;
+    return level;
 }
 
-/* Stiffening a pressed constraint adds energy, so an island must not rock between two levels. The way down is slow,
- * and has a lower threshold. */
+/* A blow is a large load too, but a brief one, so a load counts only as far as weight could explain it. A large island
+ * spreads its weight over many paths, and there only a heavy body on a light one counts. A small one that has a new
+ * constraint is ready for that before it has felt it.
+ *
+ * Stiffening a pressed constraint adds energy, so an island must not rock between two levels. The way down is slow,
+ * and has a lower threshold. But a large one takes nothing over from the small ones that join it. */
 static void choose_level(const tl_world *world, tl_island *island)
 {
-    float fading = tl_min(world->dt / (island->jointed ? SWINGING_LOAD_MEMORY : LOAD_MEMORY), 1);
-    island->load = tl_max(lasting_load(world, island), island->past_load * (1 - fading));
+    float heavy_on_light = 2 * tl_max(tl_length(world->def.gravity), 10) * (island->heaviest / island->lightest);
     float most = island->jointed && island->heaviest < 2 * island->lightest ? MOST_GIVE_OF_EQUAL_LINKS : MOST_GIVE;
-    while (island->level > 0 && give_at(world, island->load, island->level - 1) < most / 4)
-        island->level--;
-    uint8_t top = (island->link_count > SMALL_ISLAND ? LARGE_ISLAND_LEVELS : TL_LEVELS) - 1;
-    island->level = island->level < top ? island->level : top;
-    while (island->level < top && give_at(world, island->load, island->level) > most)
-        island->level++;
+    float fading = tl_min(world->dt / (island->jointed ? SWINGING_LOAD_MEMORY : LOAD_MEMORY), 1);
+    float lasting =
+        tl_max(tl_min(island->load, heavy_on_light * (float)island->body_count), island->untried ? heavy_on_light : 0);
+    uint8_t top = TL_LEVELS - 1;
+    if (island->link_count > SMALL_ISLAND) {
+        island->load = tl_min(tl_max(island->load, island->past_load * (1 - fading)), heavy_on_light);
+        top = level_for(world, heavy_on_light, most, LARGE_ISLAND_LEVELS - 1);
+    } else {
+        island->load = tl_max(lasting, island->past_load * (1 - fading));
+    }
+    uint8_t least = level_for(world, island->load, most, top);
+    uint8_t kept = level_for(world, island->load, most / 4, island->level < top ? island->level : top);
+    island->level = kept > least ? kept : least;
 }
 
 static void pack_islands(tl_world *world)
@@ -184,7 +193,7 @@ static void pack_islands(tl_world *world)
     }
 }
 
-static void list_by_group(tl_world *world)
+static void list_bodies(tl_world *world)
 {
     tl_plan *plan = &world->plan;
     uint32_t bodies = 0;
@@ -194,10 +203,9 @@ static void list_by_group(tl_world *world)
         group->first_link = links;
         bodies += group->body_count;
         links += group->link_count;
-        group->link_count = 0;
     }
     tl_array_resize(&plan->bodies, bodies);
-    tl_array_resize(&plan->links, links);
+
     tl_array_each (island, &plan->islands)
         island->first_body += plan->groups.items[island->group].first_body;
 
@@ -211,10 +219,22 @@ static void list_by_group(tl_world *world)
         node->level = island->level;
         node->load = island->load;
     }
-    for (uint32_t i = 0; i < links; i++) {
-        tl_group *group = &plan->groups.items[island_of(world, &world->links.items[i])->group];
-        plan->links.items[group->first_link + group->link_count++] = i;
+}
+
+/* In the order of their bodies, a pass reads those in order too, and each thread keeps to its own. */
+static void list_links(tl_world *world)
+{
+    tl_plan *plan = &world->plan;
+    uint32_t count = 0;
+    tl_array_each (body, &plan->bodies) {
+        tl_node *node = &world->nodes.items[*body];
+        uint32_t own = node->links;
+        node->links = count;
+        count += own;
     }
+    tl_array_resize(&plan->links, count);
+    for (uint32_t i = 0; i < count; i++)
+        plan->links.items[world->nodes.items[dynamic_end(&world->links.items[i])].links++] = i;
 }
 
 void tl_plan_islands(tl_world *world)
@@ -224,5 +244,6 @@ void tl_plan_islands(tl_world *world)
     world->plan.groups.count = 0;
     find_islands(world);
     pack_islands(world);
-    list_by_group(world);
+    list_bodies(world);
+    list_links(world);
 }

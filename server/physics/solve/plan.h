@@ -34,7 +34,7 @@ typedef struct tl_plan {
     TL_ARRAY(tl_island) islands;
     TL_ARRAY(tl_group) groups;
     tl_indices bodies; /* By group, and within that by island. */
-    tl_indices links;  /* By group. */
+    tl_indices links;  /* By group, and within that by body. */
 } tl_plan;
 
 void tl_plan_islands(tl_world *world);

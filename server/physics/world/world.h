@@ -2,6 +2,8 @@
 #ifndef TL_WORLD_WORLD_H
 #define TL_WORLD_WORLD_H
 
+#include <stdatomic.h>
+
 #include "collide/tree.h"
 #include "craft/fleet.h"
 #include "math/slots.h"
@@ -15,6 +17,7 @@
 
 /* What one thread finds during a stage, and the memory that it works in. */
 typedef struct tl_worker {
+    _Alignas(TL_CACHE_LINE) atomic_uint next_piece;         /* Of its share of a job. Others take from it too. */
     _Alignas(TL_CACHE_LINE) TL_ARRAY(tl_tree_leaf) escapes; /* Bodies that need a new box, with what it must hold. */
     tl_indices lost;                                        /* Bodies to freeze. */
     tl_indices strays;     /* Bodies that the solver took far off their predicted path. */
