@@ -1,9 +1,12 @@
 add_executable(thrustlined
+    bench.c
+    bench_text.c
     check.c
     csv.c
     launch.c
     main.c
     progress.c
+    refusals.c
     saves.c
     scenes.c
     serve.c

@@ -6,6 +6,7 @@ int main(int argc, char **argv)
         {"serve", "SCENE", "Run a scene in real time, for clients to join", tl_run_serve},
         {"simulate", "SCENE --ticks N", "Run a scene offline, as fast as it goes, and print its states",
          tl_run_simulate},
+        {"bench", "SCENE", "Time a scene's steps, and tell how many such rooms a core would carry", tl_run_bench},
         {"check", "SCENE", "Report what is wrong with a scene", tl_run_check},
         {"scenes", NULL, "List the scenes that ship", tl_run_scenes},
         {0},

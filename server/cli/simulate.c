@@ -1,4 +1,3 @@
-#include <inttypes.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -7,6 +6,7 @@
 #include "launch.h"
 #include "progress.h"
 #include "proto/json.h"
+#include "refusals.h"
 #include "room/lines.h"
 #include "saves.h"
 
@@ -37,19 +37,6 @@ static void print_state(simulation *run)
     tl_state_line_clear(&run->line);
 }
 
-/* The run differs from what the scene says, which nobody should have to dig out of the events. */
-static void warn_of_refusals(simulation *run)
-{
-    size_t count;
-    const Tl__Event *events = tl_room_events(run->room, &count);
-    for (size_t i = 0; i < count; i++) {
-        if (events[i].kind == TL__EVENT__KIND__COMMAND_REFUSED) {
-            tl_progress_hide(&run->progress);
-            tl_cli_fail(run->cli, "warning: refused at tick %" PRIu64 ": %s", events[i].tick - 1, events[i].reason);
-        }
-    }
-}
-
 static void simulate(simulation *run)
 {
     if (run->csv)
@@ -59,7 +46,7 @@ static void simulate(simulation *run)
     for (uint64_t done = 1; done <= run->ticks && !ferror(stdout); done++) {
         tl_room_step(run->room, NULL, 0, NULL, NULL);
         tl_state_line_gather(&run->line, run->room);
-        warn_of_refusals(run);
+        tl_warn_of_refusals(run->cli, run->room, &run->progress);
         if (done == run->ticks || tl_room_tick(run->room) % run->every == 0)
             print_state(run);
         tl_progress_update(&run->progress, done);

@@ -95,6 +95,7 @@ struct tl_model {
     const Tl__Scene *scene;
     tl_assets *assets;
     tl_world *world;
+    tl_observer observer;
     tl_world_def settings;
     Tl__Limits limits;
     uint64_t steps;

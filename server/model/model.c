@@ -110,10 +110,17 @@ void tl_model_destroy(tl_model *model)
     free(model);
 }
 
+void tl_model_observe(tl_model *model, tl_observer observer)
+{
+    model->observer = observer;
+}
+
 void tl_model_step(tl_model *model)
 {
     tl_exert_forces(model);
-    tl_world_step(model->world);
+    if (model->observer.stage_ended)
+        model->observer.stage_ended(model->observer.context, "commands");
+    tl_world_step_observed(model->world, model->observer);
     model->steps++;
     tl_forget_edits(model, &model->edits[model->steps % TL_EDIT_STEPS]);
 }

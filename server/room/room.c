@@ -101,6 +101,11 @@ void tl_room_step(tl_room *room, const tl_room_input *inputs, size_t count, tl_r
     room->tick++;
 }
 
+void tl_room_observe(tl_room *room, tl_observer observer)
+{
+    tl_model_observe(room->model, observer);
+}
+
 tl_id_range tl_room_spawned_by(const tl_room *room, size_t input_index)
 {
     return room->spawned[input_index];
@@ -176,6 +181,11 @@ const Tl__Event *tl_room_events(const tl_room *room, size_t *count)
 tl_energy tl_room_energy(const tl_room *room)
 {
     return tl_world_energy(tl_model_world(room->model));
+}
+
+uint32_t tl_room_workload(const tl_room *room, tl_workload kind)
+{
+    return tl_world_workload(tl_model_world(room->model), kind);
 }
 
 Tl__Answer *tl_room_query(tl_room *room, const Tl__Query *query, tl_pool *pool, tl_error *error)

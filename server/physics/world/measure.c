@@ -1,4 +1,4 @@
-/* Sums over the whole world: its energy and its hash. */
+/* Sums over the whole world: its energy, its workload and its hash. */
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
@@ -29,6 +29,50 @@ tl_energy tl_world_energy(const tl_world *world)
             mass * (gravity.x * place->center.x + gravity.y * place->center.y + gravity.z * place->center.z);
     }
     return energy;
+}
+
+static uint32_t count_awake_contacts(const tl_world *world)
+{
+    uint32_t count = 0;
+    tl_array_each (pair, &world->awake_pairs)
+        tl_each_contact (contact, world, &world->pairs.items[*pair])
+            count++;
+    return count;
+}
+
+static uint32_t largest_island(const tl_plan *plan)
+{
+    uint32_t most = 0;
+    tl_array_each (island, &plan->islands)
+        most = island->body_count > most ? island->body_count : most;
+    return most;
+}
+
+static uint32_t most_substeps(const tl_plan *plan)
+{
+    uint32_t most = 0;
+    tl_array_each (group, &plan->groups)
+        most = group->substeps > most ? group->substeps : most;
+    return most;
+}
+
+uint32_t tl_world_workload(const tl_world *world, tl_workload kind)
+{
+    switch (kind) {
+    case TL_WORKLOAD_AWAKE_BODIES:
+        return world->awake.count;
+    case TL_WORKLOAD_PAIRS:
+        return world->awake_pairs.count;
+    case TL_WORKLOAD_CONTACTS:
+        return count_awake_contacts(world);
+    case TL_WORKLOAD_ISLANDS:
+        return world->plan.islands.count;
+    case TL_WORKLOAD_LARGEST_ISLAND:
+        return largest_island(&world->plan);
+    case TL_WORKLOAD_MOST_SUBSTEPS:
+        return most_substeps(&world->plan);
+    }
+    return 0;
 }
 
 #define mix(hash, value) XXH3_64bits_withSeed(&(value), sizeof(value), hash)

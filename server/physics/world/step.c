@@ -33,31 +33,56 @@ static void advance_free_bodies(tl_world *world)
     tl_world_spread(world, world->plan.free_bodies.count, BODIES_PER_PIECE, fly_some, NULL);
 }
 
-void tl_world_step(tl_world *world)
+static void end_stage(tl_observer observer, const char *stage)
+{
+    if (observer.stage_ended)
+        observer.stage_ended(observer.context, stage);
+}
+
+void tl_world_step_observed(tl_world *world, tl_observer observer)
 {
     world->stopped.count = 0;
     world->stepped = true;
 
     tl_field_begin_step(world);
     tl_craft_begin_step(world);
+    end_stage(observer, "forces");
     predict_motion(world);
     tl_freeze_lost_bodies(world);
+    end_stage(observer, "prediction");
     tl_update_pairs(world);
+    end_stage(observer, "broad_phase");
     tl_update_contacts(world);
+    end_stage(observer, "narrow_phase");
     tl_advance_mechanisms(world);
+    end_stage(observer, "mechanisms");
     tl_plan_islands(world);
+    end_stage(observer, "islands");
     tl_solve_islands(world);
+    end_stage(observer, "solver");
     advance_free_bodies(world);
+    end_stage(observer, "free_flight");
     world->boxes_may_lag = true;
     tl_hold_back_strays(world);
+    end_stage(observer, "sweeps");
     tl_place_mechanisms(world);
+    end_stage(observer, "mechanisms");
     tl_update_watches(world);
     tl_break_overloaded_joints(world);
     tl_freeze_lost_bodies(world);
+    end_stage(observer, "events");
     tl_field_end_step(world);
     tl_land_vehicles(world);
     tl_craft_end_step(world);
+    end_stage(observer, "forces");
     tl_sleep_resting_islands(world);
+    end_stage(observer, "sleep");
     tl_publish_events(world);
     world->def.steps_taken++;
+    end_stage(observer, "events");
+}
+
+void tl_world_step(tl_world *world)
+{
+    tl_world_step_observed(world, (tl_observer){0});
 }

@@ -53,6 +53,7 @@ bool tl_model_rehearse(tl_model *model, const Tl__Command *command, tl_error *er
 void tl_model_release(tl_model *model, uint32_t player);
 
 void tl_model_step(tl_model *model);
+void tl_model_observe(tl_model *model, tl_observer observer);
 
 /* Reading. room/room.h has the contracts of the functions that it passes on. */
 

@@ -41,6 +41,9 @@ typedef void tl_room_refusal(void *context, size_t input_index, const tl_error *
  * first command must be a join. */
 void tl_room_step(tl_room *room, const tl_room_input *inputs, size_t count, tl_room_refusal *refused, void *context);
 
+/* From now on, tells the observer of each step's stages: "commands", and then the world's. */
+void tl_room_observe(tl_room *room, tl_observer observer);
+
 typedef struct tl_id_range {
     uint32_t first, count;
 } tl_id_range;
@@ -84,6 +87,7 @@ const uint32_t *tl_room_moved_bodies(tl_room *room, size_t *count);
 const Tl__Event *tl_room_events(const tl_room *room, size_t *count);
 
 tl_energy tl_room_energy(const tl_room *room);
+uint32_t tl_room_workload(const tl_room *room, tl_workload kind);
 
 /* Checks a query and answers it from the present state, which it leaves as it is. The answer lies wholly in the pool.
  * On failure, returns NULL with the path of the field at fault. */

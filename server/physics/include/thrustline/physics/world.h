@@ -42,6 +42,30 @@ void tl_world_destroy(tl_world *world);
 /* Advances by 1 / rate seconds. */
 void tl_world_step(tl_world *world);
 
+/* For profiling: the library has no clock, so the caller reads its own as each stage of a step ends. The callback runs
+ * on the stepping thread and must leave the world alone. A stage's name lasts for ever, and may come more than once in
+ * a step. Which stages there are may change between releases. */
+typedef struct tl_observer {
+    void (*stage_ended)(void *context, const char *stage); /* May be NULL. */
+    void *context;
+} tl_observer;
+
+/* As tl_world_step, with the same result. */
+void tl_world_step_observed(tl_world *world, tl_observer observer);
+
+/* What a step's cost depends on. An island is a set of awake bodies that contacts and joints tie together. */
+typedef enum tl_workload {
+    TL_WORKLOAD_AWAKE_BODIES,
+    TL_WORKLOAD_PAIRS,    /* Of bodies that are near each other, of which one is awake. */
+    TL_WORKLOAD_CONTACTS, /* Between the shapes of those pairs. */
+    TL_WORKLOAD_ISLANDS,
+    TL_WORKLOAD_LARGEST_ISLAND, /* Its bodies. */
+    TL_WORKLOAD_MOST_SUBSTEPS,  /* That any island took. */
+} tl_workload;
+
+/* As the last step left it. It may take time in proportion to the awake part of the world. */
+uint32_t tl_world_workload(const tl_world *world, tl_workload kind);
+
 /* The level in use; never TL_SIMD_AUTO. */
 tl_simd tl_world_simd(const tl_world *world);
 
