@@ -167,7 +167,7 @@ static void examine(tl_world *world, tl_worker *worker, uint32_t index)
 
 /* A pair's records lie far apart, and each leads to the next. So they are asked for in two stages, ahead of their use.
  */
-static void ask_for_bodies(const tl_world *world, const tl_pair *pair)
+TL_INLINE void ask_for_bodies(const tl_world *world, const tl_pair *pair)
 {
     __builtin_prefetch(&world->bodies.items[pair->a]);
     __builtin_prefetch(&world->bodies.items[pair->b]);
@@ -177,7 +177,7 @@ static void ask_for_bodies(const tl_world *world, const tl_pair *pair)
         tl_prefetch(&world->contacts.items[pair->first_contact], sizeof(tl_contact));
 }
 
-static void ask_for_shapes(const tl_world *world, const tl_pair *pair)
+TL_INLINE void ask_for_shapes(const tl_world *world, const tl_pair *pair)
 {
     const tl_body *b = &world->bodies.items[pair->b];
     tl_prefetch(world->bodies.items[pair->a].shapes, sizeof(tl_shape));

@@ -47,8 +47,9 @@ static inline void tl_indices_add(tl_indices *indices, uint32_t index)
     *tl_array_add(indices) = index;
 }
 
-/* Asks for the cache lines of `size` bytes, which need not be readable. */
-static inline void tl_prefetch(const void *start, size_t size)
+/* Asks for the cache lines of `size` bytes, which need not be readable. GCC drops a call that only prefetches, so this
+ * and its like must be inlined. */
+static inline __attribute__((always_inline)) void tl_prefetch(const void *start, size_t size)
 {
 #pragma GCC unroll 8
     for (size_t at = 0; at < size; at += TL_CACHE_LINE)

@@ -26,7 +26,7 @@ static uint32_t bucket_of(const tl_link *link)
 }
 
 /* TL_NONE for a body that stands still. */
-static uint32_t slot_for(tl_batch *batch, const tl_world *world, uint32_t end)
+TL_INLINE uint32_t slot_for(tl_batch *batch, const tl_world *world, uint32_t end)
 {
     if (!(end & TL_FIXED_END))
         return world->nodes.items[end].slot;
@@ -36,7 +36,7 @@ static uint32_t slot_for(tl_batch *batch, const tl_world *world, uint32_t end)
     return batch->bodies.count - 1;
 }
 
-static tl_batch_item item_for(tl_batch *batch, const tl_world *world, const tl_link *link)
+TL_INLINE tl_batch_item item_for(tl_batch *batch, const tl_world *world, const tl_link *link)
 {
     uint32_t slot_a = slot_for(batch, world, link->a);
     return (tl_batch_item){slot_a, slot_for(batch, world, link->b), link->constraint, link->points, link->joint_type};
@@ -85,16 +85,16 @@ static void place_overflow(tl_batch *batch, const tl_world *world, uint32_t firs
 /* Sorts the links into items, and leaves in `ends` where each bucket ends. */
 static void place_items(tl_batch *batch, const tl_world *world, const tl_group *group, uint32_t ends[BUCKETS + 1])
 {
-    const uint32_t *links = world->plan.links.items;
+    const tl_link *links = world->plan.links.items;
     for (uint32_t i = group->first_link; i < group->first_link + group->link_count; i++)
-        ends[bucket_of(&world->links.items[links[i]]) + 1]++;
+        ends[bucket_of(&links[i]) + 1]++;
     for (uint32_t bucket = 1; bucket <= BUCKETS; bucket++)
         ends[bucket] += ends[bucket - 1];
 
     tl_array_resize(&batch->items, group->link_count);
     batch->overflow.count = 0;
     for (uint32_t i = group->first_link; i < group->first_link + group->link_count; i++) {
-        const tl_link *link = &world->links.items[links[i]];
+        const tl_link *link = &links[i];
         uint32_t at = ends[bucket_of(link)]++;
         if (link->color == TL_OVERFLOW_COLOR)
             *tl_array_add(&batch->overflow) = (tl_keyed){.key = overflow_key(link), .item = link};

@@ -233,8 +233,8 @@ static void list_links(tl_world *world)
         count += own;
     }
     tl_array_resize(&plan->links, count);
-    for (uint32_t i = 0; i < count; i++)
-        plan->links.items[world->nodes.items[dynamic_end(&world->links.items[i])].links++] = i;
+    tl_array_each (link, &world->links)
+        plan->links.items[world->nodes.items[dynamic_end(link)].links++] = *link;
 }
 
 void tl_plan_islands(tl_world *world)

@@ -6,6 +6,7 @@
 #include <thrustline/physics.h>
 
 #include "math/array.h"
+#include "solve/graph.h"
 
 /* An island takes the usual substeps, times 2 to the power of a level below this. */
 #define TL_LEVELS 7
@@ -33,8 +34,8 @@ typedef struct tl_plan {
     tl_indices free_bodies;
     TL_ARRAY(tl_island) islands;
     TL_ARRAY(tl_group) groups;
-    tl_indices bodies; /* By group, and within that by island. */
-    tl_indices links;  /* By group, and within that by body. */
+    tl_indices bodies;       /* By group, and within that by island. */
+    TL_ARRAY(tl_link) links; /* Copies: by group, and within that by body. */
 } tl_plan;
 
 void tl_plan_islands(tl_world *world);
