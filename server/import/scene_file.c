@@ -57,17 +57,16 @@ static bool find(char *path, const char *name, const char *shipped_folder, tl_er
 
 static bool read_scene(tl_scene_file *file, tl_overrides overrides, tl_error *error, size_t *line)
 {
-    size_t size;
-    char *text = tl_file_read(file->path, TL_DOCUMENT_MAX_BYTES, &size, error);
-    file->document = text ? tl_document_parse(text, size, error, line) : NULL;
-    free(text);
-    if (!file->document)
+    file->text = tl_file_read(file->path, TL_DOCUMENT_MAX_BYTES, &file->size, error);
+    tl_document *document = file->text ? tl_document_parse(file->text, file->size, error, line) : NULL;
+    if (!document)
         return false;
-    Tl__Scene *scene = tl_calculate_scene(file->document, overrides, &file->pool, error);
+    Tl__Scene *scene = tl_calculate_scene(document, overrides, &file->pool, error);
     if (scene && tl_shape_files_load(scene, file->path, &file->pool, error))
         file->scene = scene;
     else
-        *line = tl_document_line(file->document, error->path);
+        *line = tl_document_line(document, error->path);
+    tl_document_destroy(document);
     return file->scene != NULL;
 }
 
@@ -98,11 +97,15 @@ void tl_scene_file_close(tl_scene_file *file)
 
 void tl_scene_file_locate(const tl_scene_file *file, const tl_error *error, tl_located_error *located)
 {
-    describe(file->path, file->document ? tl_document_line(file->document, error->path) : 0, error, located);
+    tl_error unused;
+    size_t line;
+    tl_document *document = file->text ? tl_document_parse(file->text, file->size, &unused, &line) : NULL;
+    describe(file->path, document ? tl_document_line(document, error->path) : 0, error, located);
+    tl_document_destroy(document);
 }
 
 void tl_scene_file_forget_lines(tl_scene_file *file)
 {
-    tl_document_destroy(file->document);
-    file->document = NULL;
+    free(file->text);
+    file->text = NULL;
 }

@@ -59,8 +59,16 @@ static tl_thruster make_thruster(const tl_thruster_def *def, tl_vec3 center)
                          .fuel_rate = def->fuel_rate};
 }
 
+/* A craft never gains parts, so its arrays need no room to grow. */
+#define allocate_exactly(array, wanted) \
+    ((array)->capacity = (wanted),      \
+     (array)->items = (wanted) ? tl_allocate_aligned((wanted) * sizeof *(array)->items) : NULL)
+
 static void add_parts(tl_craft *craft, const tl_body_def *def, tl_vec3 center)
 {
+    allocate_exactly(&craft->thrusters, def->thruster_count);
+    allocate_exactly(&craft->fins, def->craft.fin_count);
+    allocate_exactly(&craft->rays, def->craft.ray_count);
     for (uint32_t i = 0; i < def->thruster_count; i++)
         *tl_array_add(&craft->thrusters) = make_thruster(&def->thrusters[i], center);
     for (uint32_t i = 0; i < def->craft.fin_count; i++) {

@@ -11,7 +11,8 @@
 typedef struct tl_scene_file {
     char path[PATH_MAX];
     const Tl__Scene *scene;
-    struct tl_document *document;
+    char *text; /* Parsed again to locate an error: its tree is many times its size. */
+    size_t size;
     tl_pool pool;
 } tl_scene_file;
 
@@ -46,7 +47,7 @@ void tl_scene_file_close(tl_scene_file *file);
 /* Finds the line for an error about one of the scene's fields. */
 void tl_scene_file_locate(const tl_scene_file *file, const tl_error *error, tl_located_error *located);
 
-/* Frees what locating needs, which is most of the file's memory. Errors have no line from then on. */
+/* Frees what locating needs. Errors have no line from then on. */
 void tl_scene_file_forget_lines(tl_scene_file *file);
 
 #endif
