@@ -139,6 +139,18 @@ static void report_spawns(const tl_server *server)
     }
 }
 
+/* A full history takes 7 KB for each moving body, and only a client that lags needs it. */
+static void forget_unneeded_versions(const tl_server *server)
+{
+    uint64_t oldest = tl_frames_tick(server->stage.frames);
+    for (size_t i = 0; i < server->session_count; i++) {
+        const tl_session *session = server->sessions[i];
+        uint64_t needed = session->state == TL_SESSION_PLAYING ? tl_feed_oldest_baseline(session->feed) : oldest;
+        oldest = needed < oldest ? needed : oldest;
+    }
+    tl_frames_forget(server->stage.frames, oldest);
+}
+
 void tl_server_tick(tl_server *server, double now)
 {
     tl_room *room = server->stage.room;
@@ -163,6 +175,8 @@ void tl_server_tick(tl_server *server, double now)
         if (has_frame)
             tl_session_send_frame(session, now);
     }
+    if (has_frame)
+        forget_unneeded_versions(server);
 }
 
 bool tl_server_answer(tl_server *server)

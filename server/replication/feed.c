@@ -77,6 +77,16 @@ bool tl_feed_has_news(const tl_feed *feed)
     return feed->pending_count > 0;
 }
 
+uint64_t tl_feed_oldest_baseline(const tl_feed *feed)
+{
+    uint64_t oldest = feed->tick;
+    for (size_t i = 0; i < feed->pending_count; i++) {
+        uint64_t true_at = feed->views[feed->pending[i]].true_at;
+        oldest = true_at < oldest ? true_at : oldest;
+    }
+    return oldest;
+}
+
 /* Snapshots */
 
 typedef struct datagrams {

@@ -188,6 +188,12 @@ void tl_frames_commit(tl_frames *frames, uint64_t tick)
     forget_old_versions(frames);
 }
 
+void tl_frames_forget(tl_frames *frames, uint64_t tick)
+{
+    for (size_t i = 0; i < frames->changed_count; i++)
+        tl_history_forget(&frames->blocks[frames->changed[i]].shared.history, tick, 0);
+}
+
 tl_catalog *tl_frames_catalog(const tl_frames *frames)
 {
     return frames->catalog;

@@ -23,6 +23,9 @@ void tl_feed_describe(tl_feed *feed, double now);
 
 bool tl_feed_has_news(const tl_feed *feed);
 
+/* No later snapshot needs a baseline that was replaced by this tick. */
+uint64_t tl_feed_oldest_baseline(const tl_feed *feed);
+
 /* Sends the last frame's snapshot, once at most. `header` has the fields that are the session's. */
 void tl_feed_send_snapshot(tl_feed *feed, const Tl__Snapshot *header);
 

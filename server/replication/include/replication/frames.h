@@ -21,6 +21,10 @@ void tl_frames_remove(tl_frames *frames, uint32_t id);
 /* Ticks must rise, from 1. */
 void tl_frames_commit(tl_frames *frames, uint64_t tick);
 
+/* Of the blocks that the last frame changed, drops the versions that were replaced by `tick`. Call it once the frame's
+ * snapshots have been sent. */
+void tl_frames_forget(tl_frames *frames, uint64_t tick);
+
 /* Reading, between a commit and the next change. */
 
 typedef struct tl_block {
