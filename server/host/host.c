@@ -56,21 +56,6 @@ static void answer_queries(tl_host *host)
         tl_udp_flush(host->udp);
 }
 
-/* Runs one tick at a time, so that inputs and signals get their turn during a catch-up. */
-static void on_tick(uv_poll_t *watcher, int status, int events)
-{
-    (void)status, (void)events;
-    tl_host *host = watcher->loop->data;
-    double now = tl_now();
-    if (tl_schedule_take(&host->schedule, now)) {
-        tl_server_tick(host->server, now);
-        tl_udp_flush(host->udp);
-        host->query_time = fmin(host->query_time, 0) + query_share / host->schedule.rate;
-        answer_queries(host);
-    }
-    arm_tick_timer(host);
-}
-
 static void on_datagram(uv_poll_t *watcher, int status, int events)
 {
     (void)status, (void)events;
@@ -100,6 +85,23 @@ static void on_upkeep(uv_timer_t *timer)
     tl_listener_pump(host->udp, host->server, now);
     answer_queries(host);
     report_dropped_ticks(host, now);
+}
+
+/* Runs one tick at a time, so that inputs and signals get their turn during a catch-up. */
+static void on_tick(uv_poll_t *watcher, int status, int events)
+{
+    (void)status, (void)events;
+    tl_host *host = watcher->loop->data;
+    double now = tl_now();
+    if (tl_schedule_take(&host->schedule, now)) {
+        tl_server_tick(host->server, now);
+        tl_udp_flush(host->udp);
+        host->query_time = fmin(host->query_time, 0) + query_share / host->schedule.rate;
+        /* Upkeep rides on the tick, so its own timer wakes the server only when ticks are far apart. */
+        on_upkeep(&host->upkeep_timer);
+        uv_timer_again(&host->upkeep_timer);
+    }
+    arm_tick_timer(host);
 }
 
 static void on_signal(uv_signal_t *handle, int number)
