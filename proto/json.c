@@ -114,6 +114,40 @@ static void print_points(FILE *out, const Tl__Points *points)
     (void)putc(']', out);
 }
 
+static void print_fed_list(FILE *out, const ProtobufCFieldDescriptor *field, tl_json_feed *feed, void *context)
+{
+    (void)putc('[', out);
+    const char *separator = "";
+    for (const ProtobufCMessage *item; (item = feed(context, field)); separator = ", ") {
+        (void)fputs(separator, out);
+        tl_json_print(out, item);
+    }
+    (void)putc(']', out);
+}
+
+void tl_json_print_fed(FILE *out, const ProtobufCMessage *message, tl_json_feed *feed, void *context)
+{
+    const char *separator = "";
+    (void)putc('{', out);
+    for (unsigned i = 0; i < message->descriptor->n_fields; i++) {
+        const ProtobufCFieldDescriptor *field = &message->descriptor->fields[i];
+        bool is_list = field->label == PROTOBUF_C_LABEL_REPEATED;
+        size_t count;
+        const void *values = tl_field_values(message, field, &count);
+        if (count == 0 && (!is_list || tl_field_is_vector(field)))
+            continue;
+        (void)fprintf(out, "%s\"%s\": ", separator, field->name);
+        if (count == 0 && feed)
+            print_fed_list(out, field, feed, context);
+        else if (is_list)
+            print_list(out, field, values, count);
+        else
+            print_value(out, field, values);
+        separator = ", ";
+    }
+    (void)putc('}', out);
+}
+
 void tl_json_print(FILE *out, const ProtobufCMessage *message)
 {
     if (message->descriptor == &tl__free_form__descriptor) {
@@ -132,21 +166,5 @@ void tl_json_print(FILE *out, const ProtobufCMessage *message)
         print_list(out, list, values, count);
         return;
     }
-    const char *separator = "";
-    (void)putc('{', out);
-    for (unsigned i = 0; i < message->descriptor->n_fields; i++) {
-        const ProtobufCFieldDescriptor *field = &message->descriptor->fields[i];
-        bool is_list = field->label == PROTOBUF_C_LABEL_REPEATED;
-        size_t count;
-        const void *values = tl_field_values(message, field, &count);
-        if (count == 0 && (!is_list || tl_field_is_vector(field)))
-            continue;
-        (void)fprintf(out, "%s\"%s\": ", separator, field->name);
-        if (is_list)
-            print_list(out, field, values, count);
-        else
-            print_value(out, field, values);
-        separator = ", ";
-    }
-    (void)putc('}', out);
+    tl_json_print_fed(out, message, NULL, NULL);
 }

@@ -1,3 +1,5 @@
+#include <malloc.h>
+
 #include "commands.h"
 
 int main(int argc, char **argv)
@@ -16,5 +18,7 @@ int main(int argc, char **argv)
         .summary = "An authoritative physics server. A SCENE is a YAML or JSON file, or the name of one that ships.",
         .commands = commands,
     };
+    /* Left to itself, glibc raises this, and then keeps the old copy of each array that has grown. */
+    mallopt(M_MMAP_THRESHOLD, 128 * 1024);
     return tl_cli_main(&program, argc, argv);
 }

@@ -5,7 +5,7 @@
 #include "csv.h"
 #include "launch.h"
 #include "progress.h"
-#include "proto/json.h"
+
 #include "refusals.h"
 #include "room/lines.h"
 #include "saves.h"
@@ -26,13 +26,10 @@ static void print_state(simulation *run)
 {
     if (run->progress.showing && isatty(STDOUT_FILENO))
         tl_progress_hide(&run->progress);
-    const Tl__State *state = tl_state_line_finish(&run->line, run->room);
-    if (run->csv) {
-        tl_csv_print_state(stdout, state);
-    } else {
-        tl_json_print(stdout, &state->base);
-        (void)putchar('\n');
-    }
+    if (run->csv)
+        tl_csv_print_state(stdout, tl_state_line_finish(&run->line, run->room));
+    else
+        tl_state_line_print(&run->line, run->room, stdout);
     tl_cli_flush(run->cli);
     tl_state_line_clear(&run->line);
 }

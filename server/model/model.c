@@ -11,6 +11,7 @@ static tl_assets *create_assets(const Tl__Scene *scene)
     assets->bodies = tl_allocate(scene->n_bodies, sizeof *assets->bodies);
     for (uint32_t i = 0; i < scene->n_bodies; i++)
         assets->bodies[i] = (tl_source){.kind = TL_SOURCE_SCENE, .body_index = i, .body = scene->bodies[i]};
+    tl_share_hulls(assets->bodies, scene->n_bodies);
     return assets;
 }
 

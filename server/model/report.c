@@ -125,7 +125,19 @@ Tl__MechanismState *tl_report_mechanism(const tl_model *model, const tl_model_me
     return message;
 }
 
-void tl_model_report_state(const tl_model *model, tl_pool *pool, Tl__State *state)
+Tl__BodyState *tl_model_report_next_body(const tl_model *model, tl_report_cursor *at, tl_pool *pool)
+{
+    at->body = at->body ? TAILQ_NEXT(at->body, link) : TAILQ_FIRST(&model->bodies);
+    return at->body ? tl_report_body(model, at->body, pool) : NULL;
+}
+
+Tl__JointState *tl_model_report_next_joint(const tl_model *model, tl_report_cursor *at, tl_pool *pool)
+{
+    at->joint = at->joint ? TAILQ_NEXT(at->joint, link) : TAILQ_FIRST(&model->joints);
+    return at->joint ? report_joint(model, at->joint, pool) : NULL;
+}
+
+void tl_model_report_bodies_and_joints(const tl_model *model, tl_pool *pool, Tl__State *state)
 {
     state->bodies = tl_pool_allocate(pool, model->body_count, sizeof(Tl__BodyState *));
     for (const tl_model_body *body = TAILQ_FIRST(&model->bodies); body; body = TAILQ_NEXT(body, link))
@@ -133,6 +145,10 @@ void tl_model_report_state(const tl_model *model, tl_pool *pool, Tl__State *stat
     state->joints = tl_pool_allocate(pool, model->joint_count, sizeof(Tl__JointState *));
     for (const tl_model_joint *joint = TAILQ_FIRST(&model->joints); joint; joint = TAILQ_NEXT(joint, link))
         state->joints[state->n_joints++] = report_joint(model, joint, pool);
+}
+
+void tl_model_report_mechanisms(const tl_model *model, tl_pool *pool, Tl__State *state)
+{
     state->mechanisms = tl_pool_allocate(pool, model->scene->n_mechanisms, sizeof(Tl__MechanismState *));
     for (size_t i = 0; i < model->scene->n_mechanisms; i++)
         if (model->mechanisms[i].exists)

@@ -6,6 +6,9 @@
 #include <string.h>
 
 #include "internal.h"
+#include "proto/json.h"
+
+enum { ITEMS_AT_ONCE = 128 };
 
 typedef struct state_entry {
     Tl__State message;
@@ -44,7 +47,7 @@ static void describe_energy(const tl_room *room, Tl__Energy *message)
     message->total = energy.kinetic + energy.potential;
 }
 
-const Tl__State *tl_state_line_finish(tl_state_line *line, const tl_room *room)
+static Tl__State *without_bodies_and_joints(tl_state_line *line, const tl_room *room)
 {
     state_entry *entry = tl_pool_allocate(&line->pool, 1, sizeof *entry);
     *entry = (state_entry){.message = TL__STATE__INIT, .energy = TL__ENERGY__INIT};
@@ -59,8 +62,42 @@ const Tl__State *tl_state_line_finish(tl_state_line *line, const tl_room *room)
     state->energy = &entry->energy;
     state->events = line->events;
     state->n_events = line->event_count;
-    tl_model_report_state(room->model, &line->pool, state);
+    tl_model_report_mechanisms(room->model, &line->pool, state);
     return state;
+}
+
+const Tl__State *tl_state_line_finish(tl_state_line *line, const tl_room *room)
+{
+    Tl__State *state = without_bodies_and_joints(line, room);
+    tl_model_report_bodies_and_joints(room->model, &line->pool, state);
+    return state;
+}
+
+typedef struct feeder {
+    const tl_model *model;
+    tl_report_cursor at;
+    tl_pool pool;
+    size_t count;
+} feeder;
+
+static const ProtobufCMessage *feed(void *context, const ProtobufCFieldDescriptor *field)
+{
+    feeder *from = context;
+    if (++from->count % ITEMS_AT_ONCE == 0)
+        tl_pool_free(&from->pool);
+    if (field->descriptor == &tl__body_state__descriptor)
+        return (const ProtobufCMessage *)tl_model_report_next_body(from->model, &from->at, &from->pool);
+    if (field->descriptor == &tl__joint_state__descriptor)
+        return (const ProtobufCMessage *)tl_model_report_next_joint(from->model, &from->at, &from->pool);
+    return NULL;
+}
+
+void tl_state_line_print(tl_state_line *line, const tl_room *room, FILE *out)
+{
+    feeder from = {.model = room->model};
+    tl_json_print_fed(out, &without_bodies_and_joints(line, room)->base, feed, &from);
+    (void)putc('\n', out);
+    tl_pool_free(&from.pool);
 }
 
 void tl_state_line_clear(tl_state_line *line)

@@ -15,4 +15,10 @@ void tl_json_print(FILE *out, const ProtobufCMessage *message);
 /* Prints a quoted string that is valid UTF-8 and safe for a terminal, whatever the text holds. */
 void tl_json_print_string(FILE *out, const char *text);
 
+/* The next item of a list, or NULL after the last. */
+typedef const ProtobufCMessage *tl_json_feed(void *context, const ProtobufCFieldDescriptor *field);
+
+/* Takes the items of the message's own empty lists from `feed`, so that they need not all exist at once. */
+void tl_json_print_fed(FILE *out, const ProtobufCMessage *message, tl_json_feed *feed, void *context);
+
 #endif

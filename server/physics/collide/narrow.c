@@ -226,8 +226,15 @@ static void apply_changes(tl_world *world)
                 tl_wake(world, bodies[i]);
         tl_pair_add_contact(world, birth->item);
     }
-    tl_array_each (worker, &world->workers)
+    tl_array_each (worker, &world->workers) {
+        /* The first step of a scene at rest finds all its contacts at once, and no later one needs that room. */
+        if (worker->births.count > world->links.count / 2 + PAIRS_PER_PIECE) {
+            tl_array_free(&worker->births);
+            worker->births.items = NULL;
+            worker->births.capacity = 0;
+        }
         worker->bereft.count = worker->births.count = 0;
+    }
 }
 
 void tl_update_contacts(tl_world *world)

@@ -272,6 +272,7 @@ void tl_tree_query(const tl_tree *tree, tl_box box, tl_indices *found)
         tl_array_reserve(found, found->count + 4);
         /* Each child is written to both lists, and kept by at most one, so that nothing here branches. */
         uint32_t count = found->count;
+        uint32_t below = height;
         for (int i = 0; i < 4; i++) {
             uint32_t child = node->child[i];
             uint32_t is_leaf = child >> 31;
@@ -281,6 +282,8 @@ void tl_tree_query(const tl_tree *tree, tl_box box, tl_indices *found)
             count += (uint32_t)hit[i] & is_leaf;
         }
         found->count = count;
+        for (uint32_t i = below; i + 1 < height; i++)
+            tl_prefetch(&tree->nodes.items[stack[i]], sizeof *node);
     }
 }
 

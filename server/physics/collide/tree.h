@@ -37,6 +37,13 @@ void tl_tree_insert(tl_tree *tree, uint32_t id, tl_box box);
 void tl_tree_move(tl_tree *tree, uint32_t id, tl_box box);
 void tl_tree_remove(tl_tree *tree, uint32_t id);
 
+/* The node that holds a leaf, to prefetch it. */
+static inline const tl_tree_node *tl_tree_node_of(const tl_tree *tree, uint32_t id)
+{
+    uint32_t slot = tree->slots.items[id];
+    return slot & TL_TREE_LEAF ? tree->nodes.items : &tree->nodes.items[slot / 4];
+}
+
 /* Must come between the last edit and a query. */
 void tl_tree_settle(tl_tree *tree);
 

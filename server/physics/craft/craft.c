@@ -62,7 +62,7 @@ static tl_thruster make_thruster(const tl_thruster_def *def, tl_vec3 center)
 /* A craft never gains parts, so its arrays need no room to grow. */
 #define allocate_exactly(array, wanted) \
     ((array)->capacity = (wanted),      \
-     (array)->items = (wanted) ? tl_allocate_aligned((wanted) * sizeof *(array)->items) : NULL)
+     (array)->items = (wanted) ? tl_allocate_small((wanted) * sizeof *(array)->items) : NULL)
 
 static void add_parts(tl_craft *craft, const tl_body_def *def, tl_vec3 center)
 {
@@ -119,7 +119,7 @@ void tl_craft_attach(tl_world *world, uint32_t body, const tl_body_def *def)
 {
     if (def->thruster_count + def->craft.fin_count + def->craft.ray_count > 0 || def->craft.fuel > 0) {
         tl_body *carrier = &world->bodies.items[body];
-        carrier->craft = tl_allocate_aligned(sizeof(tl_craft));
+        carrier->craft = tl_allocate_small(sizeof(tl_craft));
         *carrier->craft = (tl_craft){.fuel = def->craft.fuel + 0.0,
                                      .dry_mass = carrier->mass,
                                      .dry_moments = world->dynamics.items[body].moments,
@@ -179,9 +179,11 @@ void tl_craft_begin_step(tl_world *world)
 {
     tl_fleet *fleet = &world->fleet;
     fleet->active.count = 0;
-    tl_array_each (body, &fleet->members)
-        if (tl_world_is_awake(world, *body))
+    tl_array_each (body, fleet->members.count < world->awake.count ? &fleet->members : &world->awake) {
+        const tl_craft *craft = world->bodies.items[*body].craft;
+        if (tl_world_is_awake(world, *body) && craft && craft->fleet_slot != TL_NONE)
             *tl_array_add(&fleet->active) = (tl_keyed){.key = *body, .index = *body};
+    }
     tl_sort_keyed(&fleet->active);
 
     bool any_springs = false;

@@ -51,7 +51,6 @@ struct tl_geometry {
 
 /* Zeroed, with one share and that many bytes of storage. */
 tl_geometry *tl_geometry_allocate(tl_shape_kind kind, size_t bytes);
-tl_geometry *tl_geometry_share(tl_geometry *geometry);
 
 /* Mixes the bytes into the geometry's hash. */
 void tl_geometry_digest(tl_geometry *geometry, const void *bytes, size_t count);

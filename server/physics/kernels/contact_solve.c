@@ -8,6 +8,8 @@
 /* Deep overlaps are undone no faster than this (m/s), and leave no speed behind. */
 #define MOST_PUSH_SPEED 2.0F
 
+enum { CACHED_CONTACTS = 20000 };
+
 /* One bundle's pass along the normal. */
 typedef struct pass {
     tlw_couple couple;
@@ -222,10 +224,25 @@ static void store_bounce(tl_world *world, tlw_cursor at)
      : (at).items->points == 3 ? function(batch, (at).contacts, 3) \
                                : function(batch, (at).contacts, 4))
 
+/* A pass reads a bundle in no order that the CPU foresees, which costs dearly once an island outgrows the caches. */
+TL_INLINE void look_ahead(const tl_batch *batch, tlw_cursor at)
+{
+    if (batch->items.count < CACHED_CONTACTS)
+        return;
+    size_t size = tlw_contacts_size(at.items->points);
+    tl_prefetch((const char *)at.contacts + 2 * size, size);
+    for (int32_t i = TL_LANES; i < 2 * TL_LANES && i < at.remaining; i++) {
+        __builtin_prefetch(&batch->states.items[at.items[i].slot_a]);
+        __builtin_prefetch(&batch->states.items[at.items[i].slot_b]);
+    }
+}
+
 static void correct_chunk(const tl_batch *batch, tlw_cursor at)
 {
-    for (; at.remaining > 0; at = tlw_next_bundle(at))
+    for (; at.remaining > 0; at = tlw_next_bundle(at)) {
+        look_ahead(batch, at);
         WITH_CONSTANT_POINTS(correct, batch, at);
+    }
 }
 
 static void relax_chunk(tl_world *world, const tl_batch *batch, tlw_cursor at)
@@ -235,6 +252,7 @@ static void relax_chunk(tl_world *world, const tl_batch *batch, tlw_cursor at)
         for (uint32_t lane = 0; is_last && lane < tlw_live((uint32_t)at.remaining); lane++)
             tl_prefetch(world->contacts.items[at.items[lane].constraint].forces,
                         sizeof(tl_contact) - offsetof(tl_contact, forces));
+        look_ahead(batch, at);
         WITH_CONSTANT_POINTS(relax, batch, at);
         if (is_last)
             store(world, batch, at);

@@ -17,6 +17,13 @@ TL_INLINE tlw_float least(tlw_vec3 v)
     return tlw_min(v.x, tlw_min(v.y, v.z));
 }
 
+/* The box around a turned box is far too large for something round, which its reach bounds better. */
+TL_INLINE boxes within_reach(tlw_vec3 center, tlw_vec3 extent, tlw_vec3 arm, tlw_float reach)
+{
+    return (boxes){tlw_add(center, tlw_upper(tlw_sub(arm, extent), tlw_uniform(-reach))),
+                   tlw_add(center, tlw_lower(tlw_add(arm, extent), tlw_uniform(reach)))};
+}
+
 /* A box must hold the body through the step. One that was cut for a speed it no longer has would only breed pairs. */
 TL_INLINE tlw_mask outgrown(boxes has, boxes needs, tlw_float size, tlw_vec3 travel)
 {
@@ -64,14 +71,15 @@ void TL_KERNEL(predict)(tl_world *world, tl_worker *worker, const uint32_t *list
         tlw_float swing = tlw_min(tlw_length(bodies.speed.angular) * dt, tlw_splat(2)) * reach;
         tlw_scatter_field(world->places, bodies.index, travel, tlw_plain_zeros(tlw_quaternion(travel, swing)));
 
-        tlw_vec3 center = tlw_add(tlw_offsets(tlw_records_at(&origin, at_origin.lane),
-                                              tlw_records_at(world->places.items, bodies.index.lane)),
-                                  tlw_from_basis(basis, tlw_imaginary(middle)));
-        tlw_vec3 extent =
-            tlw_add_scaled(tlw_extent(basis, tlw_imaginary(half)), tlw_magnitudes(center), tlw_splat(TL_BOX_ROUNDING));
-        extent = tlw_add(extent, tlw_uniform(radius + swing + TL_CONTACT_MARGIN / 2));
-        boxes needs = {tlw_add(tlw_sub(center, extent), tlw_lower(travel, TLW_ZERO3)),
-                       tlw_add(tlw_add(center, extent), tlw_upper(travel, TLW_ZERO3))};
+        tlw_vec3 center = tlw_offsets(tlw_records_at(&origin, at_origin.lane),
+                                      tlw_records_at(world->places.items, bodies.index.lane));
+        tlw_vec3 arm = tlw_from_basis(basis, tlw_imaginary(middle));
+        boxes needs =
+            within_reach(center, tlw_add(tlw_extent(basis, tlw_imaginary(half)), tlw_uniform(swing)), arm, reach);
+        tlw_vec3 rim = tlw_add_scaled(tlw_uniform(radius + TL_CONTACT_MARGIN / 2), tlw_magnitudes(tlw_add(center, arm)),
+                                      tlw_splat(TL_BOX_ROUNDING));
+        needs = (boxes){tlw_add(tlw_sub(needs.low, rim), tlw_lower(travel, TLW_ZERO3)),
+                        tlw_add(tlw_add(needs.high, rim), tlw_upper(travel, TLW_ZERO3))};
         boxes has = {tlw_imaginary(tlw_gather_field(world->bounds, bodies.index, low)),
                      tlw_imaginary(tlw_gather_field(world->bounds, bodies.index, high))};
         list_escapes(worker, &bodies, &needs, outgrown(has, needs, reach + radius, travel), ~sane);

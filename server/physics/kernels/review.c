@@ -1,13 +1,22 @@
 #include "collide/approach.h"
 #include "kernels/relative.h"
 
+TL_INLINE void look_ahead(const tl_world *world, const uint32_t *list, uint32_t remaining)
+{
+    for (uint32_t i = 3 * TL_LANES; i < 4 * TL_LANES && i < remaining; i++)
+        __builtin_prefetch(&world->pairs.items[list[i]]);
+    for (uint32_t i = TL_LANES; i < 2 * TL_LANES && i < remaining; i++) {
+        __builtin_prefetch(&world->places.items[world->pairs.items[list[i]].a]);
+        __builtin_prefetch(&world->places.items[world->pairs.items[list[i]].b]);
+    }
+}
+
 uint32_t TL_KERNEL(review)(const tl_world *world, const uint32_t *list, uint32_t count, uint32_t *stale)
 {
     uint32_t stale_count = 0;
     for (uint32_t first = 0; first < count; first += TL_LANES) {
         tlw_indices index = tlw_take(list + first, count - first);
-        for (uint32_t i = first + 2 * TL_LANES; i < first + 3 * TL_LANES && i < count; i++)
-            __builtin_prefetch(&world->pairs.items[list[i]]);
+        look_ahead(world, list + first, count - first);
         tlw_pairs pairs;
         tlw_load_pairs(&pairs, world, &index);
         tlw_float moved = tlw_length(pairs.moved.linear) + tlw_length(pairs.moved.angular) * pairs.reach;

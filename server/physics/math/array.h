@@ -1,4 +1,5 @@
-/* Growable arrays. They never shrink, so a steady step allocates nothing. */
+/* Growable arrays. They never shrink, so a steady step allocates nothing. All but the shortest start on a cache line.
+ */
 #ifndef TL_MATH_ARRAY_H
 #define TL_MATH_ARRAY_H
 
@@ -19,6 +20,9 @@ typedef TL_ARRAY(uint32_t) tl_indices;
 
 /* Zeroed and aligned to a cache line. Release it with free. */
 void *tl_allocate_aligned(size_t bytes);
+/* Zeroed, for what each body has, where aligning would waste much. */
+void *tl_allocate_small(size_t bytes);
+
 void *tl_array_grow(void *items, size_t item_size, uint32_t count, uint32_t *capacity, size_t wanted);
 
 #define tl_array_reserve(array, wanted)                                                                  \

@@ -41,7 +41,7 @@ static tl_body_bounds attach_shapes(tl_body *body, const tl_body_def *def)
     body->shape_count = def->shape_count;
     if (def->shape_count == 0)
         return (tl_body_bounds){0};
-    body->shapes = tl_allocate_aligned(def->shape_count * sizeof *body->shapes);
+    body->shapes = tl_allocate_small(def->shape_count * sizeof *body->shapes);
     body->thickness = INFINITY;
     tl_body_bounds bounds = {0};
     for (uint32_t i = 0; i < def->shape_count; i++) {

@@ -83,6 +83,7 @@ static void free_worker(tl_worker *worker)
     tl_array_free(&worker->strays);
     tl_array_free(&worker->overloaded);
     tl_array_free(&worker->found);
+    tl_array_free(&worker->parted);
     tl_array_free(&worker->candidates);
     tl_array_free(&worker->births);
     tl_array_free(&worker->bereft);

@@ -23,6 +23,7 @@ typedef struct tl_worker {
     tl_indices strays;     /* Bodies that the solver took far off their predicted path. */
     tl_indices overloaded; /* Joints to break. */
     tl_indices found;
+    tl_indices parted;           /* Pairs to destroy. */
     tl_keyed_array candidates;   /* Pairs to create. */
     TL_ARRAY(tl_contact) births; /* Contacts to create. */
     tl_indices bereft;           /* Pairs with contacts to destroy. */

@@ -75,8 +75,19 @@ void tl_model_report_event(const tl_model *model, const tl_event *event, Tl__Eve
 /* For the loading of a scene: fills in the heights of a shape whose heightfield has an expression, in the pool. */
 bool tl_sample_heightfield(const Tl__Scene *scene, Tl__Shape *shape, tl_pool *pool, tl_error *error);
 
-/* Fills in the bodies, joints and mechanisms, in the pool. The names last until the next step. */
-void tl_model_report_state(const tl_model *model, tl_pool *pool, Tl__State *state);
+/* Fill in those lists of a state line. */
+void tl_model_report_bodies_and_joints(const tl_model *model, tl_pool *pool, Tl__State *state);
+void tl_model_report_mechanisms(const tl_model *model, tl_pool *pool, Tl__State *state);
+
+/* A zeroed one is before the first of each. */
+typedef struct tl_report_cursor {
+    const struct tl_model_body *body;
+    const struct tl_model_joint *joint;
+} tl_report_cursor;
+
+/* The same one at a time, and NULL after the last. */
+Tl__BodyState *tl_model_report_next_body(const tl_model *model, tl_report_cursor *at, tl_pool *pool);
+Tl__JointState *tl_model_report_next_joint(const tl_model *model, tl_report_cursor *at, tl_pool *pool);
 
 /* Leaves the answer's tick to the caller. */
 Tl__Answer *tl_model_query(tl_model *model, const Tl__Query *query, tl_pool *pool, tl_error *error);

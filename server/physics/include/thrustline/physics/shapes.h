@@ -27,6 +27,9 @@ tl_status tl_mesh_create(const tl_vec3 *vertices, uint32_t vertex_count, const u
 tl_status tl_heightfield_create(const float *heights, uint32_t columns, uint32_t rows, float spacing,
                                 tl_geometry **heightfield);
 
+/* Takes one more share, and returns its argument. */
+tl_geometry *tl_geometry_share(tl_geometry *geometry);
+
 /* Gives up the caller's share. Bodies hold their own. NULL is fine. */
 void tl_geometry_release(tl_geometry *geometry);
 
