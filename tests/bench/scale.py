@@ -1,39 +1,31 @@
 #!/usr/bin/env python3
-"""`scale.py THRUSTLINED` measures how loading, memory and the step grow with a scene, and an idle server's cost."""
+"""Measures how the step, loading and memory grow with a scene, and what sleepers and an idle server cost."""
 
-import json
 import subprocess
-import sys
-import tempfile
 import time
 from pathlib import Path
 
-from scenes import SCENES
+from runs import SERVER, bench
 
 
-def write(folder, name, scale):
-    path = Path(folder) / f"{name}-{scale}.json"
-    path.write_text(json.dumps(SCENES[name](scale)))
-    return path
+def best(name, scale, *options, runs=3):
+    return min((bench(name, *options, scale=scale) for _ in range(runs)), key=lambda report: report["step"]["cpu_ms"])
 
 
-def bench(program, scene, *options):
-    return json.loads(subprocess.check_output([program, "bench", scene, "--json", *options]))
+def growth():
+    print("| Scene | Bodies | Step | Loading | KB for each added body |\n|---|---|---|---|---|")
+    for name in ("stacks", "ropes", "flock", "heap"):
+        for scale in (0.1, 1):
+            small, large = (best(name, size, "--ticks", 200, runs=3 if size < 10 else 1) for size in (scale, 10 * scale))
+            few, many = (report["workload"]["bodies"] for report in (small, large))
+            each = (large["peak_memory_bytes"] - small["peak_memory_bytes"]) / (many - few) / 1024
+            print(f"| `{name}` | {few:,} to {many:,} | {large['step']['cpu_ms'] / small['step']['cpu_ms']:.1f} times "
+                  f"| {large['load_ms'] / small['load_ms']:.1f} times | {each:.1f} |", flush=True)
 
 
-def growth(program, folder):
-    print("scene     bodies        load ms      bytes for each added body")
-    for name in ("stacks", "heap", "flock", "ropes"):
-        small, large = (bench(program, write(folder, name, scale), "--ticks", "5") for scale in (1, 10))
-        few, many = (report["workload"]["bodies"] for report in (small, large))
-        each = (large["peak_memory_bytes"] - small["peak_memory_bytes"]) / (many - few)
-        print(f"{name:8}{few:6} {many:6}  {small['load_ms']:5.0f} {large['load_ms']:6.0f}  {each:6.0f}", flush=True)
-
-
-def sleepers(program, folder):
-    few, many = (bench(program, write(folder, "sleepers", scale), "--warmup", "45", "--ticks", "200")["step"]["cpu_ms"]
-                 for scale in (0.001, 1))
-    print(f"a step takes {few:.3f} ms beside 100 sleepers, and {many:.3f} ms beside 100,000", flush=True)
+def sleepers():
+    few, many = (best("sleepers", scale, "--warmup", 45, "--ticks", 300)["step"]["cpu_ms"] for scale in (0.001, 1))
+    print(f"A step takes {few:.2f} ms beside 100 sleepers, and {many:.2f} ms beside 100,000.", flush=True)
 
 
 def usage(pid):
@@ -42,8 +34,8 @@ def usage(pid):
     return sum(int(row[0]) for row in rows), sum(int(row[2]) for row in rows)
 
 
-def idle(program, seconds=2):
-    command = [program, "serve", "pendulum", "--threads", "2", "--listen", "127.0.0.1:0"]
+def idle(seconds=2):
+    command = [SERVER, "serve", "pendulum", "--threads", "2", "--listen", "127.0.0.1:0"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
         try:
             server.stdout.readline()
@@ -52,13 +44,10 @@ def idle(program, seconds=2):
             spent, wakes = ((now - then) / seconds for now, then in zip(usage(server.pid), before))
         finally:
             server.terminate()
-    print(f"serving `pendulum` takes {spent / 1e7:.2f}% of a core, and {wakes:.0f} wake-ups a second", flush=True)
+    print(f"Serving `pendulum` takes {spent / 1e7:.2f}% of a core, and {wakes:.0f} wake-ups a second.", flush=True)
 
 
 if __name__ == "__main__":
-    if len(sys.argv) != 2:
-        sys.exit("usage: scale.py THRUSTLINED")
-    idle(sys.argv[1])
-    with tempfile.TemporaryDirectory() as scratch:
-        growth(sys.argv[1], scratch)
-        sleepers(sys.argv[1], scratch)
+    idle()
+    sleepers()
+    growth()

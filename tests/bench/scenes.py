@@ -158,7 +158,30 @@ def sleepers(scale):
     return scene
 
 
-SCENES = {scene.__name__: scene for scene in (stacks, heap, mixer, rocks, rally, rubble, ropes, flock, sleepers)}
+def dust(scale):
+    """10,000 free bodies in gravity"""
+    return {"bodies": [{"position": [x, 0, z], "shapes": [ball(0.1)]} for x, z in grid(round(10000 * scale), 4)[0]]}
+
+
+def field(scale):
+    """The same in the potential of an expression"""
+    return {**dust(scale), "gravity": [0, 0, 0], "potentials": [{"expression": "9.81 * y + 0.001 * sin(x) * cos(z)"}]}
+
+
+def pendulums(scale):
+    """1,000 double pendulums, as mechanisms"""
+    bodies, mechanisms = [], []
+    for n, (x, z) in enumerate(grid(round(1000 * scale), 5)[0]):
+        bodies += [{"name": f"{part}{n}", "shapes": [ball(0.1)]} for part in ("upper", "lower")]
+        mechanisms.append({
+            "coordinates": [{"name": "a", "value": 1.6 + n % 1000 / 2000}, {"name": "b", "value": 2}],
+            "bodies": [{"body": f"upper{n}", "position": [f"{x} + sin(a)", "-cos(a)", str(z)]},
+                       {"body": f"lower{n}", "position": [f"{x} + sin(a) + sin(b)", "-cos(a) - cos(b)", str(z)]}]})
+    return {"bodies": bodies, "mechanisms": mechanisms}
+
+
+SCENES = {scene.__name__: scene
+          for scene in (stacks, heap, mixer, rocks, rally, rubble, ropes, flock, sleepers, dust, field, pendulums)}
 
 if __name__ == "__main__":
     if len(sys.argv) not in (2, 3) or sys.argv[1] not in SCENES:

@@ -26,7 +26,10 @@ void tl_collide_at(const tl_course *way, float time, float margin, tl_triangle_c
     if (way->triangle) {
         collide_triangle_at(way, &at, time, margin, contact);
     } else {
-        tl_collide_placed(way->a, at.a, way->b, at.b, margin, manifold);
+        if (way->a->kind == TL_SHAPE_HULL && tl_length_squared(way->normal) > 0)
+            tl_collide_hull_again(way->a, at.a, way->b, at.b, way->normal, margin, manifold);
+        else
+            tl_collide_placed(way->a, at.a, way->b, at.b, margin, manifold);
         contact->axis = manifold->normal;
         contact->doubtful = false;
     }
@@ -87,9 +90,10 @@ bool tl_follow(const tl_course *way, const tl_triangle_contact *start, tl_touch 
     return true;
 }
 
-void tl_approach_shapes(const tl_approach *approach, const tl_shape *a, const tl_shape *b, tl_meeting *meeting)
+void tl_approach_shapes(const tl_approach *approach, const tl_shape *a, const tl_shape *b, tl_vec3 last_normal,
+                        tl_meeting *meeting)
 {
-    tl_course way = {approach, a, b, .reach_a = a->reach};
+    tl_course way = {approach, a, b, .reach_a = a->reach, .normal = last_normal};
     if (tl_shape_is_surface(a)) {
         tl_meet_surface(&way, meeting);
         return;
@@ -97,6 +101,7 @@ void tl_approach_shapes(const tl_approach *approach, const tl_shape *a, const tl
     tl_triangle_contact start;
     tl_collide_at(&way, 0, approach->margin, &start);
     meeting->gap = start.manifold.gap;
+    way.normal = start.axis;
     meeting->swept = tl_follow(&way, &start, meeting->touches);
     meeting->count = meeting->touches->manifold.count > 0;
 }

@@ -33,8 +33,9 @@ typedef struct tl_meeting {
 } tl_meeting;
 
 /* A fast pair is followed along its path. It gets the contact of the moment when it meets, and none if it misses.
- * Only A may be a surface. */
-void tl_approach_shapes(const tl_approach *approach, const tl_shape *a, const tl_shape *b, tl_meeting *meeting);
+ * Only A may be a surface. The normal of their last contact, or zero, speeds the search. */
+void tl_approach_shapes(const tl_approach *approach, const tl_shape *a, const tl_shape *b, tl_vec3 last_normal,
+                        tl_meeting *meeting);
 
 /* Whether the shapes overlap at the start, or at any time along the way. */
 bool tl_shapes_overlap(const tl_approach *approach, const tl_shape *a, const tl_shape *b);

@@ -6,6 +6,9 @@ enum { MAX_CORNERS = 2 * TL_MAX_HULL_CORNERS };
 /* What is this close to a face or an edge is about to lie along it, and one point would let it rock. */
 #define ALIGNED_COSINE 0.999F
 
+#define LIFT (8 * TL_SLOP)
+#define STEADY_COSINE 0.99F
+
 typedef struct polygon {
     uint32_t count;
     tl_vec3 corners[MAX_CORNERS];
@@ -162,6 +165,35 @@ void tl_convex_manifold(const tl_convex *a, const tl_convex *b, const tl_parting
         }
     }
     include_closest(parting, manifold);
+}
+
+/* Things at rest on each other overlap a little, and a way out costs far more to find than a distance. So B is lifted
+ * clear, which changes nothing but the gap while the same parts stay closest. */
+static bool part_by_lifting(const tl_convex *a, tl_convex *b, tl_vec3 normal, tl_parting *parting)
+{
+    b->position = tl_scale(normal, LIFT);
+    bool apart = tl_find_distance_from(a, b, normal, INFINITY, parting);
+    b->position = (tl_vec3){0};
+    if (!apart)
+        return false;
+    float cosine = tl_dot(parting->axis, normal);
+    parting->gap -= LIFT * cosine;
+    parting->on_b = tl_add_scaled(parting->on_b, normal, -LIFT);
+    return cosine > STEADY_COSINE;
+}
+
+void tl_collide_hull_again(const tl_shape *a, tl_pose pose_a, const tl_shape *b, tl_pose pose_b, tl_vec3 normal,
+                           float margin, tl_manifold *manifold)
+{
+    tl_convex convex_a;
+    tl_convex convex_b;
+    tl_convex_of_shape(&convex_a, a, (tl_pose){tl_sub(pose_a.position, pose_b.position), pose_a.rotation});
+    tl_convex_of_shape(&convex_b, b, (tl_pose){.rotation = pose_b.rotation});
+    tl_parting parting;
+    if (!(b->radius == 0 && margin >= 0 && part_by_lifting(&convex_a, &convex_b, normal, &parting)) &&
+        !tl_find_distance_from(&convex_a, &convex_b, normal, margin < 0 ? INFINITY : margin, &parting))
+        parting = tl_find_way_out(&convex_a, &convex_b);
+    tl_convex_manifold(&convex_a, &convex_b, &parting, margin, manifold);
 }
 
 void tl_collide_hull(const tl_shape *a, const tl_shape *b, tl_pose pose, float margin, tl_manifold *manifold)

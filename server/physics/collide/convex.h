@@ -50,6 +50,9 @@ typedef struct tl_parting {
 /* False if the cores touch. Once the gap is known to exceed `enough`, the result may be only a lower bound. */
 bool tl_find_distance(const tl_convex *a, const tl_convex *b, float enough, tl_parting *parting);
 
+/* The same, starting from a guess at the axis. */
+bool tl_find_distance_from(const tl_convex *a, const tl_convex *b, tl_vec3 guess, float enough, tl_parting *parting);
+
 /* For cores that touch. One of the two must be a box or a hull. */
 tl_parting tl_find_way_out(const tl_convex *a, const tl_convex *b);
 

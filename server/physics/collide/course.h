@@ -10,6 +10,7 @@ typedef struct tl_course {
     const tl_approach *approach;
     const tl_shape *a, *b;
     float reach_a;
+    tl_vec3 normal; /* Of their last contact, or zero. */
     const tl_triangle *triangle;
     /* With a triangle: B as the step starts, as tl_collide_triangle takes it. */
     tl_vec3 origin;

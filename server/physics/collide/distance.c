@@ -44,7 +44,7 @@ static void try_edge(const simplex *all, uint32_t other, nearest *best)
 }
 
 /* False if the origin is not over the face. */
-static bool try_face(const simplex *all, uint32_t second, uint32_t third, nearest *best)
+TL_INLINE bool try_face(const simplex *all, uint32_t second, uint32_t third, nearest *best)
 {
     uint32_t last = all->count - 1;
     tl_point from = all->vertices[last].at;
@@ -106,7 +106,7 @@ static tl_vec3 shrink(simplex *all, const nearest *best)
     return tl_narrow(on_b);
 }
 
-static vertex nearest_corners(const tl_convex *a, const tl_convex *b, tl_vec3 axis)
+TL_INLINE vertex nearest_corners(const tl_convex *a, const tl_convex *b, tl_vec3 axis)
 {
     uint32_t of_a = tl_convex_support(a, axis);
     uint32_t of_b = tl_convex_support(b, tl_negate(axis));
@@ -116,8 +116,13 @@ static vertex nearest_corners(const tl_convex *a, const tl_convex *b, tl_vec3 ax
 
 bool tl_find_distance(const tl_convex *a, const tl_convex *b, float enough, tl_parting *parting)
 {
+    return tl_find_distance_from(a, b, tl_sub(b->position, a->position), enough, parting);
+}
+
+bool tl_find_distance_from(const tl_convex *a, const tl_convex *b, tl_vec3 guess, float enough, tl_parting *parting)
+{
     simplex all;
-    all.vertices[0] = nearest_corners(a, b, tl_sub(b->position, a->position));
+    all.vertices[0] = nearest_corners(a, b, guess);
     all.count = 1;
     tl_point at = all.vertices[0].at;
     tl_vec3 on_b = all.vertices[0].on_b;

@@ -29,6 +29,10 @@ void tl_collide(const tl_shape *a, const tl_shape *b, tl_pose pose, float margin
 void tl_collide_placed(const tl_shape *a, tl_pose pose_a, const tl_shape *b, tl_pose pose_b, float margin,
                        tl_manifold *manifold);
 
+/* The same for a hull A and a B that is no flatter, when `normal` was theirs a moment ago. */
+void tl_collide_hull_again(const tl_shape *a, tl_pose pose_a, const tl_shape *b, tl_pose pose_b, tl_vec3 normal,
+                           float margin, tl_manifold *manifold);
+
 /* Gives the manifold, whose normal is set, those of the candidates that span the largest area. It keeps the deepest. */
 void tl_manifold_reduce(tl_manifold *manifold, const tl_manifold_point *candidates, uint32_t count);
 

@@ -100,6 +100,14 @@ static void record(tl_world *world, tl_worker *worker, uint32_t index, uint32_t 
     move_points(contact, &touch->manifold);
 }
 
+TL_INLINE tl_vec3 last_normal(const tl_world *world, const tl_pair *pair, uint32_t shapes)
+{
+    tl_each_contact (contact, world, pair)
+        if (contact->shapes == shapes)
+            return contact->normal;
+    return (tl_vec3){0};
+}
+
 /* A cheap bound on the gap to a ball, which spares bodies of many shapes most of their exact tests. */
 static float rough_gap(const tl_shape *a, tl_vec3 center, float radius)
 {
@@ -127,7 +135,8 @@ static float examine_shapes(tl_world *world, tl_worker *worker, uint32_t index, 
             float gap = compound ? rough_gap(&a->shapes[of_a], center, radius) : 0;
             if (gap <= approach->margin) {
                 tl_meeting meeting;
-                tl_approach_shapes(approach, &a->shapes[of_a], shape_b, &meeting);
+                tl_approach_shapes(approach, &a->shapes[of_a], shape_b,
+                                   last_normal(world, &world->pairs.items[index], of_a << 16 | of_b), &meeting);
                 gap = meeting.gap;
                 swept |= meeting.swept;
                 for (uint32_t i = 0; i < meeting.count; i++)

@@ -1,22 +1,9 @@
 /* Passes over joints. Unlike a contact's, a joint's rows are built again after every drift. */
-#include "kernels/joint_rows.h"
-#include "world/joints.h"
-
-/* As rows.h says. A joint heals faster than a contact, which keeps a whipping chain together. */
-#define LEAK 0.1F
-#define CORRECTION 0.14F
+#include "kernels/joint_records.h"
+#include "kernels/joint_yielding.h"
 
 /* The damping of a ringing link, over its pull, its arm and the step. */
 #define BRAKING 0.15F
-
-/* A joint that has been pulled apart closes no faster than this (m/s or rad/s). */
-#define MOST_PULL_SPEED 4.0F
-
-typedef struct bundle_at {
-    tlw_joints *joints;
-    const tl_batch_item *items;
-    uint32_t remaining;
-} bundle_at;
 
 size_t TL_KERNEL(joint_bundle_size)(uint32_t type)
 {
@@ -62,98 +49,6 @@ TL_INLINE tlw_float row_speed(const tlw_joints *joints, tl_layout layout, int i,
     if (i < layout.pins)
         return turning + tlw_component(tlw_sub(couple->b.linear, couple->a.linear), i);
     return tl_row_pushes(layout, i) ? turning + tlw_parting(joints->rows[i].direction, couple) : turning;
-}
-
-/* A row for a spring or a limit. One copy of their code serves all types. */
-typedef struct lone_row {
-    tlw_joint_row *row;
-    tlw_vec3 push; /* Zero if it only turns. */
-    tlw_float yield, speed;
-} lone_row;
-
-TL_INLINE lone_row lone_row_at(tlw_joints *joints, int i, bool pushes, const tlw_couple *couple)
-{
-    tlw_joint_row *row = &joints->rows[i];
-    tlw_vec3 push = pushes ? row->direction : TLW_ZERO3;
-    return (lone_row){row, push,
-                      tlw_angular_yield(&row->levers, &row->levers) + tlw_linear_yield(&joints->ends, push, push),
-                      tlw_turning(&row->levers, couple) + tlw_parting(push, couple)};
-}
-
-TL_INLINE void change_row(const tlw_joints *joints, const lone_row *lone, tlw_float change, tlw_couple *couple)
-{
-    tlw_apply_push(&joints->ends, tlw_scale(lone->push, change), couple);
-    tlw_apply_turn(&lone->row->levers, change, couple);
-    lone->row->impulse += change;
-}
-
-/* The springs give a substep's impulse, or half of one at the step's two ends. A soft spring is explicit, which keeps
- * its energy. As it becomes too stiff for the substep, it is made implicit. */
-TL_OUTLINE void solve_springs(const tl_batch *batch, tlw_joints *joints, tl_layout layout, bool last,
-                              tlw_couple *couple)
-{
-    float substep = batch->span;
-    float span = last || batch->substep == 0 ? substep / 2 : substep;
-    for (int i = layout.rigid; i < layout.springs_end; i++) {
-        lone_row lone = lone_row_at(joints, i, tl_row_pushes(layout, i), couple);
-        tlw_float implicit = tlw_min(joints->stiffness * lone.yield * (substep * substep), tlw_splat(1));
-        tlw_float damping = joints->damping + joints->stiffness * implicit * implicit * substep;
-        tlw_float stretch = layout.kind == TL_JOINT_BALL ? lone.row->value : lone.row->value - joints->rest;
-        tlw_float guessed = last ? lone.row->initial : lone.row->impulse;
-        tlw_float force = joints->stiffness * stretch + damping * lone.speed;
-        change_row(joints, &lone, -(guessed + span * force) / (1.0F + span * damping * lone.yield), couple);
-    }
-}
-
-/* Gives the row the yield and the speed that it will have once the block has answered. A door then meets its stop with
- * its inertia about the hinge, and does not rebound. */
-TL_INLINE void see_through_block(const tlw_joints *joints, tl_layout layout, const tlw_couple *couple, lone_row *lone)
-{
-    tlw_float couplings[TL_MAX_RIGID_ROWS];
-    tlw_float speeds[TL_MAX_RIGID_ROWS];
-    tlw_float least = 1e-5F * lone->yield;
-    for (int i = 0; i < layout.rigid; i++) {
-        const tlw_joint_row *row = &joints->rows[i];
-        tlw_vec3 push = i < layout.pushes ? row->direction : TLW_ZERO3;
-        couplings[i] =
-            tlw_angular_yield(&row->levers, &lone->row->levers) + tlw_linear_yield(&joints->ends, push, lone->push);
-        speeds[i] = tlw_turning(&row->levers, couple) + tlw_parting(push, couple);
-        for (int k = 0; k < i; k++) {
-            couplings[i] -= joints->factor[tl_entry(i, k)] * couplings[k];
-            speeds[i] -= joints->factor[tl_entry(i, k)] * speeds[k];
-        }
-        tlw_float share = couplings[i] * joints->factor[tl_entry(i, i)];
-        lone->yield -= share * couplings[i];
-        lone->speed -= share * speeds[i];
-    }
-    lone->yield = tlw_max(lone->yield, least);
-}
-
-/* The speed at which a row may close a gap to its limit. Past the limit, it must come back. */
-TL_INLINE tlw_float allowance(tlw_float gap, float rate, float correction)
-{
-    return tlw_pick(gap > 0, gap * rate, tlw_max(gap * (correction * rate), tlw_splat(-MOST_PULL_SPEED)));
-}
-
-TL_OUTLINE void solve_limits(const tl_batch *batch, tlw_joints *joints, tl_layout layout, bool correcting,
-                             tlw_couple *couple)
-{
-    float rate = 1 / batch->span;
-    float correction = correcting ? CORRECTION : 0;
-    for (int i = layout.springs_end; i < layout.count; i++) {
-        lone_row lone = lone_row_at(joints, i, tl_row_pushes(layout, i), couple);
-        see_through_block(joints, layout, couple, &lone);
-        const tlw_joint_row *row = lone.row;
-        bool is_cone = layout.kind == TL_JOINT_BALL && i == layout.count - 1;
-        tlw_float below = row->value - (is_cone ? tlw_splat(-TL_NO_LIMIT) : joints->lower);
-        tlw_float above = (is_cone ? joints->cone : joints->upper) - row->value;
-        tlw_float mass = tlw_reciprocal(lone.yield);
-        tlw_float leak = tlw_when(tlw_min(below, above) <= 0, tlw_splat(correcting ? tl_leak(batch, LEAK) : 0));
-        tlw_float unbounded = row->impulse - row->impulse * leak - mass * lone.speed;
-        tlw_float impulse = tlw_max(unbounded - mass * allowance(below, rate, correction), TLW_ZERO) +
-                            tlw_min(unbounded + mass * allowance(above, rate, correction), TLW_ZERO);
-        change_row(joints, &lone, tlw_when(mass > 0, impulse) - row->impulse, couple);
-    }
 }
 
 /* Cancels `speeds` in the rigid rows, all at once. */
@@ -254,17 +149,17 @@ TL_INLINE void correct(const tl_batch *batch, tlw_joints *joints, tl_layout layo
         brake_ringing(batch, joints, &couple);
     float substep = batch->span;
     if (layout.count > layout.rigid) {
-        solve_springs(batch, joints, layout, false, &couple);
-        solve_limits(batch, joints, layout, true, &couple);
+        tlw_solve_springs(batch, joints, layout, false, &couple);
+        tlw_solve_limits(batch, joints, layout, true, &couple);
     }
 
     tlw_float speeds[TL_MAX_RIGID_ROWS];
-    tlw_float most = tlw_splat(MOST_PULL_SPEED);
+    tlw_float most = tlw_splat(TL_MOST_PULL_SPEED);
     tl_each_row (i, 0, layout.rigid)
         speeds[i] = row_speed(joints, layout, i, &couple) +
-                    tlw_clamp(joints->rows[i].value * (CORRECTION / substep), -most, most);
+                    tlw_clamp(joints->rows[i].value * (TL_JOINT_CORRECTION / substep), -most, most);
     add_curvature(joints, layout, &couple, substep, speeds);
-    solve_block(joints, layout, speeds, tl_leak(batch, LEAK), &couple);
+    solve_block(joints, layout, speeds, tl_leak(batch, TL_JOINT_LEAK), &couple);
     tlw_store_couple(batch, &joints->ends, &couple);
 }
 
@@ -301,9 +196,9 @@ TL_INLINE void relax(const tl_batch *batch, tlw_joints *joints, tl_layout layout
     if (last)
         top_up(joints, layout, &couple);
     if (last && layout.count > layout.rigid)
-        solve_springs(batch, joints, layout, true, &couple);
+        tlw_solve_springs(batch, joints, layout, true, &couple);
     if (!bouncing && layout.count > layout.rigid)
-        solve_limits(batch, joints, layout, false, &couple);
+        tlw_solve_limits(batch, joints, layout, false, &couple);
 
     tlw_float speeds[TL_MAX_RIGID_ROWS];
     tl_each_row (i, 0, layout.rigid)
@@ -314,55 +209,11 @@ TL_INLINE void relax(const tl_batch *batch, tlw_joints *joints, tl_layout layout
         tally(joints, layout, wrench_of(joints, layout, false).push, 1);
 }
 
-static void load(const tl_world *world, const tl_batch *batch, bundle_at at, tlw_float *forces)
-{
-    tlw_joints *joints = at.joints;
-    tlw_quat items = tlw_load_items(at.items, at.remaining);
-    tlw_indices index = tlw_as_indices(items.z);
-    joints->ends.a = tlw_as_indices(items.x);
-    joints->ends.b = tlw_as_indices(items.y);
-    tlw_response a = tlw_load_response(batch, &joints->ends.a);
-    tlw_response b = tlw_load_response(batch, &joints->ends.b);
-    joints->ends.inverse_mass_a = a.inverse_mass;
-    joints->ends.inverse_mass_b = b.inverse_mass;
-    joints->angular_a = a.angular;
-    joints->angular_b = b.angular;
-
-    tl_joint_ends ends[TL_LANES];
-    for (uint32_t lane = 0; lane < TL_LANES; lane++)
-        ends[lane] = tl_joint_ends_of(world, &world->joints.items[index.lane[lane]]);
-    tlw_indices in_order = tlw_count_from(0);
-    tlw_records places = tlw_records_at(ends, in_order.lane);
-    tlw_quat rotation_a = tlw_gather(places, offsetof(tl_joint_ends, rotation_a));
-    tlw_quat rotation_b = tlw_gather(places, offsetof(tl_joint_ends, rotation_b));
-    tlw_quat arm_a = tlw_gather_field(world->joints, index, arm_a);
-    tlw_quat arm_b = tlw_gather_field(world->joints, index, arm_b);
-    tlw_joint_pose *start = &joints->start;
-    start->arm_a = tlw_rotate(rotation_a, tlw_imaginary(arm_a));
-    start->arm_b = tlw_rotate(rotation_b, tlw_imaginary(arm_b));
-    start->gap = tlw_add(tlw_gather3(places, offsetof(tl_joint_ends, offset)), tlw_sub(start->arm_b, start->arm_a));
-    start->frame_a = tlw_compose(rotation_a, tlw_gather_field(world->joints, index, frame_a));
-    start->frame_b = tlw_compose(rotation_b, tlw_gather_field(world->joints, index, frame_b));
-
-    tlw_quat spring = tlw_gather_field(world->joints, index, stiffness);
-    joints->lower = arm_a.w;
-    joints->upper = arm_b.w;
-    joints->stiffness = spring.x;
-    joints->damping = spring.y;
-    joints->rest = spring.z;
-    joints->cone = spring.w;
-    joints->angle = tlw_gather_field(world->joints, index, memory.force).w;
-    joints->push = joints->twist = TLW_ZERO3;
-    tlw_quat halves[] = {tlw_gather_field(world->joints, index, memory.forces[0]),
-                         tlw_gather_field(world->joints, index, memory.forces[4])};
-    __builtin_memcpy(forces, halves, sizeof halves);
-}
-
-TL_INLINE void prepare(const tl_world *world, const tl_batch *batch, bundle_at at, tl_layout layout)
+TL_INLINE void prepare(const tl_world *world, const tl_batch *batch, tlw_joints_at at, tl_layout layout)
 {
     tlw_joints *joints = at.joints;
     tlw_float forces[TL_MAX_JOINT_ROWS];
-    load(world, batch, at, forces);
+    tlw_load_joints(world, batch, at, forces);
     tlw_joint_pose start = joints->start;
     tlw_set_rows(joints, layout, &start);
     tl_each_row (i, 0, layout.count)
@@ -373,42 +224,13 @@ TL_INLINE void prepare(const tl_world *world, const tl_batch *batch, bundle_at a
     tlw_store_couple(batch, &joints->ends, &couple);
 }
 
-/* The last pass's impulses stand for a substep and a half. */
-static void store(tl_world *world, tl_worker *worker, const tl_batch *batch, bundle_at at, int rows)
-{
-    const tlw_joints *joints = at.joints;
-    tlw_indices index = tlw_as_indices(tlw_load_items(at.items, at.remaining).z);
-    tlw_float forces[TL_MAX_JOINT_ROWS] = {0};
-    for (int i = 0; i < rows; i++)
-        forces[i] = joints->rows[i].impulse * (1 / (1.5F * batch->span));
-    tlw_scatter_field(world->joints, index, memory.forces[0],
-                      tlw_plain_zeros((tlw_quat){forces[0], forces[1], forces[2], forces[3]}));
-    tlw_scatter_field(world->joints, index, memory.forces[4],
-                      tlw_plain_zeros((tlw_quat){forces[4], forces[5], forces[6], forces[7]}));
-
-    tlw_vec3 force = tlw_scale(joints->push, tlw_splat(1 / world->dt));
-    tlw_vec3 torque = tlw_scale(joints->twist, tlw_splat(1 / world->dt));
-    tlw_float pull = tlw_length(force);
-    tlw_float twist = tlw_length(torque);
-    tlw_vec3 yield = tlw_add(joints->ends.inverse_mass_a, joints->ends.inverse_mass_b);
-    tlw_float load = pull * tlw_max(yield.x, tlw_max(yield.y, yield.z));
-    tlw_scatter_field(world->joints, index, memory.force, tlw_plain_zeros(tlw_quaternion(force, joints->angle)));
-    tlw_scatter_field(world->joints, index, memory.torque, tlw_plain_zeros(tlw_quaternion(torque, load)));
-    for (uint32_t lane = 0; lane < tlw_live(at.remaining); lane++) {
-        const tl_joint *joint = &world->joints.items[index.lane[lane]];
-        world->links.items[joint->link].load = joint->memory.load;
-        if (!(pull[lane] <= joint->def.break_force && twist[lane] <= joint->def.break_torque))
-            tl_indices_add(&worker->overloaded, index.lane[lane]);
-    }
-}
-
 TL_INLINE void run_stage(tl_world *world, tl_worker *worker, const tl_batch *batch, tl_constraint_stage stage,
                          const tl_chunk *chunk, uint32_t type)
 {
     tl_layout layout = tl_layout_of(type);
     for (uint32_t first = 0; first < chunk->count; first += TL_LANES) {
         char *memory = batch->memory.items + chunk->offset + first / TL_LANES * TL_KERNEL(joint_bundle_size)(type);
-        bundle_at at = {(tlw_joints *)memory, batch->items.items + chunk->first + first, chunk->count - first};
+        tlw_joints_at at = {(tlw_joints *)memory, batch->items.items + chunk->first + first, chunk->count - first};
         if (stage == TL_PREPARE)
             prepare(world, batch, at, layout);
         else if (stage == TL_CORRECT)
@@ -416,7 +238,7 @@ TL_INLINE void run_stage(tl_world *world, tl_worker *worker, const tl_batch *bat
         else if (stage != TL_AIM_BOUNCES)
             relax(batch, at.joints, layout, stage != TL_RELAX);
         if (stage == TL_RELAX && batch->closing && tl_tops_up_after_drift(batch))
-            store(world, worker, batch, at, layout.count);
+            tlw_store_joints(world, worker, batch, at, layout.count);
     }
 }
 

@@ -7,6 +7,13 @@
 
 #include "kernels/rows.h"
 
+/* As rows.h says. A joint heals faster than a contact, which keeps a whipping chain together. */
+#define TL_JOINT_LEAK 0.1F
+#define TL_JOINT_CORRECTION 0.14F
+
+/* A joint that has been pulled apart closes no faster than this (m/s or rad/s). */
+#define TL_MOST_PULL_SPEED 4.0F
+
 #define TL_MAX_RIGID_ROWS 6
 #define tl_each_row(i, first, end) _Pragma("GCC unroll 8") for (int(i) = (first); (i) < (end); (i)++)
 

@@ -90,7 +90,7 @@ static void test_least_separation_of_a_shape_at_rest_is_its_distance(void **unus
         for (int i = 0; i < TRIALS; i++) {
             place(&it, &seed, (float)random_between(&seed, 0.0002, 0.005));
             tl_meeting meeting;
-            tl_approach_shapes(&it.approach, &it.ground, &it.shape, &meeting);
+            tl_approach_shapes(&it.approach, &it.ground, &it.shape, (tl_vec3){0}, &meeting);
             float least = INFINITY;
             each_point (point, touch, meeting)
                 least = tl_min(least, point->separation);
@@ -115,7 +115,7 @@ static void test_fast_shape_is_stopped_where_it_meets_the_ground_and_nowhere_els
                 tl_add(tl_times(random_vector(&seed, 0.3), (tl_vec3){1, 0.3F, 1}), tl_along(1, -0.05F));
             it.approach.margin += tl_length(it.approach.travel);
             tl_meeting meeting;
-            tl_approach_shapes(&it.approach, &it.ground, &it.shape, &meeting);
+            tl_approach_shapes(&it.approach, &it.ground, &it.shape, (tl_vec3){0}, &meeting);
             float time = 1;
             each_point (point, touch, meeting) {
                 float closing = -tl_dot(it.approach.travel, touch->manifold.normal);
