@@ -39,6 +39,11 @@ void tl_convex_of_shape(tl_convex *convex, const tl_shape *shape, tl_pose pose)
 {
     convex->basis = tl_basis_of(pose.rotation);
     convex->position = pose.position;
+    tl_convex_of_core(convex, shape);
+}
+
+void tl_convex_of_core(tl_convex *convex, const tl_shape *shape)
+{
     convex->radius = shape->radius;
     if (shape->kind == TL_SHAPE_HULL)
         convex->core = shape->geometry->hull.polytope;

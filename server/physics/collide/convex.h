@@ -14,6 +14,9 @@ typedef struct tl_convex {
     tl_plane own_planes[6];
 } tl_convex;
 
+/* Sets all but its place. */
+void tl_convex_of_core(tl_convex *convex, const tl_shape *shape);
+
 void tl_convex_of_shape(tl_convex *convex, const tl_shape *shape, tl_pose pose);
 
 /* Placed from `origin`. Face 0 is the front. */

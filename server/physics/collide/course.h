@@ -56,7 +56,7 @@ void tl_collide_at(const tl_course *way, float time, float margin, tl_triangle_c
 bool tl_overlaps_on(const tl_course *way);
 
 /* These two are for an A that is a surface. */
-void tl_meet_surface(const tl_course *way, tl_meeting *meeting);
+void tl_meet_surface(tl_course *way, tl_meeting *meeting);
 bool tl_overlaps_surface(const tl_course *way);
 
 #endif

@@ -109,9 +109,9 @@ TL_INLINE tl_vec3 last_normal(const tl_world *world, const tl_pair *pair, uint32
 }
 
 /* A cheap bound on the gap to a ball, which spares bodies of many shapes most of their exact tests. */
-static float rough_gap(const tl_shape *a, tl_vec3 center, float radius)
+static float rough_gap(const tl_box *box, tl_vec3 center, float radius)
 {
-    tl_vec3 outside = tl_upper(tl_upper(tl_sub(a->box.low, center), tl_sub(center, a->box.high)), (tl_vec3){0});
+    tl_vec3 outside = tl_upper(tl_upper(tl_sub(box->low, center), tl_sub(center, box->high)), (tl_vec3){0});
     return tl_length(outside) - radius;
 }
 
@@ -120,7 +120,11 @@ static float examine_shapes(tl_world *world, tl_worker *worker, uint32_t index, 
 {
     const tl_body *a = &world->bodies.items[world->pairs.items[index].a];
     const tl_body *b = &world->bodies.items[world->pairs.items[index].b];
-    bool compound = a->shape_count + b->shape_count > 2;
+    const tl_body_bounds *bounds = &world->bounds.items[world->pairs.items[index].a];
+    bool compound = a->shape_count + b->shape_count > 2 && a->shape_count > 0 &&
+                    (a->shape_count > 1 || !tl_shape_is_surface(a->shapes));
+    tl_box whole =
+        a->shape_count > 2 ? tl_box_inflate(tl_box_around(bounds->middle, bounds->half), bounds->radius) : TL_EMPTY_BOX;
     bool swept = false;
     float least = INFINITY;
     for (uint32_t of_b = 0; of_b < b->shape_count; of_b++) {
@@ -128,11 +132,16 @@ static float examine_shapes(tl_world *world, tl_worker *worker, uint32_t index, 
         if (shape_b->sensor || tl_shape_is_surface(shape_b))
             continue;
         tl_vec3 center = compound ? tl_pose_apply(approach->start, shape_b->pose.position) : (tl_vec3){0};
-        float radius = compound ? shape_b->extent + shape_b->radius : 0;
+        float radius = shape_b->extent + shape_b->radius;
+        float clear = a->shape_count > 2 ? rough_gap(&whole, center, radius) : 0;
+        if (clear > approach->margin) {
+            least = tl_min(least, clear);
+            continue;
+        }
         for (uint32_t of_a = 0; of_a < a->shape_count; of_a++) {
             if (a->shapes[of_a].sensor)
                 continue;
-            float gap = compound ? rough_gap(&a->shapes[of_a], center, radius) : 0;
+            float gap = compound ? rough_gap(&a->shapes[of_a].box, center, radius) : 0;
             if (gap <= approach->margin) {
                 tl_meeting meeting;
                 tl_approach_shapes(approach, &a->shapes[of_a], shape_b,

@@ -133,27 +133,39 @@ typedef struct summit {
     float rise;
 } summit;
 
-static void find_steepest(void *context, const tl_triangle *triangle)
+static void try_slope(summit *top, tl_vec3 neighbor)
+{
+    tl_vec3 run = tl_sub(neighbor, top->peak);
+    if (tl_dot(run, top->normal) <= 0)
+        return;
+    tl_vec3 slope = tl_unit(run);
+    if (tl_dot(slope, top->normal) > top->rise) {
+        top->rise = tl_dot(slope, top->normal);
+        top->slope = slope;
+    }
+}
+
+static void try_triangle(void *context, const tl_triangle *triangle)
 {
     summit *top = context;
-    for (int i = 0; i < 3; i++) {
-        if (!tl_within(tl_sub(triangle->corners[i], top->peak), 0))
-            continue;
-        tl_vec3 slope = tl_unit(tl_sub(triangle->corners[(i + 1) % 3], top->peak));
-        if (tl_dot(slope, top->normal) > top->rise) {
-            top->rise = tl_dot(slope, top->normal);
-            top->slope = slope;
-        }
-    }
+    for (int i = 0; i < 3; i++)
+        if (tl_within(tl_sub(triangle->corners[i], top->peak), 0))
+            try_slope(top, triangle->corners[(i + 1) % 3]);
 }
 
 static bool fit_to_peak(const tl_skim *skim, const tl_triangle *triangle, int corner, tl_vec3 *normal)
 {
     summit top = {.peak = triangle->corners[corner], .normal = *normal};
-    find_steepest(&top, triangle);
+    try_slope(&top, triangle->corners[(corner + 1) % 3]);
     if (top.rise > NEARLY_LEVEL || tl_dot(*normal, triangle->normal) <= 0)
         return false;
-    tl_surface_sweep(skim->surface, &(tl_sweep){.center = top.peak, .half = tl_uniform(TL_SLOP)}, find_steepest, &top);
+    if (skim->surface->kind == TL_SHAPE_MESH) {
+        tl_mesh_sweep(skim->surface, &(tl_sweep){.center = top.peak, .half = tl_uniform(TL_SLOP)}, try_triangle, &top);
+    } else {
+        tl_vec3 neighbors[6];
+        for (uint32_t i = tl_heightfield_neighbors(skim->surface, top.peak, neighbors); i-- > 0;)
+            try_slope(&top, neighbors[i]);
+    }
     return level_out(normal, top.slope, top.rise);
 }
 
@@ -234,8 +246,7 @@ static bool is_new_peak(tl_skim *skim, tl_vec3 peak)
 void tl_skim_peak(tl_skim *skim, tl_facet *facet, int corner)
 {
     tl_vec3 peak = facet->corners[corner];
-    float range = skim->extent + skim->b->radius + facet->reach;
-    if (tl_length_squared(peak) > (range + skim->pace) * (range + skim->pace) || !is_new_peak(skim, peak))
+    if (!is_new_peak(skim, peak))
         return;
     tl_vec3 motion = tl_negate(tl_add(skim->travel, tl_cross(skim->turn, peak)));
     tl_skim_point met = {0};

@@ -124,7 +124,9 @@ bool tl_skim_triangle(tl_skim *skim, const tl_triangle *triangle)
     uint32_t crossed = triangle->sharp & ((beyond[0] != 0) | (beyond[1] != 0) << 1 | (beyond[2] != 0) << 2);
     tl_each_bit (edge, crossed)
         tl_skim_ridge(skim, &facet, (int)edge, beyond[edge]);
+    float range = skim->extent + skim->b->radius + reach + skim->pace;
     tl_each_bit (corner, (crossed | crossed << 1 | crossed >> 2) & 7)
-        tl_skim_peak(skim, &facet, (int)corner);
+        if (tl_length_squared(facet.corners[corner]) <= range * range)
+            tl_skim_peak(skim, &facet, (int)corner);
     return !facet.failed;
 }

@@ -53,7 +53,7 @@ void tl_tree_seal(tl_tree *tree);
 /* Appends the ids of the leaves that overlap the box. */
 void tl_tree_query(const tl_tree *tree, tl_box box, tl_indices *found);
 
-/* Bounds along three directions, one in each lane. The fourth is zero. */
+/* Bounds along four directions, one in each lane. */
 typedef struct tl_slabs {
     tl_quad x, y, z;
     tl_quad low, high;

@@ -79,6 +79,9 @@ void tl_mesh_sweep(const tl_geometry *geometry, const tl_sweep *sweep, tl_triang
 void tl_heightfield_sweep(const tl_geometry *geometry, const tl_sweep *sweep, tl_triangle_visitor *visit,
                           void *context);
 
+/* Lists the corners that share an edge with this one, and counts them. */
+uint32_t tl_heightfield_neighbors(const tl_geometry *geometry, tl_vec3 corner, tl_vec3 neighbors[6]);
+
 /* A surface is a mesh or a heightfield. */
 static inline void tl_surface_sweep(const tl_geometry *surface, const tl_sweep *sweep, tl_triangle_visitor *visit,
                                     void *context)

@@ -59,18 +59,18 @@ static float height_at(const tl_heightfield *field, int32_t column, int32_t row)
 }
 
 /* Two neighboring triangles make a parallelogram from above. It is convex if the shared diagonal is the higher one. */
-TL_INLINE void visit_triangle(const walk *over, tl_triangle *triangle, tl_vec3 area)
+TL_INLINE void visit_triangle(const walk *over, tl_vec3 a, tl_vec3 b, tl_vec3 c, tl_vec3 past_ab, tl_vec3 past_bc,
+                              tl_vec3 past_ca, tl_vec3 area)
 {
-    const tl_vec3 *own = triangle->corners;
-    const tl_vec3 *beyond = triangle->beyond;
-    tl_quad from = {own[0].y, own[1].y, own[2].y, 0};
-    tl_quad bends =
-        (from - __builtin_shufflevector(from, from, 2, 0, 1, 3)) +
-        (__builtin_shufflevector(from, from, 1, 2, 0, 3) - (tl_quad){beyond[0].y, beyond[1].y, beyond[2].y, 0});
-    triangle->sharp = tl_quad_bits(bends > TL_FLAT_BEND / 2 * over->field->spacing);
-    triangle->rough = tl_quad_bits(bends > ROUGH_BEND * over->field->spacing);
-    triangle->normal = tl_scale(area, 1 / tl_length(area));
-    over->visit(over->context, triangle);
+    tl_quad own = {a.y, b.y, c.y, 0};
+    tl_quad bends = (own - __builtin_shufflevector(own, own, 2, 0, 1, 3)) +
+                    (__builtin_shufflevector(own, own, 1, 2, 0, 3) - (tl_quad){past_ab.y, past_bc.y, past_ca.y, 0});
+    tl_triangle triangle = {{a, b, c},
+                            tl_scale(area, 1 / tl_length(area)),
+                            tl_quad_bits(bends > TL_FLAT_BEND / 2 * over->field->spacing),
+                            tl_quad_bits(bends > ROUGH_BEND * over->field->spacing),
+                            {past_ab, past_bc, past_ca}};
+    over->visit(over->context, &triangle);
 }
 
 TL_INLINE tl_vec3 sample_at(const tl_heightfield *field, int32_t column, int32_t row)
@@ -78,12 +78,8 @@ TL_INLINE tl_vec3 sample_at(const tl_heightfield *field, int32_t column, int32_t
     return (tl_vec3){(float)column * field->spacing, height_at(field, column, row), (float)row * field->spacing};
 }
 
-static bool reaches(range heights, float a, float b, float c)
-{
-    return tl_max(a, tl_max(b, c)) >= heights.low && tl_min(a, tl_min(b, c)) <= heights.high;
-}
-
-static void visit_cell(const walk *over, int32_t column, int32_t row, range heights)
+/* `halves` has bit 0 for the triangle on the side of +z, and bit 1 for the other. */
+static void visit_halves(const walk *over, int32_t column, int32_t row, uint32_t halves)
 {
     const tl_heightfield *field = over->field;
     const float *sample = field->heights + (size_t)row * field->columns + (size_t)column;
@@ -92,19 +88,47 @@ static void visit_cell(const walk *over, int32_t column, int32_t row, range heig
     tl_vec3 far = {(float)(column + 1) * spacing, sample[field->columns + 1], (float)(row + 1) * spacing};
     tl_vec3 along_x = {far.x, sample[1], near.z};
     tl_vec3 along_z = {near.x, sample[field->columns], far.z};
-    uint32_t past = tl_sides_past(over->sweep, near) & tl_sides_past(over->sweep, far);
-    if (!(past & tl_sides_past(over->sweep, along_z)) && reaches(heights, near.y, along_z.y, far.y))
-        visit_triangle(over,
-                       &(tl_triangle){{near, along_z, far},
-                                      .beyond = {sample_at(field, column - 1, row),
-                                                 sample_at(field, column + 1, row + 2), along_x}},
+    if (halves & 1)
+        visit_triangle(over, near, along_z, far, sample_at(field, column - 1, row),
+                       sample_at(field, column + 1, row + 2), along_x,
                        (tl_vec3){along_z.y - far.y, spacing, near.y - along_z.y});
-    if (!(past & tl_sides_past(over->sweep, along_x)) && reaches(heights, near.y, far.y, along_x.y))
-        visit_triangle(over,
-                       &(tl_triangle){{near, far, along_x},
-                                      .beyond = {along_z, sample_at(field, column + 2, row + 1),
-                                                 sample_at(field, column, row - 1)}},
-                       (tl_vec3){near.y - along_x.y, spacing, along_x.y - far.y});
+    if (halves & 2)
+        visit_triangle(over, near, far, along_x, along_z, sample_at(field, column + 2, row + 1),
+                       sample_at(field, column, row - 1), (tl_vec3){near.y - along_x.y, spacing, along_x.y - far.y});
+}
+
+/* As tl_sides_past. `flat` is what the sample's x and z add along the slabs. */
+TL_INLINE uint32_t sides_past(const tl_slabs *slabs, tl_quad flat, float height)
+{
+    tl_quad along = flat + slabs->y * height;
+    return tl_quad_bits(along < slabs->low) | tl_quad_bits(along > slabs->high) << 4;
+}
+
+TL_INLINE void visit_cells(const walk *over, const tl_slabs *slabs, int32_t first, int32_t last, int32_t row)
+{
+    const tl_heightfield *field = over->field;
+    const float *near_row = field->heights + (size_t)row * field->columns;
+    const float *far_row = near_row + field->columns;
+    tl_vec3 center = over->sweep->center;
+    tl_quad across = slabs->z * ((float)row * field->spacing - center.z);
+    tl_quad next_row = slabs->z * field->spacing;
+    uint32_t near = 0;
+    uint32_t along_z = 0;
+    for (int32_t column = first; column <= last + 1; column++) {
+        tl_quad flat = across + slabs->x * ((float)column * field->spacing - center.x);
+        uint32_t along_x = sides_past(slabs, flat, near_row[column] - center.y);
+        uint32_t far = sides_past(slabs, flat + next_row, far_row[column] - center.y);
+        if (column > first && !(near & far & along_z && near & far & along_x))
+            visit_halves(over, column - 1, row, (near & far & along_z ? 0 : 1) | (near & far & along_x ? 0 : 2));
+        near = along_x;
+        along_z = far;
+    }
+}
+
+static tl_slabs slab_of(const walk *over, range heights)
+{
+    float middle = over->sweep->center.y;
+    return (tl_slabs){.y = {1}, .low = {heights.low - middle}, .high = {heights.high - middle}};
 }
 
 /* The part of `time` in which the box overlaps the slab. */
@@ -155,7 +179,8 @@ static void visit_row(const walk *over, int32_t row, range time)
         range here = while_over(over, 0, columns.first, time);
         if (here.low > over->sweep->limit)
             return;
-        visit_cell(over, columns.first, row, covered(over, 1, here));
+        tl_slabs heights = slab_of(over, covered(over, 1, here));
+        visit_cells(over, &heights, columns.first, columns.first, row);
         columns.first += columns.step;
     }
 }
@@ -173,9 +198,9 @@ static void visit_box(const walk *over, const tl_box *bounds)
     int32_t ends[4];
     for (int i = 0; i < 4; i++)
         ends[i] = (int32_t)tl_clamp(places[i], 0, lasts[i / 2]);
+    tl_slabs slabs = over->sweep->slabs ? *over->sweep->slabs : slab_of(over, (range){box.low.y, box.high.y});
     for (int32_t row = ends[2]; row <= ends[3]; row++)
-        for (int32_t column = ends[0]; column <= ends[1]; column++)
-            visit_cell(over, column, row, (range){box.low.y, box.high.y});
+        visit_cells(over, &slabs, ends[0], ends[1], row);
 }
 
 void tl_heightfield_sweep(const tl_geometry *geometry, const tl_sweep *sweep, tl_triangle_visitor *visit, void *context)
@@ -197,4 +222,18 @@ void tl_heightfield_sweep(const tl_geometry *geometry, const tl_sweep *sweep, tl
         visit_row(&over, rows.first, here);
         rows.first += rows.step;
     }
+}
+
+uint32_t tl_heightfield_neighbors(const tl_geometry *geometry, tl_vec3 corner, tl_vec3 neighbors[6])
+{
+    static const int32_t steps[6][2] = {{1, 0}, {1, 1}, {0, 1}, {-1, 0}, {-1, -1}, {0, -1}};
+    const tl_heightfield *field = &geometry->heightfield;
+    int32_t column = (int32_t)(corner.x / field->spacing + 0.5F);
+    int32_t row = (int32_t)(corner.z / field->spacing + 0.5F);
+    uint32_t count = 0;
+    for (int i = 0; i < 6; i++) {
+        neighbors[count] = sample_at(field, column + steps[i][0], row + steps[i][1]);
+        count += isfinite(neighbors[count].y) != 0;
+    }
+    return count;
 }

@@ -100,6 +100,16 @@ TL_INLINE tlw_float sum_of_squares(const tlw_triangle *m)
     return tlw_length_squared(m->diagonal) + m->yx * m->yx + m->zx * m->zx + m->zy * m->zy;
 }
 
+/* What the brake needs, and a step does not change. */
+TL_INLINE void prepare_brake(tlw_joints *joints)
+{
+    tlw_float arm_a = tlw_length(joints->arm_a);
+    tlw_float arm_b = tlw_length(joints->arm_b);
+    joints->both_arms = arm_a + arm_b + 1e-12F;
+    joints->shorter_arm = tlw_min(arm_a, arm_b);
+    joints->most_yield = sum_of_squares(&joints->angular_a) + sum_of_squares(&joints->angular_b);
+}
+
 /* A light link under a heavy pull rings like a taut string. Where that is as fast as the step, errors that come once a
  * step would build it up without end, so the joint brakes the turning of one body against the other. The brake fades
  * with the fourth power of the ringing's frequency, and leaves slower motion alone. */
@@ -108,14 +118,13 @@ TL_OUTLINE void brake_ringing(const tl_batch *batch, tlw_joints *joints, tlw_cou
     const tlw_joint_row *pins = joints->rows;
     float step = batch->span * (float)batch->substeps;
     tlw_float pull = tlw_length((tlw_vec3){pins[0].impulse, pins[1].impulse, pins[2].impulse}) * (1 / batch->span);
-    tlw_float arm_a = tlw_length(joints->arm_a);
-    tlw_float arm_b = tlw_length(joints->arm_b);
+
     tlw_float yield = TLW_ZERO;
     for (int i = 0; i < 3; i++)
         yield += tlw_angular_yield(&pins[i].levers, &pins[i].levers);
-    tlw_float squared = tlw_min(pull * yield * (step * step / 2) / (arm_a + arm_b + 1e-12F), tlw_splat(1));
-    tlw_float damping = pull * tlw_min(arm_a, arm_b) * squared * squared * (BRAKING * step * batch->span);
-    damping /= 1.0F + 2.0F * damping * (sum_of_squares(&joints->angular_a) + sum_of_squares(&joints->angular_b));
+    tlw_float squared = tlw_min(pull * yield * (step * step / 2) / joints->both_arms, tlw_splat(1));
+    tlw_float damping = pull * joints->shorter_arm * squared * squared * (BRAKING * step * batch->span);
+    damping /= 1.0F + 2.0F * damping * joints->most_yield;
 
     tlw_vec3 impulse = tlw_scale(tlw_sub(tlw_triangle_apply_transposed(&joints->angular_a, couple->a.angular),
                                          tlw_triangle_apply_transposed(&joints->angular_b, couple->b.angular)),
@@ -216,6 +225,8 @@ TL_INLINE void prepare(const tl_world *world, const tl_batch *batch, tlw_joints_
     tlw_load_joints(world, batch, at, forces);
     tlw_joint_pose start = joints->start;
     tlw_set_rows(joints, layout, &start);
+    if (can_ring(layout))
+        prepare_brake(joints);
     tl_each_row (i, 0, layout.count)
         joints->rows[i].impulse = joints->rows[i].initial = forces[i] * (batch->span / 2);
     joints->initial = wrench_of(joints, layout, true);

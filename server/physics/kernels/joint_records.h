@@ -25,6 +25,8 @@ TL_OUTLINE void tlw_load_joints(const tl_world *world, const tl_batch *batch, tl
     joints->angular_a = a.angular;
     joints->angular_b = b.angular;
 
+    for (uint32_t i = TL_LANES; i < 2 * TL_LANES && i < at.remaining; i++)
+        tl_prefetch(&world->joints.items[at.items[i].constraint], offsetof(tl_joint, def));
     tl_joint_ends ends[TL_LANES];
     for (uint32_t lane = 0; lane < TL_LANES; lane++)
         ends[lane] = tl_joint_ends_of(world, &world->joints.items[index.lane[lane]]);
@@ -79,7 +81,7 @@ TL_OUTLINE void tlw_store_joints(tl_world *world, tl_worker *worker, const tl_ba
     for (uint32_t lane = 0; lane < tlw_live(at.remaining); lane++) {
         const tl_joint *joint = &world->joints.items[index.lane[lane]];
         world->links.items[joint->link].load = joint->memory.load;
-        if (!(pull[lane] <= joint->def.break_force && twist[lane] <= joint->def.break_torque))
+        if (!(pull[lane] <= joint->break_force && twist[lane] <= joint->break_torque))
             tl_indices_add(&worker->overloaded, index.lane[lane]);
     }
 }

@@ -74,7 +74,8 @@ typedef struct tlw_joints {
     tlw_vec3 arm_a, arm_b; /* Now. */
     tlw_float lower, upper, stiffness, damping, rest, cone;
     tlw_float angle;
-    tlw_wrench initial;   /* Of the rows' initial impulses, as they were applied. */
+    tlw_float both_arms, shorter_arm, most_yield; /* For the brake. */
+    tlw_wrench initial;                           /* Of the rows' initial impulses, as they were applied. */
     tlw_wrench overdue;   /* What the next kick's repeat of the impulses will miss, as the rows have turned since. */
     tlw_levers braked;    /* In this substep. The next kick repeats it, so it is overdue to be taken back. */
     tlw_vec3 push, twist; /* Summed through the step. */

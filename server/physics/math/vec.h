@@ -44,7 +44,11 @@ TL_INLINE float tl_max(float a, float b)
 
 TL_INLINE tl_quad tl_quad_max(tl_quad a, tl_quad b)
 {
+#ifdef __SSE2__
+    return __builtin_ia32_maxps(a, b);
+#else
     return (tl_quad){tl_max(a[0], b[0]), tl_max(a[1], b[1]), tl_max(a[2], b[2]), tl_max(a[3], b[3])};
+#endif
 }
 
 TL_INLINE tl_quad tl_quad_sqrt(tl_quad a)

@@ -88,8 +88,8 @@ static void place_items(tl_batch *batch, const tl_world *world, const tl_group *
     const tl_link *links = world->plan.links.items;
     for (uint32_t i = group->first_link; i < group->first_link + group->link_count; i++)
         ends[bucket_of(&links[i]) + 1]++;
-    for (uint32_t bucket = 1; bucket <= BUCKETS; bucket++)
-        ends[bucket] += ends[bucket - 1];
+    for (uint32_t bucket = 1, sum = 0; bucket <= BUCKETS; bucket++)
+        ends[bucket] = sum += ends[bucket];
 
     tl_array_resize(&batch->items, group->link_count);
     batch->overflow.count = 0;

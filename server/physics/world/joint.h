@@ -29,7 +29,8 @@ typedef struct tl_joint {
     uint32_t a, b; /* TL_NONE for the world. */
     uint32_t link; /* In the world's `links`, or TL_NONE. */
     uint32_t color;
-    tl_joint_def def; /* With its own id, and `broken` as it is now. */
+    float break_force, break_torque; /* As in `def`, which a step then never reads. */
+    tl_joint_def def;                /* With its own id, and `broken` as it is now. */
 } tl_joint;
 
 /* Joints of one type have the same rows. It is never 0, which stands for a contact. */

@@ -68,7 +68,8 @@ bool tl_are_jointed(const tl_world *world, uint32_t body, uint32_t other)
     const tl_body *second = &world->bodies.items[other];
     bool ask_first = first->joints.count <= second->joints.count;
     tl_array_each (tie, ask_first ? &first->joints : &second->joints)
-        if (tie->body == (ask_first ? other : body) && !world->joints.items[tie->pair].def.broken)
+        if (tie->body == (ask_first ? other : body) &&
+            !(world->has_broken_joints && world->joints.items[tie->pair].def.broken))
             return true;
     return false;
 }
@@ -159,12 +160,15 @@ static tl_joint joint_from(const tl_joint_def *def, uint32_t a)
                       .b = def->b.index,
                       .link = TL_NONE,
                       .color = TL_NONE,
+                      .break_force = def->break_force,
+                      .break_torque = def->break_torque,
                       .def = *def};
 }
 
 static void tie(tl_world *world, uint32_t index)
 {
     const tl_joint *joint = &world->joints.items[index];
+    world->has_broken_joints |= joint->def.broken;
     *tl_array_add(&world->bodies.items[joint->b].joints) = (tl_neighbor){joint->a, index};
     if (joint->a == TL_NONE)
         return;
@@ -215,7 +219,7 @@ static void let_go(tl_world *world, uint32_t index)
     tl_joint_leave_graph(world, index);
     if (!joint->def.broken && joint->a != TL_NONE)
         tl_indices_add(&world->newcomers, joint->b);
-    joint->def.broken = true;
+    joint->def.broken = world->has_broken_joints = true;
 }
 
 static void destroy(tl_world *world, uint32_t index)

@@ -84,6 +84,7 @@ struct tl_world {
     tl_indices spare_contacts;
     tl_slots joint_slots;
     TL_ARRAY(tl_joint) joints;
+    bool has_broken_joints; /* Or had. Until then, the broad phase need not read a joint. */
     tl_slots mechanism_slots;
     TL_ARRAY(tl_mechanism_slot) mechanisms;
     TL_ARRAY(tl_link) links;
