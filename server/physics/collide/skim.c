@@ -92,7 +92,9 @@ static uint32_t meet_corners(tl_skim *skim, tl_facet *facet, uint64_t near, uint
     tl_each_bit (corner, near) {
         tl_quad outside = outward(&sides, tl_block_item(skim->corners, (uint32_t)corner)) - sides.offset;
         tl_quad drift = outward(&sides, tl_block_item(skim->motions, (uint32_t)corner));
-        meet_face(skim, facet, (uint32_t)corner, outside, drift);
+        /* Past this, no brim reaches. */
+        if (!tl_quad_bits(-tl_quad_max(-outside, -(outside + drift)) > skim->depth + TL_SLOP + skim->b->radius))
+            meet_face(skim, facet, (uint32_t)corner, outside, drift);
         tl_quad farthest = tl_quad_max(outside, outside + drift);
         neared |= tl_quad_bits(farthest > -(skim->b->radius + facet->reach));
         uint32_t past = tl_quad_bits(farthest > 0);

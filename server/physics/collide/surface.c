@@ -72,7 +72,7 @@ typedef struct gathering {
     tl_course *way;
     sighting view;
     bool skims;
-    float steepest; /* Of the center's falls toward a triangle's plane in this step, over its height. */
+    bool plunges; /* The center would cross the plane of a triangle within two steps. */
     tl_skim skim;
     tl_patches patches;
     tl_triangle_contact doubtful; /* The deepest such. */
@@ -183,6 +183,7 @@ void tl_meet_surface(tl_course *way, tl_meeting *meeting)
 {
     gathering all;
     all.way = way;
+    all.plunges = false;
     all.patches.count = 0;
     all.doubtful.manifold.count = 0;
     all.doubtful.manifold.gap = 0;
@@ -195,7 +196,7 @@ void tl_meet_surface(tl_course *way, tl_meeting *meeting)
         tl_patches_add(&all.patches, all.doubtful.manifold.normal, (tl_vec3){0}, all.doubtful.manifold.points,
                        all.doubtful.manifold.count);
     tl_patches_finish(&all.patches, meeting);
-    if (meeting->swept && way->convex)
+    if (meeting->swept && all.plunges)
         hold_center(way, meeting);
 }
 
