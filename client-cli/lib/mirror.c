@@ -82,8 +82,10 @@ bool tl_mirror_add_slice(tl_mirror *mirror, const Tl__Slice *slice, uint64_t tic
     if (slice->block >= TL_MAX_BLOCKS)
         return false;
     tl_history *history = &unsettle(mirror, slice->block)->history;
-    if (!tl_plain_decode(slice, tick, history))
+    tl_slice decoded;
+    if (!tl_plain_decode(slice, tick, history, &decoded))
         return false;
+    tl_history_store(history, &decoded, tick);
     /* The server's baselines only move forward, but older snapshots may still be on their way. */
     if (slice->baseline)
         tl_history_forget(history, tick - slice->age - slice->baseline, TL_OPEN_SNAPSHOTS);

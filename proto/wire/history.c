@@ -1,6 +1,7 @@
 #include "wire/history.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "proto/memory.h"
 
@@ -36,7 +37,7 @@ const tl_version *tl_history_at(const tl_history *history, uint64_t tick)
     return NULL;
 }
 
-tl_version *tl_history_add(tl_history *history, uint64_t tick)
+tl_version *tl_history_add(tl_history *history, uint64_t tick, uint32_t length)
 {
     if (history->count == TL_HISTORY_LENGTH)
         drop_oldest(history, 1);
@@ -44,11 +45,24 @@ tl_version *tl_history_add(tl_history *history, uint64_t tick)
     for (size_t i = history->count++; i > place; i--)
         history->versions[i] = history->versions[i - 1];
 
-    tl_version *version = tl_allocate(1, sizeof *version);
+    tl_version *version = tl_allocate(1, sizeof *version + length * sizeof(tl_slot));
+    version->length = length;
     version->tick = version->confirmed = tick;
     version->missing = UINT64_MAX;
     history->versions[place] = version;
     return version;
+}
+
+void tl_history_store(tl_history *history, const tl_slice *slice, uint64_t tick)
+{
+    tl_version *version = tl_history_find(history, slice->began);
+    if (!version)
+        version = tl_history_add(history, slice->began, TL_BLOCK_SLOTS);
+    uint32_t count = slice->end - slice->first;
+    memcpy(&version->slots[slice->first], &slice->slots[slice->first], count * sizeof(tl_slot));
+    version->missing &= ~(UINT64_MAX >> (TL_BLOCK_SLOTS - count) << slice->first);
+    if (tick > version->confirmed)
+        version->confirmed = tick;
 }
 
 void tl_history_forget(tl_history *history, uint64_t tick, size_t spare)

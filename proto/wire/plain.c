@@ -12,8 +12,6 @@ static const int field_starts[FIELD_COUNT + 1] = {
     TL_SLOT_VALUES,
 };
 
-static const tl_version zeros;
-
 /* Appends the slot's differences, if it has any, and returns the bytes that they take. */
 static size_t append_slot(Tl__Slice *slice, uint32_t index, const tl_slot *now, const tl_slot *before)
 {
@@ -43,7 +41,7 @@ static uint32_t fill_slice(Tl__Slice *slice, const tl_version *version, const tl
     size_t size = MAX_SLICE_HEADER;
     for (uint32_t index = slice->first; index < TL_BLOCK_SLOTS; index++) {
         size_t delta_count = slice->n_deltas;
-        size += append_slot(slice, index, &version->slots[index], &baseline->slots[index]);
+        size += append_slot(slice, index, tl_version_slot(version, index), tl_version_slot(baseline, index));
         if (size > TL_MAX_SLICE) {
             slice->n_fields = --slice->n_slots;
             slice->n_deltas = delta_count;
@@ -68,7 +66,7 @@ void tl_plain_encode(uint32_t block, uint64_t tick, const tl_version *version, c
         TL_PUT(slice, age, tick - version->tick);
         TL_PUT(slice, baseline, baseline ? version->tick - baseline->tick : 0);
         TL_PUT(slice, first, first);
-        first = fill_slice(&slice, version, baseline ? baseline : &zeros);
+        first = fill_slice(&slice, version, baseline);
         TL_PUT(slice, end, first);
 
         Tl__Snapshot wrapper = TL__SNAPSHOT__INIT;
@@ -102,28 +100,20 @@ static bool apply_deltas(const Tl__Slice *slice, tl_slot *slots)
     return used == slice->n_deltas;
 }
 
-bool tl_plain_decode(const Tl__Slice *slice, uint64_t tick, tl_history *history)
+bool tl_plain_decode(const Tl__Slice *message, uint64_t tick, const tl_history *history, tl_slice *slice)
 {
-    if (slice->first >= slice->end || slice->end > TL_BLOCK_SLOTS || slice->n_fields != slice->n_slots ||
-        slice->age > tick || slice->baseline > tick - slice->age)
+    if (message->first >= message->end || message->end > TL_BLOCK_SLOTS || message->n_fields != message->n_slots ||
+        message->age > tick || message->baseline > tick - message->age || message->block >= TL_MAX_BLOCKS)
         return false;
-    uint64_t began = tick - slice->age;
-    const tl_version *baseline = slice->baseline ? tl_history_find(history, began - slice->baseline) : &zeros;
-    if (!baseline || baseline->missing)
+    slice->block = message->block;
+    slice->first = message->first;
+    slice->end = message->end;
+    slice->began = tick - message->age;
+    slice->reference = message->baseline ? slice->began - message->baseline : 0;
+    const tl_version *baseline = message->baseline && history ? tl_history_find(history, slice->reference) : NULL;
+    if (message->baseline && (!baseline || baseline->missing))
         return false;
-
-    tl_slot slots[TL_BLOCK_SLOTS];
-    uint32_t first = slice->first, count = slice->end - first;
-    memcpy(&slots[first], &baseline->slots[first], count * sizeof *slots);
-    if (!apply_deltas(slice, slots))
-        return false;
-
-    tl_version *version = tl_history_find(history, began);
-    if (!version)
-        version = tl_history_add(history, began);
-    memcpy(&version->slots[first], &slots[first], count * sizeof *slots);
-    version->missing &= ~(UINT64_MAX >> (TL_BLOCK_SLOTS - count) << first);
-    if (tick > version->confirmed)
-        version->confirmed = tick;
-    return true;
+    for (uint32_t i = slice->first; i < slice->end; i++)
+        slice->slots[i] = *tl_version_slot(baseline, i);
+    return apply_deltas(message, slice->slots);
 }

@@ -12,6 +12,7 @@ static bool check_replication(const Tl__Replication *replication, tl_error *erro
 {
     return tl_check_range("rate", replication->rate, 1, MAX_RATE, error) &&
            tl_check_range("position_step", replication->position_step, 1e-6, 1, error) &&
+           (replication->budget == 0 || tl_check_range("budget", replication->budget, 2000, 1e9, error)) &&
            tl_check_range("rotation_bits", replication->rotation_bits, 4, 20, error) &&
            (replication->velocity_step == 0 ||
             tl_check_range("velocity_step", replication->velocity_step, 1e-6, 10, error));

@@ -78,10 +78,10 @@ static tl_version *draft_of(tl_frames *frames, uint32_t index)
         return block->draft;
 
     const tl_version *latest = tl_history_at(&block->shared.history, UINT64_MAX);
-    block->draft = tl_history_add(&block->shared.history, UINT64_MAX);
+    block->draft = tl_history_add(&block->shared.history, UINT64_MAX, TL_BLOCK_SLOTS);
     block->shared.redescribed = 0;
     if (latest)
-        memcpy(block->draft->slots, latest->slots, sizeof latest->slots);
+        memcpy(block->draft->slots, latest->slots, TL_BLOCK_SLOTS * sizeof(tl_slot));
 
     start_frame(frames);
     frames->changed =

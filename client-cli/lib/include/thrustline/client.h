@@ -30,11 +30,21 @@ extern "C" {
 
 typedef struct tl_client tl_client;
 
+/* What a client wants of the world. All zeros is the whole of it, as fast as it changes. */
+typedef struct tl_client_interest {
+    double radius;    /* m, up to 1e9. The mirror has the bodies this near the focus, and some beyond. 0 for all. */
+    double center[3]; /* The focus. Within a budget, what is near it comes first. */
+    bool follow;      /* The focus is the bodies that the player holds, and stays where it last held one. */
+    double budget;    /* Bytes a second, from 2,000 to 1e9, or 0. The scene may set a lower one. */
+} tl_client_interest;
+
 /* Zero is the default of every field. */
 typedef struct tl_client_options {
     const char *name;       /* The player's. */
     double connect_timeout; /* s; 8 by default. */
     bool world_events;      /* Subscribes to TL_CLIENT_WORLD_EVENT. */
+    bool plain;             /* Asks for the plain encoding, which is larger but quicker to decode. */
+    tl_client_interest interest;
 } tl_client_options;
 
 /* Starts to connect to "HOST:PORT". `options` may be NULL. Never returns NULL: every failure arrives as
@@ -93,6 +103,9 @@ bool tl_client_poll(tl_client *client, tl_client_event *event);
 void tl_client_wait(tl_client *client, double seconds);
 
 /* The mirror. It is empty until the first snapshot. */
+
+/* Takes effect within a round trip and a few snapshots. False, with tl_client_error, if a value is out of range. */
+bool tl_client_set_interest(tl_client *client, const tl_client_interest *interest);
 
 /* Ticks a second. */
 double tl_client_rate(const tl_client *client);

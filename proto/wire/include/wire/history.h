@@ -16,8 +16,25 @@ typedef struct tl_version {
     uint64_t tick;      /* When the block became like this. */
     uint64_t confirmed; /* The last tick at which it is known to have been so. */
     uint64_t missing;   /* Bit n is set while slot n has yet to arrive. */
-    tl_slot slots[TL_BLOCK_SLOTS];
+    uint32_t length;    /* Of `slots`. The rest are empty. The two ends need not agree on it. */
+    tl_slot slots[];
 } tl_version;
+
+/* All of NULL's slots are empty. */
+static inline const tl_slot *tl_version_slot(const tl_version *version, uint32_t index)
+{
+    static const tl_slot empty;
+    return version && index < version->length ? &version->slots[index] : &empty;
+}
+
+/* Some of a version's slots, as they have been decoded. */
+typedef struct tl_slice {
+    uint32_t block;
+    uint32_t first, end;
+    uint64_t began;                /* The version's tick. */
+    uint64_t reference;            /* The tick of the oldest version that it was decoded from, or 0. */
+    tl_slot slots[TL_BLOCK_SLOTS]; /* From `first` up to `end`. */
+} tl_slice;
 
 /* Zero is an empty history. */
 typedef struct tl_history {
@@ -31,8 +48,11 @@ tl_version *tl_history_find(const tl_history *history, uint64_t tick);
 /* The newest version that began by `tick` and misses no slot, or NULL. */
 const tl_version *tl_history_at(const tl_history *history, uint64_t tick);
 
-/* Adds a version with every slot missing. A full history drops its oldest. */
-tl_version *tl_history_add(tl_history *history, uint64_t tick);
+/* Adds a version with every slot empty and missing. A full history drops its oldest. */
+tl_version *tl_history_add(tl_history *history, uint64_t tick, uint32_t length);
+
+/* Adds a slice from the snapshot of `tick`. */
+void tl_history_store(tl_history *history, const tl_slice *slice, uint64_t tick);
 
 /* Drops the versions that were replaced by `tick`, except the newest `spare` of them. */
 void tl_history_forget(tl_history *history, uint64_t tick, size_t spare);
