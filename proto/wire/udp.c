@@ -2,6 +2,7 @@
 
 #include <enet/enet.h>
 #include <errno.h>
+#include <linux/sock_diag.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -29,8 +30,11 @@ typedef struct peer {
 struct tl_udp {
     ENetHost *host;
     peer *peers; /* In step with the host's. */
+    size_t max_peers;
+    bool listens;
     ENetPacket *delivered;
     double next_sweep;
+    uint32_t counted_overflows;
 };
 
 double tl_now(void)
@@ -126,9 +130,9 @@ static void close_peer(void *context)
 /* Hosts */
 
 /* ENet times its peers by the wall clock, and drops them all when that jumps. This pins it to the monotonic one. */
-static void set_enet_clock(void)
+static void set_enet_clock(double now)
 {
-    enet_time_set((enet_uint32)(uint64_t)(tl_now() * 1000));
+    enet_time_set((enet_uint32)(uint64_t)(now * 1000));
 }
 
 static tl_udp *create(const ENetAddress *address, size_t max_peers, size_t max_waiting)
@@ -144,10 +148,28 @@ static tl_udp *create(const ENetAddress *address, size_t max_peers, size_t max_w
 
     tl_udp *udp = tl_allocate(1, sizeof *udp);
     udp->host = host;
+    udp->max_peers = max_peers;
     udp->peers = tl_allocate(max_peers, sizeof *udp->peers);
     for (size_t i = 0; i < max_peers; i++)
         udp->peers[i].enet = &host->peers[i];
     return udp;
+}
+
+/* ENet scans all of its slots twice in each service call. So a listener shows it only those up to the last one in use,
+ * and one more for a newcomer. This runs before each datagram is read. */
+static int keep_a_slot_free(ENetHost *host, ENetEvent *event)
+{
+    (void)event;
+    const tl_udp *udp = host->peers[0].data;
+    if (host->peerCount < udp->max_peers && host->peers[host->peerCount - 1].state != ENET_PEER_STATE_DISCONNECTED)
+        host->peerCount++;
+    return 0;
+}
+
+static void hide_free_slots(ENetHost *host)
+{
+    while (host->peerCount > 1 && host->peers[host->peerCount - 1].state == ENET_PEER_STATE_DISCONNECTED)
+        host->peerCount--;
 }
 
 tl_udp *tl_udp_listen(tl_address address, size_t max_peers, tl_error *error)
@@ -157,23 +179,50 @@ tl_udp *tl_udp_listen(tl_address address, size_t max_peers, tl_error *error)
     if (!udp) {
         const char *cause = strerror(errno);
         tl_fail(error, "cannot listen on %s: %s", tl_address_format(address).text, cause);
+        return NULL;
     }
+    udp->listens = true;
+    udp->host->peers[0].data = udp; /* A host has no such pointer of its own. */
+    udp->host->intercept = keep_a_slot_free;
     return udp;
+}
+
+tl_udp *tl_udp_open(size_t max_peers, tl_error *error)
+{
+    tl_udp *udp = create(NULL, max_peers, MAX_WAITING_FROM_SERVER);
+    if (!udp)
+        tl_fail(error, "cannot open a socket: %s", strerror(errno));
+    return udp;
+}
+
+bool tl_udp_dial(tl_udp *udp, tl_address address, void *user)
+{
+    ENetAddress remote = to_enet(address);
+    ENetPeer *server = enet_host_connect(udp->host, &remote, TL_CHANNEL_COUNT, 0);
+    if (!server)
+        return false;
+    udp->peers[server - udp->host->peers].user = user;
+    /* Retries start at this estimate and double. From ENet's 500 ms, a few losses would use up a caller's patience. */
+    server->roundTripTime = 150;
+    enet_peer_timeout(server, 0, UINT32_MAX, UINT32_MAX);
+    return true;
 }
 
 tl_udp *tl_udp_connect(tl_address address, tl_error *error)
 {
-    tl_udp *udp = create(NULL, 1, MAX_WAITING_FROM_SERVER);
-    if (!udp) {
-        tl_fail(error, "cannot open a socket: %s", strerror(errno));
-        return NULL;
-    }
-    ENetAddress remote = to_enet(address);
-    ENetPeer *server = enet_host_connect(udp->host, &remote, TL_CHANNEL_COUNT, 0);
-    /* Retries start at this estimate and double. From ENet's 500 ms, a few losses would use up a caller's patience. */
-    server->roundTripTime = 150;
-    enet_peer_timeout(server, 0, UINT32_MAX, UINT32_MAX);
+    tl_udp *udp = tl_udp_open(1, error);
+    if (udp)
+        tl_udp_dial(udp, address, NULL);
     return udp;
+}
+
+void tl_udp_hang_up(tl_udp *udp, const void *user)
+{
+    for (size_t i = 0; i < udp->host->peerCount; i++)
+        if (udp->peers[i].user == user) {
+            enet_peer_disconnect_now(udp->peers[i].enet, 0);
+            udp->peers[i].user = NULL;
+        }
 }
 
 void tl_udp_destroy(tl_udp *udp)
@@ -215,9 +264,35 @@ size_t tl_udp_receive_buffer(const tl_udp *udp)
     return (size_t)size;
 }
 
+uint32_t tl_socket_drops(int socket)
+{
+    uint32_t memory[SK_MEMINFO_VARS] = {0};
+    getsockopt(socket, SOL_SOCKET, SO_MEMINFO, memory, &(socklen_t){sizeof memory});
+    return memory[SK_MEMINFO_DROPS];
+}
+
+static uint32_t take(enet_uint32 *counter)
+{
+    uint32_t count = *counter;
+    *counter = 0;
+    return count;
+}
+
+void tl_udp_count_traffic(tl_udp *udp, tl_udp_traffic *sum)
+{
+    sum->received_bytes += take(&udp->host->totalReceivedData);
+    sum->received_datagrams += take(&udp->host->totalReceivedPackets);
+    sum->sent_bytes += take(&udp->host->totalSentData);
+    sum->sent_datagrams += take(&udp->host->totalSentPackets);
+
+    uint32_t drops = tl_socket_drops(udp->host->socket);
+    sum->overflows += drops - udp->counted_overflows;
+    udp->counted_overflows = drops;
+}
+
 void tl_udp_flush(tl_udp *udp)
 {
-    set_enet_clock();
+    set_enet_clock(tl_now());
     enet_host_flush(udp->host);
 }
 
@@ -241,13 +316,20 @@ static bool adopt(ENetPeer *newcomer)
 /* A connection that is never completed raises no event, and would keep its slot for half a minute. */
 static void hurry_half_open_peers(tl_udp *udp)
 {
-    double now = tl_now();
-    if (now < udp->next_sweep)
-        return;
-    udp->next_sweep = now + 1;
     for (size_t i = 0; i < udp->host->peerCount; i++)
         if (udp->peers[i].enet->state == ENET_PEER_STATE_ACKNOWLEDGING_CONNECT)
             enet_peer_timeout(udp->peers[i].enet, 0, HALF_OPEN_TIMEOUT_MS, HALF_OPEN_TIMEOUT_MS);
+}
+
+static void prepare_service(tl_udp *udp)
+{
+    double now = tl_now();
+    set_enet_clock(now);
+    if (!udp->listens || now < udp->next_sweep)
+        return;
+    udp->next_sweep = now + 1;
+    hide_free_slots(udp->host);
+    hurry_half_open_peers(udp);
 }
 
 static bool translate(tl_udp *udp, const ENetEvent *raw, tl_udp_event *event)
@@ -257,7 +339,8 @@ static bool translate(tl_udp *udp, const ENetEvent *raw, tl_udp_event *event)
     switch (raw->type) {
     case ENET_EVENT_TYPE_CONNECT:
         event->kind = TL_UDP_CONNECTED;
-        sender->user = NULL;
+        if (udp->listens)
+            sender->user = NULL;
         return adopt(raw->peer);
     case ENET_EVENT_TYPE_RECEIVE:
         event->kind = TL_UDP_RECEIVED;
@@ -276,12 +359,15 @@ bool tl_udp_next(tl_udp *udp, tl_udp_event *event)
 {
     enet_packet_destroy(udp->delivered);
     udp->delivered = NULL;
-    hurry_half_open_peers(udp);
-    set_enet_clock();
+
+    /* One service call reads many datagrams, and their events need neither the clock nor the socket. */
+    ENetEvent raw;
+    if (enet_host_check_events(udp->host, &raw) > 0 && translate(udp, &raw, event))
+        return true;
+    prepare_service(udp);
 
     /* An error is one oversized datagram or one failed send, and the next call goes on behind it. */
     for (int i = 0; i < MAX_ERRORS_IN_A_ROW; i++) {
-        ENetEvent raw;
         int result = enet_host_service(udp->host, &raw, 0);
         if (result == 0)
             return false;

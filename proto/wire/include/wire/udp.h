@@ -29,6 +29,15 @@ typedef struct tl_udp tl_udp;
 tl_udp *tl_udp_listen(tl_address address, size_t max_peers, tl_error *error);
 tl_udp *tl_udp_connect(tl_address address, tl_error *error);
 
+/* One socket for many connections to servers. NULL on failure. */
+tl_udp *tl_udp_open(size_t max_peers, tl_error *error);
+
+/* Starts a connection, whose events carry `user`. False if `max_peers` are in use. */
+bool tl_udp_dial(tl_udp *udp, tl_address address, void *user);
+
+/* Ends the connection that was dialed for `user`, if it is still there, with one datagram's notice and no event. */
+void tl_udp_hang_up(tl_udp *udp, const void *user);
+
 /* Sends what is queued and hangs up, without waiting to hear that either has arrived. */
 void tl_udp_destroy(tl_udp *udp);
 
@@ -44,6 +53,18 @@ void tl_udp_wait(tl_udp *udp, double seconds);
 /* The receive buffer that is asked for, and what the kernel granted. */
 enum { TL_SOCKET_BUFFER = 4 << 20 };
 size_t tl_udp_receive_buffer(const tl_udp *udp);
+
+/* How many datagrams the kernel has dropped, for lack of room in a socket's receive buffer. The count wraps. */
+uint32_t tl_socket_drops(int socket);
+
+/* Bytes are UDP payload. */
+typedef struct tl_udp_traffic {
+    uint64_t received_bytes, received_datagrams, sent_bytes, sent_datagrams;
+    uint64_t overflows; /* As tl_socket_drops. */
+} tl_udp_traffic;
+
+/* Adds what has passed since the last call, which must be under 4 GiB. */
+void tl_udp_count_traffic(tl_udp *udp, tl_udp_traffic *sum);
 
 typedef struct tl_udp_event {
     enum { TL_UDP_CONNECTED, TL_UDP_RECEIVED, TL_UDP_DISCONNECTED } kind;
