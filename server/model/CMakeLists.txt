@@ -8,6 +8,7 @@ tl_add_layer(tl_model
     expression.c
     field.c
     forces.c
+    grid.c
     hulls.c
     joint.c
     joints.c

@@ -239,6 +239,9 @@ bool tl_build_blueprints(tl_model *model, tl_error *error);
 void tl_free_blueprints(tl_assets *assets, size_t count);
 bool tl_add_instance(tl_model *model, const Tl__Instance *instance, tl_error *error);
 
+/* An item of a scene's `instances`, which may have a grid. A failure leaves the copies that were made before it. */
+bool tl_add_instances(tl_model *model, const Tl__Instance *instance, tl_error *error);
+
 /* The indices must be those of a template and one of its bodies. */
 tl_source *tl_template_part(const tl_model *model, uint32_t template_index, uint32_t body_index);
 

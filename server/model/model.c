@@ -72,7 +72,7 @@ static bool populate(tl_model *model, tl_error *error)
     if (!tl_add_described_bodies(model, model->assets->bodies, scene->n_bodies, error))
         return false;
     for (size_t i = 0; i < scene->n_instances; i++)
-        if (!tl_add_instance(model, scene->instances[i], error))
+        if (!tl_add_instances(model, scene->instances[i], error))
             return tl_fail_within(error, "instances[%zu]", i);
     return tl_add_mechanisms(model, error) && tl_add_landscapes(model, model, error) &&
            tl_add_potentials(model, model, error) && tl_add_described_joints(model, TL_LIST(scene, joints), error);

@@ -301,6 +301,8 @@ static bool add_link(tl_model *model, const placement *place, size_t index, uint
 
 bool tl_add_instance(tl_model *model, const Tl__Instance *instance, tl_error *error)
 {
+    if (instance->grid)
+        return tl_fail_at(error, "grid", "only a scene can have a grid; spawn one copy at a time");
     placement place = {.instance = instance, .blueprint = blueprint_named(model, instance->template_, error)};
     if (!place.blueprint || !tl_check_name(instance->name, error) || !read_placement(model, &place, error) ||
         !check_placement(model, &place, error))

@@ -4,6 +4,7 @@ set(files
     cliff.yaml
     crane.yaml
     double-pendulum.yaml
+    fleet.yaml
     helicopter.yaml
     hills.yaml
     landscape.yaml
