@@ -8,6 +8,7 @@ set(schemas
     command
     joint
     lagrange
+    load
     query
     save
     scene

@@ -17,11 +17,12 @@ add_executable(thrustline
     edit.c
     events.c
     keys.c
+    load.c
     look.c
     main.c
     mechanisms.c
     report.c
     session.c
 )
-target_link_libraries(thrustline PRIVATE tl_cli tl_display tl_reader m)
+target_link_libraries(thrustline PRIVATE tl_cli tl_display tl_load tl_reader m)
 install(TARGETS thrustline)

@@ -20,5 +20,6 @@ int tl_run_inspect(tl_cli *cli);
 int tl_run_mechanisms(tl_cli *cli);
 int tl_run_aim(tl_cli *cli);
 int tl_run_events(tl_cli *cli);
+int tl_run_load(tl_cli *cli);
 
 #endif

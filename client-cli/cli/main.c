@@ -24,6 +24,7 @@ int main(int argc, char **argv)
         {"inspect", "BODY", "print a body's fuel, rays, and mechanism or ride", tl_run_inspect},
         {"mechanisms", "[NAME]", "print coordinates, rates and momenta", tl_run_mechanisms},
         {"aim", "BODY|X Y Z --to X Y Z --in TIME", "find the velocity that arrives on time", tl_run_aim},
+        {"load", "--clients N --for TIME", "test a server with many flying clients", tl_run_load},
         {0},
     };
     tl_cli_address server = {"127.0.0.1", 7777};

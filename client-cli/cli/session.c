@@ -22,12 +22,25 @@ static void note_signal(int number)
     alarm(SECONDS_TO_OBEY_A_SIGNAL);
 }
 
-static void catch_signals(void)
+void tl_catch_signals(void)
 {
     const struct sigaction action = {.sa_handler = note_signal, .sa_flags = SA_RESTART};
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
     sigaction(SIGPIPE, &action, NULL);
+}
+
+bool tl_interrupted(void)
+{
+    return stop_signal != 0;
+}
+
+void tl_obey_signal(void)
+{
+    if (!stop_signal)
+        return;
+    signal(stop_signal, SIG_DFL);
+    raise(stop_signal);
 }
 
 static double monotonic_seconds(void)
@@ -37,6 +50,14 @@ static double monotonic_seconds(void)
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
+tl_server_name tl_server_name_of(const tl_cli *cli)
+{
+    const tl_cli_address *server = cli->program->context;
+    tl_server_name name;
+    snprintf(name.text, sizeof name.text, "%s:%u", server->host, (unsigned)server->port);
+    return name;
+}
+
 bool tl_session_join(tl_session *session, tl_cli *cli)
 {
     return tl_session_join_with(session, cli, NULL);
@@ -44,11 +65,9 @@ bool tl_session_join(tl_session *session, tl_cli *cli)
 
 bool tl_session_join_with(tl_session *session, tl_cli *cli, const tl_client_options *options)
 {
-    const tl_cli_address *server = cli->program->context;
-    char address[sizeof server->host + sizeof ":65535"];
-    snprintf(address, sizeof address, "%s:%u", server->host, (unsigned)server->port);
-    *session = (tl_session){.cli = cli, .client = tl_client_open(address, options), .deadline = INFINITY};
-    catch_signals();
+    tl_server_name server = tl_server_name_of(cli);
+    *session = (tl_session){.cli = cli, .client = tl_client_open(server.text, options), .deadline = INFINITY};
+    tl_catch_signals();
 
     tl_client_event event;
     while (tl_session_next(session, &event))
@@ -113,9 +132,7 @@ int tl_session_leave(tl_session *session)
     if (!session->lost)
         say_goodbye(session->client);
     tl_client_close(session->client);
-    if (stop_signal && (stop_signal == SIGPIPE || !session->endless)) {
-        signal(stop_signal, SIG_DFL);
-        raise(stop_signal);
-    }
+    if (stop_signal == SIGPIPE || !session->endless)
+        tl_obey_signal();
     return session->status;
 }

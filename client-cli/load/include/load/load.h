@@ -1,0 +1,41 @@
+/* The load tester: many clients of one server, from one thread, and what they measure. */
+#ifndef TL_LOAD_LOAD_H
+#define TL_LOAD_LOAD_H
+
+#include "load.pb-c.h"
+#include "proto/error.h"
+#include "proto/memory.h"
+
+enum { TL_MAX_LOAD_CLIENTS = 10000 };
+
+/* What befalls each datagram, in each direction. Zero is a perfect network. */
+typedef struct tl_impairment {
+    double loss;   /* A share. */
+    double delay;  /* s */
+    double jitter; /* s. The most that is added to the delay, at random. */
+} tl_impairment;
+
+typedef struct tl_load_options {
+    const char *address; /* HOST:PORT */
+    uint32_t clients;
+    double seconds; /* To measure for, once all have joined. */
+    double ramp;    /* s, over which they dial. Negative for a pace of the tester's choosing. */
+    double churn;   /* How many leave in a second. A newcomer replaces each. */
+    double decode;  /* The share of the clients that decode. */
+    uint64_t seed;
+    double radius, budget; /* Of each client's interest, or 0. */
+    bool plain;
+    double input_rate;  /* Datagrams a second from a thin client. */
+    double action_rate; /* How often in a second a client changes its controls. */
+    tl_impairment impairment;
+
+    /* Either may be NULL. */
+    void (*progress)(const Tl__LoadSample *sample);
+    bool (*interrupted)(void);
+} tl_load_options;
+
+/* Returns the report, in `pool`, or NULL if no client could be started. If the run failed, with a report or without,
+ * `error` has a message; otherwise that is empty. */
+Tl__LoadReport *tl_load_run(const tl_load_options *options, tl_pool *pool, tl_error *error);
+
+#endif

@@ -1,0 +1,187 @@
+#include "remote.h"
+
+enum { ACKNOWLEDGMENT_REPEATS = 2 };
+
+static const double max_silence = 3; /* s, on top of the time between snapshots. */
+
+void tl_remote_dial(tl_remote *remote, tl_udp *udp, tl_address address, const char *name,
+                    const tl_client_options *options, double now)
+{
+    *remote = (tl_remote){.client = tl_connection_create(name, options, now), .udp = udp};
+    if (!tl_udp_dial(udp, address, remote))
+        tl_connection_fail(remote->client, "the tester has no connection to spare");
+}
+
+void tl_remote_hang_up(tl_remote *remote)
+{
+    if (!remote->client)
+        return;
+    tl_udp_hang_up(remote->udp, remote);
+    tl_connection_destroy(remote->client);
+    remote->client = NULL;
+}
+
+bool tl_remote_is_served(const tl_remote *remote, double now)
+{
+    return remote->client && remote->client->state == TL_CONNECTION_PLAYING &&
+           now - remote->heard_at < max_silence + 1 / remote->snapshot_rate;
+}
+
+/* Snapshots */
+
+/* Room on the stack to unpack any datagram into. */
+typedef struct scratch {
+    size_t used;
+    uint64_t words[16 * TL_MAX_DATAGRAM];
+} scratch;
+
+static void *take_scratch(void *context, size_t size)
+{
+    scratch *room = context;
+    size_t start = room->used, words = size / sizeof *room->words + 1;
+    if (words > sizeof room->words / sizeof *room->words - start)
+        return NULL;
+    room->used += words;
+    return &room->words[start];
+}
+
+static void keep_scratch(void *context, void *memory)
+{
+    (void)context, (void)memory;
+}
+
+/* Returns true if that completes the snapshot. */
+static bool note_part(tl_remote *remote, const Tl__Snapshot *part)
+{
+    tl_arrival *arrival = &remote->arrivals[0];
+    for (size_t i = 1; i < TL_RECENT_SNAPSHOTS && arrival->tick != part->tick; i++)
+        if (remote->arrivals[i].tick == part->tick || remote->arrivals[i].tick < arrival->tick)
+            arrival = &remote->arrivals[i];
+    if (arrival->tick < part->tick)
+        *arrival = (tl_arrival){.tick = part->tick};
+    uint64_t bit = UINT64_C(1) << part->part;
+    if (arrival->tick != part->tick || arrival->parts & bit)
+        return false;
+    arrival->parts |= bit;
+    arrival->repeats = ACKNOWLEDGMENT_REPEATS;
+    return arrival->parts == UINT64_MAX >> (TL_MAX_PARTS - part->parts);
+}
+
+static void obey_header(tl_remote *remote, const Tl__Snapshot *part, double now)
+{
+    tl_client *client = remote->client;
+    remote->has_world |= !part->joining;
+    client->deadline = now + client->silence_limit;
+    if (part->tick > remote->newest_tick) {
+        tl_clock_observe(&client->clock, part->tick, now);
+        if (part->has_earliness)
+            tl_clock_steer(&client->clock, part->earliness);
+    }
+    if (part->receipt)
+        tl_outbox_note_receipt(&client->outbox, part->receipt);
+    tl_outbox_report(&client->outbox, part->tick, &client->events);
+}
+
+static bool receive_snapshot(tl_remote *remote, const tl_udp_event *event, double now)
+{
+    scratch room;
+    room.used = 0;
+    const Tl__Snapshot *part =
+        tl__snapshot__unpack(&(ProtobufCAllocator){take_scratch, keep_scratch, &room}, event->size, event->data);
+    if (!part || part->epoch != remote->client->epoch || part->parts > TL_MAX_PARTS || part->part >= part->parts)
+        return false;
+    if (remote->thin) {
+        obey_header(remote, part, now);
+    } else {
+        tl_connection_receive(remote->client, event->channel, event->data, event->size, now);
+        remote->has_world |= remote->client->mirror.whole;
+    }
+    if (part->tick > remote->newest_tick) {
+        remote->newest_tick = part->tick;
+        remote->heard_at = now;
+    }
+    return note_part(remote, part);
+}
+
+/* Messages */
+
+/* It has one field, whose tag is the first byte for all the kinds that matter here. */
+Tl__ServerMessage__KindCase tl_message_kind(const tl_udp_event *event)
+{
+    bool is_message = event->kind == TL_UDP_RECEIVED && event->channel != TL_CHANNEL_STATE && event->size > 0;
+    return is_message ? (Tl__ServerMessage__KindCase)(event->data[0] >> 3) : TL__SERVER_MESSAGE__KIND__NOT_SET;
+}
+
+/* What the library does not keep of the messages that begin and end a stay. */
+static void overhear(tl_remote *remote, const tl_udp_event *event, double now)
+{
+    Tl__ServerMessage *message = tl__server_message__unpack(NULL, event->size, event->data);
+    if (message && message->kind_case == TL__SERVER_MESSAGE__KIND_WELCOME) {
+        *remote = (tl_remote){.client = remote->client, .udp = remote->udp, .thin = remote->thin, .heard_at = now};
+        remote->snapshot_rate = message->welcome->snapshot_rate;
+    } else if (message && message->kind_case == TL__SERVER_MESSAGE__KIND_DISMISSAL) {
+        remote->dismissed = true;
+        remote->dismissal = message->dismissal->cause;
+    }
+    tl__server_message__free_unpacked(message, NULL);
+}
+
+static void receive_message(tl_remote *remote, const tl_udp_event *event, double now)
+{
+    Tl__ServerMessage__KindCase kind = tl_message_kind(event);
+    if (kind == TL__SERVER_MESSAGE__KIND_WELCOME || kind == TL__SERVER_MESSAGE__KIND_DISMISSAL)
+        overhear(remote, event, now);
+    bool is_for_mirror = kind == TL__SERVER_MESSAGE__KIND_DESCRIPTIONS || kind == TL__SERVER_MESSAGE__KIND_DEPARTURE;
+    if (!remote->thin || !is_for_mirror)
+        tl_connection_receive(remote->client, event->channel, event->data, event->size, now);
+}
+
+bool tl_remote_handle(tl_remote *remote, const tl_udp_event *event, double now)
+{
+    if (event->kind == TL_UDP_CONNECTED)
+        tl_connection_linked(remote->client, event->link);
+    else if (event->kind == TL_UDP_DISCONNECTED)
+        tl_connection_unlinked(remote->client);
+    else if (event->channel != TL_CHANNEL_STATE)
+        receive_message(remote, event, now);
+    else if (remote->client->state == TL_CONNECTION_PLAYING)
+        return receive_snapshot(remote, event, now);
+    return false;
+}
+
+/* Inputs */
+
+static void send_thin_input(tl_remote *remote, double now)
+{
+    tl_client *client = remote->client;
+    Tl__Input input = TL__INPUT__INIT;
+    TL_PUT(input, epoch, client->epoch);
+    if (client->clock.started)
+        TL_PUT(input, tick, tl_clock_stamp(&client->clock, now));
+    Tl__Acknowledgment acknowledgments[TL_OPEN_SNAPSHOTS], *list[TL_OPEN_SNAPSHOTS];
+    input.acknowledgments = list;
+    /* First mentions go before repeats, since the outbox leaves room for only so many. */
+    bool listed[TL_RECENT_SNAPSHOTS] = {false};
+    for (int repeats = ACKNOWLEDGMENT_REPEATS; repeats > 0; repeats--)
+        for (size_t i = 0; i < TL_RECENT_SNAPSHOTS && input.n_acknowledgments < TL_OPEN_SNAPSHOTS; i++) {
+            tl_arrival *arrival = &remote->arrivals[i];
+            if (listed[i] || arrival->repeats != repeats)
+                continue;
+            listed[i] = true;
+            arrival->repeats--;
+            Tl__Acknowledgment *acknowledgment = &acknowledgments[input.n_acknowledgments];
+            *acknowledgment = (Tl__Acknowledgment)TL__ACKNOWLEDGMENT__INIT;
+            TL_PUT(*acknowledgment, tick, arrival->tick);
+            TL_PUT(*acknowledgment, parts, arrival->parts);
+            list[input.n_acknowledgments++] = acknowledgment;
+        }
+    tl_outbox_send(&client->outbox, &client->link, input);
+}
+
+void tl_remote_send(tl_remote *remote, double now)
+{
+    if (!remote->thin)
+        tl_connection_send(remote->client, now);
+    else if (remote->client->state == TL_CONNECTION_PLAYING)
+        send_thin_input(remote, now);
+}

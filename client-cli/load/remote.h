@@ -1,0 +1,46 @@
+/* One of the tester's connections. It is the library's own, and a thin one differs only in that it reads no more of a
+ * snapshot than the header, and throws descriptions away. The server cannot tell the two apart. */
+#ifndef TL_LOAD_REMOTE_H
+#define TL_LOAD_REMOTE_H
+
+#include "connection.h"
+#include "wire/udp.h"
+
+enum { TL_RECENT_SNAPSHOTS = 16 };
+
+typedef struct tl_arrival {
+    uint64_t tick, parts;
+    int repeats; /* How many more inputs will acknowledge it. */
+} tl_arrival;
+
+typedef struct tl_remote {
+    tl_client *client; /* NULL before it dials, and once it has hung up. */
+    tl_udp *udp;
+    bool thin;
+    bool has_world;
+    bool dismissed;
+    Tl__Dismissal__Cause dismissal;
+    double snapshot_rate; /* 0 until it is welcomed. */
+    uint64_t newest_tick; /* 0 until a snapshot has come. */
+    double heard_at;      /* When that one did. */
+    tl_arrival arrivals[TL_RECENT_SNAPSHOTS];
+} tl_remote;
+
+/* Events for it carry `remote` as their user. `name` is what messages call the server. */
+void tl_remote_dial(tl_remote *remote, tl_udp *udp, tl_address address, const char *name,
+                    const tl_client_options *options, double now);
+void tl_remote_hang_up(tl_remote *remote);
+
+/* Returns true if the event brought the last datagram of a snapshot. What else it meant is in the client's events. */
+bool tl_remote_handle(tl_remote *remote, const tl_udp_event *event, double now);
+
+/* A thin one sends an input at each call, and a whole one if the library would. */
+void tl_remote_send(tl_remote *remote, double now);
+
+/* Whether it is playing, and the server has not fallen silent. */
+bool tl_remote_is_served(const tl_remote *remote, double now);
+
+/* Which ServerMessage an event brings, if any, without unpacking it. */
+Tl__ServerMessage__KindCase tl_message_kind(const tl_udp_event *event);
+
+#endif

@@ -1,0 +1,220 @@
+/* A run from start to end: scouting, the ramp, the measurement and the goodbyes. */
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include "crowd.h"
+#include "proto/fields.h"
+
+enum { MAX_SAMPLES = 3600 }; /* Of the ramp, and again of the measurement. */
+
+/* Seconds. */
+static const double pass_interval = 0.001;
+static const double scouting_patience = 120, join_patience = 10, goodbye_patience = 2, status_patience = 0.25;
+static const double default_ramp_per_client = 1.0 / 250;
+
+typedef struct run {
+    tl_arena arena;
+    tl_crowd crowd;
+    tl_pool *pool;
+    double pass_began;
+    double began; /* When the first client dialed. */
+
+    bool measuring;
+    tl_mark sampled;        /* At the end of the last sample. */
+    tl_mark measured_since; /* With the tally since then, up to the last sample: */
+    tl_tally total;
+    Tl__LoadSample **samples;
+    size_t sample_count, sample_capacity;
+} run;
+
+static bool is_interrupted(const run *test)
+{
+    return test->arena.options->interrupted && test->arena.options->interrupted();
+}
+
+static bool can_go_on(const run *test)
+{
+    return !is_interrupted(test) && !*test->arena.scout.failure.message &&
+           (test->crowd.bot_count == 0 || test->crowd.ended < test->crowd.bot_count);
+}
+
+/* It sleeps by the clock, and not on its sockets. A server on the same machine would otherwise pay for waking it, with
+ * each datagram. Returns the time. */
+static double pass(run *test)
+{
+    double rest = test->pass_began + pass_interval - tl_now();
+    if (rest > 0)
+        nanosleep(&(struct timespec){.tv_nsec = (long)(rest * 1e9)}, NULL);
+    test->pass_began = tl_now();
+    tl_scout_pump(&test->arena.scout, &test->arena.roster, test->pass_began);
+    tl_crowd_pump(&test->crowd, &test->arena);
+    return tl_now();
+}
+
+static tl_stretch stretch_since(const run *test, const tl_mark *start, const tl_mark *end, const tl_tally *tally)
+{
+    return (tl_stretch){start, end, tally, &test->arena.ledger, &test->arena.scout};
+}
+
+static void add_sample(run *test, const tl_mark *mark)
+{
+    tl_stretch stretch = stretch_since(test, &test->sampled, mark, &test->arena.tally);
+    Tl__LoadSample *sample = tl_sample_of(&stretch, test->pool);
+    TL_GIVE(*sample, time, mark->time - test->began);
+    TL_GIVE(*sample, measured, test->measuring);
+    TL_GIVE(*sample, clients, test->crowd.playing);
+    test->samples = tl_reserve(test->samples, &test->sample_capacity, test->sample_count + 1, sizeof(Tl__LoadSample *));
+    test->samples[test->sample_count++] = sample;
+    if (test->arena.options->progress)
+        test->arena.options->progress(sample);
+}
+
+/* A sliver of time at the end of a stage would make a wild point on a plot, so it counts only toward the total. */
+static void close_sample(run *test)
+{
+    tl_tally *tally = &test->arena.tally;
+    tl_crowd_count_traffic(&test->crowd, &tally->traffic);
+    tl_mark mark = tl_mark_now(&test->arena.scout);
+    if (mark.time - test->sampled.time > 0.25)
+        add_sample(test, &mark);
+    if (test->measuring)
+        tl_tally_merge(&test->total, tally);
+    memset(tally, 0, sizeof *tally);
+    test->sampled = mark;
+}
+
+/* The stages */
+
+static bool scout_world(run *test, tl_error *error)
+{
+    const tl_scout *scout = &test->arena.scout;
+    double deadline = tl_now() + scouting_patience;
+    while (can_go_on(test) && !scout->remote.thin && pass(test) < deadline)
+        continue;
+    deadline = tl_now() + status_patience;
+    while (can_go_on(test) && scout->first.time == 0 && pass(test) < deadline)
+        continue;
+    if (*scout->failure.message)
+        return tl_fail(error, "%s", scout->failure.message);
+    if (is_interrupted(test))
+        return false;
+    return scout->remote.thin ||
+           tl_fail(error, "the world of %s did not arrive in %g s", test->arena.options->address, scouting_patience);
+}
+
+static void ramp_up(run *test, double seconds)
+{
+    test->sampled = tl_mark_now(&test->arena.scout);
+    test->began = test->sampled.time;
+    double deadline = test->began + seconds + join_patience, interval = fmax(1, seconds / MAX_SAMPLES);
+    for (double now = pass(test); can_go_on(test) && test->crowd.joining > 0 && now < deadline; now = pass(test))
+        if (now >= test->sampled.time + interval)
+            close_sample(test);
+    close_sample(test);
+}
+
+static void measure(run *test)
+{
+    const tl_load_options *options = test->arena.options;
+    test->measuring = true;
+    test->measured_since = test->sampled;
+    double start = test->sampled.time, interval = fmax(1, options->seconds / MAX_SAMPLES);
+    uint64_t samples = 0, replaced = 0;
+    for (double now = pass(test); can_go_on(test) && now < start + options->seconds; now = pass(test)) {
+        for (; (double)replaced + 0.5 < (now - start) * options->churn; replaced++)
+            tl_crowd_replace_one(&test->crowd, &test->arena, now);
+        if ((now - start) / interval >= (double)samples + 1) {
+            samples = (uint64_t)((now - start) / interval);
+            close_sample(test);
+        }
+    }
+}
+
+static void add_notes(const run *test, Tl__LoadReport *report)
+{
+    size_t craft = test->arena.roster.craft_count;
+    if (craft < test->crowd.bot_count)
+        tl_report_note(report, test->pool,
+                       "The scene has %zu named dynamic bodies for %" PRIu32 " clients. The others only watch, and "
+                       "send empty inputs.",
+                       craft, test->crowd.bot_count);
+    if (report->failures->full)
+        tl_report_note(report, test->pool, "The tester takes one of the server's places for itself.");
+    if (is_interrupted(test))
+        tl_report_note(report, test->pool, "The run was interrupted.");
+}
+
+static Tl__LoadReport *conclude(run *test)
+{
+    uint32_t stayed = 0, flying = 0, decoding = 0;
+    double now = tl_now();
+    for (tl_bot *bot = test->crowd.bots; bot < test->crowd.bots + test->crowd.bot_count; bot++) {
+        bool stays = tl_bot_settle(bot, &test->arena, now);
+        stayed += stays;
+        flying += stays && bot->craft;
+        decoding += stays && bot->decodes;
+    }
+    close_sample(test);
+
+    tl_stretch stretch = stretch_since(test, &test->measured_since, &test->sampled, &test->total);
+    Tl__LoadReport *report = tl_report_of(&stretch, test->pool);
+    TL_GIVE(*report, clients, stayed);
+    TL_GIVE(*report, requested_clients, test->crowd.bot_count);
+    TL_GIVE(*report, flying_clients, flying);
+    TL_GIVE(*report, decoding_clients, decoding);
+    report->timeline = tl_pool_allocate(test->pool, test->sample_count, sizeof(Tl__LoadSample *));
+    for (; report->n_timeline < test->sample_count; report->n_timeline++)
+        report->timeline[report->n_timeline] = test->samples[report->n_timeline];
+    add_notes(test, report);
+    return report;
+}
+
+/* Waiting for the server's answers means that the next run finds the bodies free. */
+static void say_goodbye(run *test)
+{
+    double now = tl_now(), deadline = now + goodbye_patience;
+    test->arena.closing = true;
+    for (uint32_t i = 0; i < test->crowd.bot_count; i++)
+        tl_bot_leave(&test->crowd.bots[i], &test->arena, now);
+    while (test->crowd.ended < test->crowd.bot_count && pass(test) < deadline)
+        continue;
+}
+
+static Tl__LoadReport *test_server(run *test, tl_address server, tl_error *error)
+{
+    const tl_load_options *options = test->arena.options;
+    double ramp = options->ramp >= 0 ? options->ramp : options->clients * default_ramp_per_client;
+    if (!tl_scout_open(&test->arena.scout, server, options->address, error) || !scout_world(test, error) ||
+        !tl_crowd_open(&test->crowd, &test->arena, server, ramp, error))
+        return NULL;
+    ramp_up(test, ramp);
+    measure(test);
+    Tl__LoadReport *report = conclude(test);
+    if (*test->arena.scout.failure.message)
+        tl_fail(error, "%s", test->arena.scout.failure.message);
+    else if (report->clients == 0 && !is_interrupted(test))
+        tl_fail(error, "no client stayed on %s to the end", options->address);
+    say_goodbye(test);
+    return report;
+}
+
+Tl__LoadReport *tl_load_run(const tl_load_options *options, tl_pool *pool, tl_error *error)
+{
+    *error = (tl_error){0};
+    tl_address server;
+    if (!tl_address_parse(options->address, &server, error))
+        return NULL;
+    run *test = tl_allocate(1, sizeof *test);
+    test->arena.options = options;
+    test->pool = pool;
+    Tl__LoadReport *report = test_server(test, server, error);
+    tl_crowd_close(&test->crowd);
+    tl_scout_close(&test->arena.scout);
+    tl_pool_free(&test->arena.roster.pool);
+    free(test->samples);
+    free(test);
+    return report;
+}
