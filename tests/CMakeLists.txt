@@ -17,3 +17,4 @@ endfunction()
 
 add_subdirectory(unit)
 add_subdirectory(e2e)
+add_subdirectory(bench/packing)

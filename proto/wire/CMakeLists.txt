@@ -3,6 +3,12 @@ pkg_check_modules(ENET REQUIRED IMPORTED_TARGET libenet)
 tl_add_layer(tl_wire
     history.c
     link.c
+    packed/body.c
+    packed/coder.c
+    packed/predict.c
+    packed/rotation.c
+    packed/slice.c
+    packed/tables.c
     plain.c
     quantize.c
     udp.c

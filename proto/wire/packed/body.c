@@ -1,0 +1,231 @@
+#include "body.h"
+
+#include <math.h>
+
+/* Sorts a bit length into fewer classes. */
+static int grade(int length, const uint8_t classes[12])
+{
+    return classes[tl_least(length, 11)];
+}
+
+static const uint8_t EIGHT[12] = {0, 1, 2, 3, 4, 5, 6, 6, 7, 7, 7, 7};
+static const uint8_t SIX[12] = {0, 1, 2, 3, 3, 4, 4, 5, 5, 5, 5, 5};
+static const uint8_t FIVE[12] = {0, 1, 1, 2, 2, 3, 3, 4, 4, 4, 4, 4};
+static const uint8_t FOUR[12] = {0, 1, 1, 2, 2, 2, 3, 3, 3, 3, 3, 3};
+
+/* The bit length of a length in whole steps. */
+static int size_of(uint64_t fine)
+{
+    return tl_bit_length((fine + TL_FINE / 2) >> TL_FINE_BITS);
+}
+
+static int size_of_largest(const int64_t *vector, int count)
+{
+    uint64_t largest = 0;
+    for (int i = 0; i < count; i++)
+        largest = tl_magnitude(vector[i]) > largest ? tl_magnitude(vector[i]) : largest;
+    return size_of(largest);
+}
+
+static bool is_integrated(tl_track track)
+{
+    return track >= TL_TRACK_POSITION_FROM_VELOCITY;
+}
+
+/* The track that tells most about this one. The first of a body has only the body before. */
+static tl_track forerunner(tl_track track)
+{
+    static const tl_track tracks[TL_TRACKS] = {TL_TRACK_POSITION, TL_TRACK_POSITION, TL_TRACK_VELOCITY,
+                                               TL_TRACK_VELOCITY, TL_TRACK_VELOCITY, TL_TRACK_SPIN};
+    return tracks[track];
+}
+
+/* Any mode would decode. A residual takes about its logarithm in bits, so the best has the least product of misses for
+ * its probability. */
+static inline int choose_mode(const uint16_t *starts, const tl_forecast *forecast, const int64_t *change, int axes)
+{
+    int best = 0;
+    float least = INFINITY;
+    for (int mode = 0; mode < forecast->mode_count; mode++) {
+        float misses = 1;
+        for (int i = 0; i < axes; i++)
+            misses *= fabsf((float)(change[i] - forecast->changes[mode][i])) * (1.0f / TL_FINE) + 0.7f;
+        float cost = misses / (float)(starts[mode + 1] - starts[mode]);
+        best = cost < least ? mode : best;
+        least = cost < least ? cost : least;
+    }
+    return best;
+}
+
+/* `change` is the true one, when writing. */
+static inline int code_mode(tl_body_coder *bodies, tl_track track, const tl_past *past, const tl_forecast *forecast,
+                            const int64_t *change, int axes)
+{
+    int doubt = past->count < TL_REFERENCES ? 5 + past->count : grade(size_of_largest(forecast->doubt, axes), SIX);
+    int speed = grade(size_of_largest(forecast->changes[TL_NEAR], axes), FOUR);
+    int context = tl_context_MODE(track, doubt, forecast->flight, speed, bodies->modes[forerunner(track)]);
+    tl_coder *coder = &bodies->coder;
+    int mode = coder->reading ? 0 : choose_mode(tl_coder_row(coder, context, 0), forecast, change, axes);
+    return bodies->modes[track] = tl_code_choice(coder, context, forecast->mode_count, mode);
+}
+
+/* The three values of a field, as they are expected. */
+typedef struct guess {
+    const int64_t *base;   /* Steps, */
+    const int64_t *offset; /* and 256ths to add. */
+    const int64_t *way;    /* The likely direction of a miss. */
+    const int64_t *doubt;
+} guess;
+
+/* Returns how far `*value` is from its prediction, in steps along `way`. */
+static inline int64_t code_value(tl_coder *coder, int context, int64_t base, int64_t offset, int64_t way,
+                                 int64_t *value)
+{
+    int64_t sign = way >> 63 | 1;
+    int64_t ahead = sign * offset + TL_FINE / 2;
+    int64_t expected = tl_plus(base, sign * (ahead >> TL_FINE_BITS));
+    int fraction = (int)(ahead & (TL_FINE - 1));
+    int lean = (fraction >= 2 * TL_FINE / 3) + 2 * (fraction < TL_FINE / 3);
+    int64_t residual = tl_code_number(coder, context, lean, tl_times(tl_minus(*value, expected), sign, 0));
+    *value = tl_plus(expected, tl_times(residual, sign, 0));
+    return residual;
+}
+
+/* The axis that moves most leads. A body that is ahead or behind on it is likely to be so on the others. */
+static inline void code_values(tl_body_coder *bodies, tl_track track, const guess *expected, int64_t values[3])
+{
+    const int64_t *way = expected->way;
+    uint64_t lengths[3] = {tl_magnitude(way[0]), tl_magnitude(way[1]), tl_magnitude(way[2])};
+    int ranks[2] = {(lengths[1] > lengths[0]) + (lengths[2] > lengths[0]),
+                    (lengths[0] >= lengths[1]) + (lengths[2] > lengths[1])};
+    int order[3];
+    order[ranks[0]] = 0;
+    order[ranks[1]] = 1;
+    order[3 - ranks[0] - ranks[1]] = 2;
+
+    int mode = bodies->modes[track], lead = order[0];
+    int warning = grade(bodies->surprises[forerunner(track)], SIX);
+    int context = tl_context_LEADER(track, mode, grade(size_of(tl_magnitude(expected->doubt[lead])), SIX), warning,
+                                    grade(size_of(lengths[lead]), SIX));
+    int64_t miss =
+        code_value(&bodies->coder, context, expected->base[lead], expected->offset[lead], way[lead], &values[lead]);
+    uint64_t misses = tl_magnitude(miss);
+
+    int64_t share = 0;
+    if (mode < TL_NEAR_FALL && lengths[lead] >= 2 * TL_FINE && misses > 1 && misses < 1 << 20)
+        share = miss * (1 << 24) / (int64_t)lengths[lead];
+    for (int rank = 1; rank < 3; rank++) {
+        int i = order[rank];
+        int speed = lengths[i] == lengths[order[rank - 1]] && lengths[i] ? 5 : grade(size_of(lengths[i]), FIVE);
+        context = tl_context_FOLLOWER(2 * (int)track + rank - 1, grade(tl_bit_length(misses), EIGHT), speed,
+                                      tl_least(grade(size_of(tl_magnitude(expected->doubt[i])), SIX), 4),
+                                      (mode != TL_STILL) + (mode >= TL_CURVE));
+        int64_t offset = expected->offset[i] + tl_times(way[i], share, 16);
+        misses |= tl_magnitude(code_value(&bodies->coder, context, expected->base[i], offset, way[i], &values[i]));
+    }
+    bodies->surprises[track] = tl_bit_length(misses);
+}
+
+static void code_vector(tl_body_coder *bodies, tl_track track, const tl_past *past, const tl_forecast *forecast,
+                        int field, int64_t *values)
+{
+    const int64_t *base = &past->values[0][field];
+    int64_t change[3];
+    for (int i = 0; i < 3; i++)
+        change[i] = tl_times(tl_minus(values[field + i], base[i]), 1 << 16, 8);
+    int mode = code_mode(bodies, track, past, forecast, change, 3);
+    const int64_t *way = is_integrated(track) ? forecast->drift : forecast->changes[mode == TL_STILL ? TL_NEAR : mode];
+    code_values(bodies, track, &(guess){base, forecast->changes[mode], way, forecast->doubt}, &values[field]);
+}
+
+/* Which component is left out, as its rank by size in the prediction. */
+static int code_omitted(tl_body_coder *bodies, tl_track track, const int64_t expected[4], int before, int omitted)
+{
+    /* The index in the low bits breaks ties. */
+    uint64_t keys[4];
+    int ranks[4], order[4];
+    for (int i = 0; i < 4; i++)
+        keys[i] = tl_magnitude(expected[i]) << 2 | (3U - i);
+    for (int i = 0; i < 4; i++) {
+        ranks[i] = (keys[0] > keys[i]) + (keys[1] > keys[i]) + (keys[2] > keys[i]) + (keys[3] > keys[i]);
+        order[ranks[i]] = i;
+    }
+    int margin = grade(size_of((keys[order[0]] >> 2) - (keys[order[1]] >> 2)), EIGHT);
+    int context = tl_context_OMITTED(is_integrated(track), margin, order[0] == before,
+                                     grade(bodies->surprises[forerunner(track)], FOUR), 0);
+    return order[tl_code_choice(&bodies->coder, context, 4, ranks[omitted])];
+}
+
+static void find_turn(const tl_timing *timing, const tl_attitude *start, const int64_t *values, int64_t change[4])
+{
+    tl_attitude end = tl_attitude_of(timing, values);
+    int64_t alignment = 0;
+    for (int i = 0; i < 4; i++)
+        alignment += start->parts[i] * end.parts[i];
+    for (int i = 0; i < 4; i++)
+        change[i] = tl_attitude_fine(timing, (alignment < 0 ? -end.parts[i] : end.parts[i]) - start->parts[i]);
+}
+
+static void code_rotation(tl_body_coder *bodies, tl_track track, const tl_past *past, const tl_attitude *start,
+                          const tl_forecast *forecast, int64_t *values)
+{
+    int64_t change[4] = {0}, expected[4];
+    if (!bodies->coder.reading)
+        find_turn(&bodies->timing, start, values, change);
+    int mode = code_mode(bodies, track, past, forecast, change, 4);
+    for (int i = 0; i < 4; i++)
+        expected[i] = tl_attitude_fine(&bodies->timing, start->parts[i]) + forecast->changes[mode][i];
+    int omitted = code_omitted(bodies, track, expected, (int)(past->values[0][TL_SLOT_FLAGS] & 3),
+                               (int)(values[TL_SLOT_FLAGS] & 3));
+    values[TL_SLOT_FLAGS] = (values[TL_SLOT_FLAGS] & ~INT64_C(3)) | omitted;
+
+    static const int64_t zero[3];
+    const int64_t *motion =
+        is_integrated(track) ? forecast->drift : forecast->changes[mode == TL_STILL ? TL_NEAR : mode];
+    int64_t sign = expected[omitted] >> 63 | 1, offset[3], way[3], doubt[3];
+    for (int i = 0; i < 3; i++) {
+        int part = i + (i >= omitted);
+        offset[i] = sign * expected[part];
+        way[i] = sign * motion[part];
+        doubt[i] = forecast->doubt[part];
+    }
+    code_values(bodies, track, &(guess){zero, offset, way, doubt}, &values[TL_SLOT_ROTATION]);
+}
+
+void tl_code_motion(tl_body_coder *bodies, const tl_past *past, tl_slot *slot)
+{
+    const tl_timing *timing = &bodies->timing;
+    int64_t *values = slot->values;
+    tl_attitude start = tl_attitude_of(timing, past->values[0]);
+    tl_forecast forecast;
+    if (!bodies->has_velocities) {
+        tl_forecast_position(timing, past, &forecast);
+        code_vector(bodies, TL_TRACK_POSITION, past, &forecast, TL_SLOT_POSITION, values);
+        tl_forecast_rotation(timing, past, &start, &forecast);
+        forecast.flight = (bodies->surprises[TL_TRACK_POSITION] > 1) + (bodies->surprises[TL_TRACK_POSITION] > 3);
+        code_rotation(bodies, TL_TRACK_ROTATION, past, &start, &forecast, values);
+        return;
+    }
+    tl_forecast_rate(timing, past, TL_SLOT_VELOCITY, &forecast);
+    code_vector(bodies, TL_TRACK_VELOCITY, past, &forecast, TL_SLOT_VELOCITY, values);
+    tl_forecast_rate(timing, past, TL_SLOT_ANGULAR_VELOCITY, &forecast);
+    code_vector(bodies, TL_TRACK_SPIN, past, &forecast, TL_SLOT_ANGULAR_VELOCITY, values);
+    tl_forecast_position_from(timing, past, &values[TL_SLOT_VELOCITY], &forecast);
+    code_vector(bodies, TL_TRACK_POSITION_FROM_VELOCITY, past, &forecast, TL_SLOT_POSITION, values);
+    tl_forecast_rotation_from(timing, past, &start, &values[TL_SLOT_ANGULAR_VELOCITY], &forecast);
+    code_rotation(bodies, TL_TRACK_ROTATION_FROM_SPIN, past, &start, &forecast, values);
+}
+
+void tl_code_newcomer(tl_body_coder *bodies, const tl_slot *neighbor, tl_slot *slot)
+{
+    /* Id, flags, each axis of the position, and the first and the other axes of the rest. */
+    static const uint8_t groups[TL_SLOT_VALUES] = {0, 1, 2, 3, 4, 5, 6, 6, 7, 8, 8, 9, 10, 10};
+    int size = 0;
+    for (int i = 0; i < TL_SLOT_VALUES; i++) {
+        int group = i >= TL_SLOT_VELOCITY && !bodies->has_velocities ? 11 : groups[i];
+        int64_t difference = tl_code_number(&bodies->coder, tl_context_FRESH(group, size, 0, 0, 0), 0,
+                                            tl_minus(slot->values[i], neighbor->values[i]));
+        slot->values[i] = tl_plus(neighbor->values[i], difference);
+        size = tl_least((tl_bit_length(tl_magnitude(difference)) + 1) / 2, 7);
+    }
+}

@@ -1,0 +1,5 @@
+#include "tables.h"
+
+const tl_tables tl_packed_tables = {
+#include "tables.inc"
+};
