@@ -2,6 +2,7 @@
 """Measures how the step, loading and memory grow with a scene, and what sleepers and an idle server cost."""
 
 import subprocess
+import sys
 import time
 from pathlib import Path
 
@@ -16,7 +17,8 @@ def growth():
     print("| Scene | Bodies | Step | Loading | KB for each added body |\n|---|---|---|---|---|")
     for name in ("stacks", "ropes", "flock", "heap"):
         for scale in (0.1, 1):
-            small, large = (best(name, size, "--ticks", 200, runs=3 if size < 10 else 1) for size in (scale, 10 * scale))
+            small, large = (best(name, size, "--ticks", 200, runs=3 if size < 10 else 1)
+                            for size in (scale, 10 * scale))
             few, many = (report["workload"]["bodies"] for report in (small, large))
             each = (large["peak_memory_bytes"] - small["peak_memory_bytes"]) / (many - few) / 1024
             print(f"| `{name}` | {few:,} to {many:,} | {large['step']['cpu_ms'] / small['step']['cpu_ms']:.1f} times "
@@ -38,7 +40,8 @@ def idle(seconds=2):
     command = [SERVER, "serve", "pendulum", "--threads", "2", "--listen", "127.0.0.1:0"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
         try:
-            server.stdout.readline()
+            if not server.stdout.readline():
+                sys.exit("the server did not start")
             before = usage(server.pid)
             time.sleep(seconds)
             spent, wakes = ((now - then) / seconds for now, then in zip(usage(server.pid), before))

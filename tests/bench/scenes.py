@@ -130,7 +130,8 @@ def ropes(scale):
     for rope, (x, z) in enumerate(places):
         for i in range(24):
             name = f"rope{rope}-{i}"
-            bodies.append({"name": name, "position": [x + 0.4 * i + 0.2, 12, z], "velocity": [0, 0, i * (rope % 7) / 40],
+            bodies.append({"name": name, "position": [x + 0.4 * i + 0.2, 12, z],
+                           "velocity": [0, 0, i * (rope % 7) / 40],
                            "rotation": about([0, 0, 1], math.pi / 2), "shapes": [capsule(0.08, 0.24)]})
             above = {"a": f"rope{rope}-{i - 1}"} if i else {}
             joints.append({**above, "b": name, "ball": {"at": [x + 0.4 * i, 12, z]}})

@@ -115,46 +115,60 @@ static float rough_gap(const tl_box *box, tl_vec3 center, float radius)
     return tl_length(outside) - radius;
 }
 
+/* One pair while its shapes are examined. */
+typedef struct examination {
+    uint32_t pair;
+    const tl_body *a, *b;
+    const tl_approach *approach;
+    bool screens; /* There are shapes enough for rough gaps to pay. */
+    bool swept;
+} examination;
+
+/* Returns the least gap between one of B's shapes and any of A's. */
+TL_INLINE float examine_shape(tl_world *world, tl_worker *worker, examination *work, uint32_t of_b)
+{
+    const tl_pair *pair = &world->pairs.items[work->pair];
+    const tl_shape *shape_b = &work->b->shapes[of_b];
+    tl_vec3 center = work->screens ? tl_pose_apply(work->approach->start, shape_b->pose.position) : (tl_vec3){0};
+    float radius = shape_b->extent + shape_b->radius;
+    if (work->a->shape_count > 2) {
+        const tl_body_bounds *bounds = &world->bounds.items[pair->a];
+        tl_box cores = tl_box_around(bounds->middle, bounds->half);
+        float gap = rough_gap(&cores, center, radius + bounds->radius);
+        if (gap > work->approach->margin)
+            return gap;
+    }
+    float least = INFINITY;
+    for (uint32_t of_a = 0; of_a < work->a->shape_count; of_a++) {
+        const tl_shape *shape_a = &work->a->shapes[of_a];
+        if (shape_a->sensor)
+            continue;
+        float gap = work->screens ? rough_gap(&shape_a->box, center, radius) : 0;
+        if (gap <= work->approach->margin) {
+            tl_meeting meeting;
+            tl_approach_shapes(work->approach, shape_a, shape_b, last_normal(world, pair, of_a << 16 | of_b), &meeting);
+            gap = meeting.gap;
+            work->swept |= meeting.swept;
+            for (uint32_t i = 0; i < meeting.count; i++)
+                record(world, worker, work->pair, of_a, of_b, &meeting, &meeting.touches[i]);
+        }
+        least = tl_min(least, gap);
+    }
+    return least;
+}
+
 /* Returns the least gap between any two shapes, or NAN if the result holds for this step only. */
 static float examine_shapes(tl_world *world, tl_worker *worker, uint32_t index, const tl_approach *approach)
 {
     const tl_body *a = &world->bodies.items[world->pairs.items[index].a];
     const tl_body *b = &world->bodies.items[world->pairs.items[index].b];
-    const tl_body_bounds *bounds = &world->bounds.items[world->pairs.items[index].a];
-    bool compound = a->shape_count + b->shape_count > 2 && a->shape_count > 0 &&
-                    (a->shape_count > 1 || !tl_shape_is_surface(a->shapes));
-    tl_box whole =
-        a->shape_count > 2 ? tl_box_inflate(tl_box_around(bounds->middle, bounds->half), bounds->radius) : TL_EMPTY_BOX;
-    bool swept = false;
+    bool is_one_surface = a->shape_count == 1 && tl_shape_is_surface(a->shapes);
+    examination work = {index, a, b, approach, .screens = a->shape_count + b->shape_count > 2 && !is_one_surface};
     float least = INFINITY;
-    for (uint32_t of_b = 0; of_b < b->shape_count; of_b++) {
-        const tl_shape *shape_b = &b->shapes[of_b];
-        if (shape_b->sensor || tl_shape_is_surface(shape_b))
-            continue;
-        tl_vec3 center = compound ? tl_pose_apply(approach->start, shape_b->pose.position) : (tl_vec3){0};
-        float radius = shape_b->extent + shape_b->radius;
-        float clear = a->shape_count > 2 ? rough_gap(&whole, center, radius) : 0;
-        if (clear > approach->margin) {
-            least = tl_min(least, clear);
-            continue;
-        }
-        for (uint32_t of_a = 0; of_a < a->shape_count; of_a++) {
-            if (a->shapes[of_a].sensor)
-                continue;
-            float gap = compound ? rough_gap(&a->shapes[of_a].box, center, radius) : 0;
-            if (gap <= approach->margin) {
-                tl_meeting meeting;
-                tl_approach_shapes(approach, &a->shapes[of_a], shape_b,
-                                   last_normal(world, &world->pairs.items[index], of_a << 16 | of_b), &meeting);
-                gap = meeting.gap;
-                swept |= meeting.swept;
-                for (uint32_t i = 0; i < meeting.count; i++)
-                    record(world, worker, index, of_a, of_b, &meeting, &meeting.touches[i]);
-            }
-            least = tl_min(least, gap);
-        }
-    }
-    return swept ? NAN : least;
+    for (uint32_t of_b = 0; of_b < b->shape_count; of_b++)
+        if (!b->shapes[of_b].sensor && !tl_shape_is_surface(&b->shapes[of_b]))
+            least = tl_min(least, examine_shape(world, worker, &work, of_b));
+    return work.swept ? NAN : least;
 }
 
 static void examine(tl_world *world, tl_worker *worker, uint32_t index)

@@ -33,7 +33,7 @@ TL_INLINE uint64_t tl_corners_under(const tl_skim *skim, tl_vec3 normal, float l
         under |= (uint64_t)tl_quad_bits((height <= level) | (height + tl_block_dot(&skim->motions[i], normal) <= level))
                  << 4 * i;
     }
-    return under & UINT64_MAX >> (64 - count);
+    return count < 64 ? under & ((UINT64_C(1) << count) - 1) : under;
 }
 
 /* `on_core` is a point of B's core as the step starts. */

@@ -50,8 +50,8 @@ static void place(trial *it, uint64_t *seed, float gap)
         (tl_approach){.start = {random_vector(seed, 8), random_bits(seed) % 2 ? lying : random_rotation(seed)},
                       .margin = TL_CONTACT_MARGIN};
     it->approach.start.position.y = 4;
-    for (float now = gap_after(it, 0); now > gap + 1e-4F; now = gap_after(it, 0))
-        it->approach.start.position.y -= now - gap;
+    while (gap_after(it, 0) > gap + 1e-4F)
+        it->approach.start.position.y -= gap_after(it, 0) - gap;
 }
 
 static float dunes(float x, float z)
@@ -99,7 +99,7 @@ static void test_least_separation_of_a_shape_at_rest_is_its_distance(void **unus
         }
         tl_shape_release(&it.ground);
     }
-    assert_at_most(misses, 4 * TRIALS / 200);
+    assert_at_most(misses, 0.005 * 4 * TRIALS);
 }
 
 static void test_fast_shape_is_stopped_where_it_meets_the_ground_and_nowhere_else(void **unused)
@@ -127,7 +127,32 @@ static void test_fast_shape_is_stopped_where_it_meets_the_ground_and_nowhere_els
         }
         tl_shape_release(&it.ground);
     }
-    assert_at_most(misses, 4 * TRIALS / 200);
+    assert_at_most(misses, 0.005 * 4 * TRIALS);
+}
+
+static void test_last_normal_changes_no_gap_between_hulls(void **unused)
+{
+    (void)unused;
+    uint64_t seed = 3;
+    for (int i = 0; i < TRIALS; i++) {
+        tl_shape_def defs[] = {rock(&seed), random_convex(&seed)};
+        tl_shape a = tl_shape_make(&defs[0], (tl_vec3){0});
+        tl_shape b = tl_shape_make(&defs[1], (tl_vec3){0});
+        tl_pose pose = {tl_scale(tl_unit(random_vector(&seed, 1)), 3), random_rotation(&seed)};
+        tl_manifold fresh;
+        tl_collide(&a, &b, pose, INFINITY, &fresh);
+        tl_vec3 normal = fresh.normal;
+        pose.position = tl_add_scaled(pose.position, normal, -fresh.gap - (float)random_between(&seed, -0.002, 0.004));
+        tl_collide(&a, &b, pose, 1, &fresh);
+        tl_manifold again;
+        tl_collide_hull_again(&a, TL_NO_POSE, &b, pose, i % 2 ? fresh.normal : normal, 1, &again);
+        assert_near(again.gap, fresh.gap, 3 * TL_SLOP);
+        assert_at_least(again.count, 1);
+        for (int k = 0; k < 2; k++) {
+            tl_geometry_release(defs[k].geometry);
+            tl_shape_release(k ? &a : &b);
+        }
+    }
 }
 
 int main(void)
@@ -135,6 +160,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_least_separation_of_a_shape_at_rest_is_its_distance),
         cmocka_unit_test(test_fast_shape_is_stopped_where_it_meets_the_ground_and_nowhere_else),
+        cmocka_unit_test(test_last_normal_changes_no_gap_between_hulls),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
