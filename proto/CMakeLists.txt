@@ -35,6 +35,7 @@ tl_add_layer(tl_proto
     fields.c
     file.c
     json.c
+    map.c
     memory.c
     names.c
     number.c

@@ -34,3 +34,14 @@ bool tl_fail_within(tl_error *error, const char *format, ...)
     tl_text_make_printable(error->path);
     return false;
 }
+
+bool tl_fail_at(tl_error *error, const char *key, const char *format, ...)
+{
+    char message[sizeof error->message];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    tl_fail(error, "%s", message);
+    return tl_fail_within(error, "%s", key);
+}

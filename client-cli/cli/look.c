@@ -11,10 +11,34 @@
 /* s between two printings, unless --every says otherwise. */
 static const double DEFAULT_PERIODS[] = {[TL_REPORT_JSON] = 0, [TL_REPORT_SCREEN] = 0.1, [TL_REPORT_LOG] = 1};
 
+static bool read_center(char *const *words, void *target, tl_error *error)
+{
+    tl_cli_vector center = {0};
+    bool sound = tl_cli_xyz(words, &center, error);
+    memcpy(target, center.values, sizeof center.values);
+    return sound;
+}
+
+static tl_cli_option near_option(tl_client_interest *interest)
+{
+    return (tl_cli_option){"near", "X Y Z", "the middle of what to look at (default: the origin)", read_center,
+                           interest->center};
+}
+
+static tl_cli_option radius_option(tl_client_interest *interest)
+{
+    return (tl_cli_option){"radius", "M", "leave out most of what is farther from there", tl_cli_number,
+                           &interest->radius};
+}
+
 int tl_run_state(tl_cli *cli)
 {
     bool json = false;
-    const tl_cli_option options[] = {{"json", NULL, "print a line of JSON", tl_cli_flag, &json}, {0}};
+    tl_client_options wishes = {0};
+    const tl_cli_option options[] = {{"json", NULL, "print a line of JSON", tl_cli_flag, &json},
+                                     near_option(&wishes.interest),
+                                     radius_option(&wishes.interest),
+                                     {0}};
     if (!tl_cli_parse(cli, options, 0, INT_MAX))
         return cli->status;
 
@@ -24,7 +48,7 @@ int tl_run_state(tl_cli *cli)
         .name_count = (size_t)cli->word_count,
     };
     tl_session session;
-    if (tl_session_join(&session, cli) && tl_report_check_names(&report, &session))
+    if (tl_session_join_with(&session, cli, &wishes) && tl_report_check_names(&report, &session))
         tl_report_print(&report, &session);
     tl_report_end(&report);
     return tl_session_leave(&session);
@@ -52,10 +76,15 @@ int tl_run_watch(tl_cli *cli)
 {
     bool json = false;
     double seconds = INFINITY, every = 0;
+    tl_client_options wishes = {0};
     const tl_cli_option options[] = {
         {"for", "TIME", "stop after this long, such as 500ms, 2s or 5m (default: at Ctrl-C)", tl_cli_time, &seconds},
         {"every", "TIME", "print this often (default: 100ms on a terminal, else 1s)", tl_cli_time, &every},
         {"json", NULL, "print lines of JSON, by default one for each snapshot", tl_cli_flag, &json},
+        near_option(&wishes.interest),
+        radius_option(&wishes.interest),
+        {"budget", "BYTES", "take at most this many bytes a second", tl_cli_number, &wishes.interest.budget},
+        {"plain", NULL, "ask for the plain encoding", tl_cli_flag, &wishes.plain},
         {0},
     };
     if (!tl_cli_parse(cli, options, 0, INT_MAX))
@@ -73,7 +102,7 @@ int tl_run_watch(tl_cli *cli)
     setvbuf(stdout, buffer, _IOFBF, sizeof buffer);
 
     tl_session session;
-    if (tl_session_join(&session, cli) && tl_report_check_names(&report, &session))
+    if (tl_session_join_with(&session, cli, &wishes) && tl_report_check_names(&report, &session))
         follow(&session, &report, seconds);
     tl_report_end(&report);
     return tl_session_leave(&session);

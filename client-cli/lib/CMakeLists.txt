@@ -4,6 +4,7 @@ tl_add_layer(thrustline_client
     clock.c
     connection.c
     controls.c
+    decoder.c
     edits.c
     events.c
     geometry.c
@@ -11,6 +12,7 @@ tl_add_layer(thrustline_client
     mirror.c
     outbox.c
     queries.c
+    roster.c
     snapshots.c
     text.c
 )

@@ -87,7 +87,7 @@ double tl_client_rate(const tl_client *client)
 
 uint64_t tl_client_tick(const tl_client *client)
 {
-    return client->mirror.tick;
+    return client->mirror.whole ? client->mirror.tick : 0;
 }
 
 bool tl_client_has_velocities(const tl_client *client)
@@ -97,7 +97,7 @@ bool tl_client_has_velocities(const tl_client *client)
 
 size_t tl_client_body_count(const tl_client *client)
 {
-    return client->mirror.body_count;
+    return client->mirror.roster.count;
 }
 
 bool tl_client_body_at(const tl_client *client, size_t index, tl_client_body *body)

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "proto/fields.h"
+#include "wire/interest.h"
 
 /* Seconds. */
 static const double default_timeout = 8;
@@ -21,6 +22,8 @@ tl_client *tl_connection_create(const char *address, const tl_client_options *op
     snprintf(client->address, sizeof client->address, "%s", address);
     client->name = chosen.name ? strdup(chosen.name) : NULL;
     client->wants_events = chosen.world_events;
+    client->wants_packed = !chosen.plain;
+    client->interest = chosen.interest;
     client->deadline = now + (chosen.connect_timeout > 0 ? chosen.connect_timeout : default_timeout);
     return client;
 }
@@ -28,6 +31,7 @@ tl_client *tl_connection_create(const char *address, const tl_client_options *op
 void tl_connection_destroy(tl_client *client)
 {
     tl_mirror_free(&client->mirror);
+    tl_decoder_free(&client->snapshots.decoder);
     tl_outbox_free(&client->outbox);
     tl_fetches_free(&client->fetches);
     tl_events_free(&client->events);
@@ -100,6 +104,29 @@ void tl_connection_check_deadline(tl_client *client, double now)
 
 /* The handshake */
 
+/* The message borrows the center. */
+static Tl__Interest interest_message(tl_client_interest *interest)
+{
+    Tl__Interest message = TL__INTEREST__INIT;
+    TL_PUT(message, radius, interest->radius);
+    TL_PUT(message, follow, interest->follow);
+    TL_PUT(message, budget, interest->budget);
+    message.center = interest->center;
+    message.n_center = interest->center[0] != 0 || interest->center[1] != 0 || interest->center[2] != 0 ? 3 : 0;
+    return message;
+}
+
+bool tl_client_set_interest(tl_client *client, const tl_client_interest *interest)
+{
+    tl_client_interest wanted = *interest;
+    Tl__Interest message = interest_message(&wanted);
+    if (!tl_connection_check_ready(client) || !tl_interest_check(&message, &client->error))
+        return false;
+    client->interest = wanted;
+    TL_SEND_TO_SERVER(&client->link, INTEREST, interest, &message);
+    return true;
+}
+
 void tl_connection_linked(tl_client *client, tl_link link)
 {
     if (client->state != TL_CONNECTION_DIALING)
@@ -110,8 +137,14 @@ void tl_connection_linked(tl_client *client, tl_link link)
     Tl__Hello hello = TL__HELLO__INIT;
     TL_PUT(hello, min_version, TL_OLDEST_VERSION);
     TL_PUT(hello, max_version, TL_NEWEST_VERSION);
-    hello.features = (char *[]){TL_FEATURE_EVENTS};
-    hello.n_features = client->wants_events;
+    char *features[2];
+    hello.features = features;
+    if (client->wants_events)
+        features[hello.n_features++] = TL_FEATURE_EVENTS;
+    if (client->wants_packed)
+        features[hello.n_features++] = TL_FEATURE_PACKED;
+    Tl__Interest interest = interest_message(&client->interest);
+    hello.interest = &interest;
     hello.name = client->name;
     Tl__ClientMessage message = TL__CLIENT_MESSAGE__INIT;
     message.kind_case = TL__CLIENT_MESSAGE__KIND_HELLO;
@@ -120,6 +153,19 @@ void tl_connection_linked(tl_client *client, tl_link link)
         tl_connection_fail(client, "the player's name is too long to send to %s", client->address);
     else
         tl_link_send(&link, TL_CHANNEL_CONTROL, &message.base);
+}
+
+static tl_packing packing_in(const Tl__Welcome *welcome)
+{
+    tl_packing packing = {.rotation_bits = welcome->rotation_bits, .has_velocities = welcome->velocity_step > 0};
+    const Tl__Packing *message = welcome->packing;
+    if (!message || message->n_fall != 3 || message->n_gain != 3)
+        return packing;
+    memcpy(packing.fall, message->fall, sizeof packing.fall);
+    memcpy(packing.gain, message->gain, sizeof packing.gain);
+    packing.travel = message->travel;
+    packing.turn = message->turn;
+    return packing;
 }
 
 static void receive_welcome(tl_client *client, const Tl__Welcome *welcome, double now)
@@ -137,7 +183,9 @@ static void receive_welcome(tl_client *client, const Tl__Welcome *welcome, doubl
     client->server_tick = 0;
     client->mirror.precision = precision;
     client->mirror.last_awaited = welcome->last_body;
-    client->snapshots = (tl_snapshots){.patience = welcome->rate * fmax(patience, 4 / welcome->snapshot_rate)};
+    tl_decoder_free(&client->snapshots.decoder);
+    client->snapshots = (tl_snapshots){.patience = welcome->rate * fmax(patience, 4 / welcome->snapshot_rate),
+                                       .decoder.packing = packing_in(welcome)};
     client->clock = (tl_clock){.rate = welcome->rate, .lead = 1};
     client->silence_limit = default_timeout + 1 / welcome->snapshot_rate;
     client->deadline = now + client->silence_limit;
@@ -193,6 +241,9 @@ static void receive_message(tl_client *client, const Tl__ServerMessage *message,
         for (size_t i = 0; i < message->descriptions->n_descriptions; i++)
             tl_mirror_describe(&client->mirror, message->descriptions->descriptions[i]);
         message->descriptions->n_descriptions = 0;
+        break;
+    case TL__SERVER_MESSAGE__KIND_DEPARTURE:
+        tl_mirror_depart(&client->mirror, message->departure);
         break;
     case TL__SERVER_MESSAGE__KIND_SPAWNED:
         tl_outbox_note_spawn(&client->outbox, message->spawned);
@@ -268,6 +319,7 @@ void tl_connection_send(tl_client *client, double now)
 
     Tl__Input input = TL__INPUT__INIT;
     TL_PUT(input, epoch, client->epoch);
+    TL_PUT(input, undecodable, client->snapshots.undecodable);
     if (client->clock.started)
         TL_PUT(input, tick, tl_clock_stamp(&client->clock, now));
     Tl__Acknowledgment acknowledgments[TL_OPEN_SNAPSHOTS], *list[TL_OPEN_SNAPSHOTS];

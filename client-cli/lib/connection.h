@@ -26,7 +26,8 @@ struct tl_client {
     tl_connection_state state;
     char address[280];
     char *name;
-    bool wants_events;
+    bool wants_events, wants_packed;
+    tl_client_interest interest;
     double deadline; /* For hearing from the server. */
     double silence_limit;
     double last_input;

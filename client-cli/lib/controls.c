@@ -22,7 +22,7 @@ static const Tl__Body *find_body(tl_client *client, const char *name)
     if (found)
         return found->body;
     tl_suggestion suggestion = {.word = name ? name : ""};
-    for (size_t i = 0; i < mirror->body_count; i++)
+    for (size_t i = 0; i < mirror->roster.count; i++)
         if (*tl_mirror_description(mirror, i)->body->name)
             tl_suggestion_offer(&suggestion, tl_mirror_description(mirror, i)->body->name);
     tl_fail(&client->error, "there is no body \"%.255s\"%s", suggestion.word,

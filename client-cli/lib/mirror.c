@@ -1,20 +1,6 @@
 #include "mirror.h"
 
 #include <stdlib.h>
-#include <string.h>
-
-/* Descriptions and states race each other, so a slot keeps the newest description beside the one on show. */
-typedef struct seat {
-    Tl__Description *shown, *next; /* Either may be NULL. */
-    tl_kinematics state;
-} seat;
-
-struct tl_mirror_block {
-    tl_history history;
-    uint64_t confirmed; /* The last tick at which the version on show is known to have been true. */
-    bool unsettled;
-    seat seats[TL_BLOCK_SLOTS];
-};
 
 static void replace(Tl__Description **target, Tl__Description *source)
 {
@@ -22,206 +8,231 @@ static void replace(Tl__Description **target, Tl__Description *source)
     *target = source;
 }
 
-static uint32_t id_of(const Tl__Description *description)
+static void free_body(tl_mirror_body *body)
 {
-    return description ? description->id : 0;
+    replace(&body->shown, NULL);
+    replace(&body->next, NULL);
+    free(body);
 }
 
 void tl_mirror_free(tl_mirror *mirror)
 {
-    for (size_t i = 0; i < mirror->block_count; i++) {
-        tl_mirror_block *block = mirror->blocks[i];
-        if (!block)
-            continue;
-        for (size_t slot = 0; slot < TL_BLOCK_SLOTS; slot++) {
-            replace(&block->seats[slot].shown, NULL);
-            replace(&block->seats[slot].next, NULL);
-        }
-        tl_history_clear(&block->history);
+    for (size_t i = 0; i < mirror->blocks.count; i++) {
+        tl_mirror_block *block = mirror->blocks.items[i];
+        if (block)
+            tl_history_clear(&block->history);
         free(block);
     }
-    free(mirror->blocks);
-    free(mirror->unsettled);
-    free(mirror->roster);
+    for (size_t i = 0; i < mirror->bodies.count; i++)
+        free_body(mirror->bodies.items[i]);
+    free(mirror->blocks.items);
+    free(mirror->bodies.items);
+    free(mirror->unsettled_blocks.items);
+    free(mirror->unsettled_bodies.items);
+    free(mirror->roster.items);
+    tl_map_free(&mirror->bodies_by_id);
     *mirror = (tl_mirror){0};
 }
 
 /* Gathering */
 
-static tl_mirror_block *unsettle(tl_mirror *mirror, uint32_t index)
+static tl_mirror_block *block_at(tl_mirror *mirror, uint32_t index)
 {
-    mirror->blocks = tl_reserve(mirror->blocks, &mirror->block_capacity, index + 1, sizeof(tl_mirror_block *));
-    while (mirror->block_count <= index)
-        mirror->blocks[mirror->block_count++] = NULL;
-    if (!mirror->blocks[index])
-        mirror->blocks[index] = tl_allocate(1, sizeof(tl_mirror_block));
+    while (mirror->blocks.count <= index)
+        tl_mirror_list_add(&mirror->blocks, NULL);
+    if (!mirror->blocks.items[index])
+        mirror->blocks.items[index] = tl_allocate(1, sizeof(tl_mirror_block));
+    return mirror->blocks.items[index];
+}
 
-    tl_mirror_block *block = mirror->blocks[index];
-    if (!block->unsettled) {
-        mirror->unsettled = tl_reserve(mirror->unsettled, &mirror->unsettled_capacity, mirror->unsettled_count + 1,
-                                       sizeof *mirror->unsettled);
-        mirror->unsettled[mirror->unsettled_count++] = index;
-        block->unsettled = true;
+static tl_mirror_body *body_with(tl_mirror *mirror, uint32_t id)
+{
+    tl_map_value *known = tl_map_enter(&mirror->bodies_by_id, id);
+    if (!known->pointer) {
+        tl_mirror_body *body = known->pointer = tl_allocate(1, sizeof *body);
+        body->id = id;
+        body->index = mirror->bodies.count;
+        tl_mirror_list_add(&mirror->bodies, body);
     }
-    return block;
+    return known->pointer;
+}
+
+static tl_mirror_body *unsettle(tl_mirror *mirror, tl_mirror_body *body)
+{
+    if (!body->unsettled)
+        tl_mirror_list_add(&mirror->unsettled_bodies, body);
+    body->unsettled = true;
+    return body;
+}
+
+uint64_t tl_mirror_true_at(const tl_mirror *mirror, const tl_mirror_body *body)
+{
+    if (!body->home)
+        return body->true_at;
+    uint64_t true_at = body->home->confirmed > mirror->true_at ? body->home->confirmed : mirror->true_at;
+    return true_at < mirror->tick ? true_at : mirror->tick;
+}
+
+static void evict(tl_mirror *mirror, tl_mirror_body *body)
+{
+    if (!body || !body->home)
+        return;
+    body->true_at = tl_mirror_true_at(mirror, body);
+    body->home->bodies[body->slot] = NULL;
+    body->home = NULL;
+    unsettle(mirror, body);
 }
 
 void tl_mirror_describe(tl_mirror *mirror, Tl__Description *description)
 {
-    if (!description->id || !description->body || description->block >= TL_MAX_BLOCKS ||
-        description->slot >= TL_BLOCK_SLOTS) {
+    if (!description->id || !description->body) {
         tl__description__free_unpacked(description, NULL);
         return;
     }
-    seat *place = &unsettle(mirror, description->block)->seats[description->slot];
-    replace(&place->next, description);
+    tl_mirror_body *body = unsettle(mirror, body_with(mirror, description->id));
+    replace(&body->next, description);
+    body->departs_at = 0;
 }
 
-bool tl_mirror_add_slice(tl_mirror *mirror, const Tl__Slice *slice, uint64_t tick)
+/* The block may be back already, as snapshots can overtake the message. */
+static void forget_block(tl_mirror *mirror, tl_mirror_block *block, uint64_t tick)
 {
-    if (slice->block >= TL_MAX_BLOCKS)
-        return false;
-    tl_history *history = &unsettle(mirror, slice->block)->history;
-    tl_slice decoded;
-    if (!tl_plain_decode(slice, tick, history, &decoded))
-        return false;
-    tl_history_store(history, &decoded, tick);
+    block->departed_at = tick;
+    tl_history_forget_unconfirmed(&block->history, tick);
+    for (size_t slot = 0; slot < TL_BLOCK_SLOTS && block->confirmed < tick; slot++)
+        evict(mirror, block->bodies[slot]);
+}
+
+void tl_mirror_depart(tl_mirror *mirror, const Tl__Departure *departure)
+{
+    for (size_t i = 0; i < departure->n_bodies; i++) {
+        const tl_map_value *known = tl_map_find(&mirror->bodies_by_id, departure->bodies[i]);
+        if (known)
+            unsettle(mirror, known->pointer)->departs_at = departure->tick;
+    }
+    for (size_t i = 0; i < departure->n_blocks; i++)
+        if (departure->blocks[i] < TL_MAX_BLOCKS)
+            forget_block(mirror, block_at(mirror, departure->blocks[i]), departure->tick);
+    if (departure->n_blocks > 0) {
+        mirror->departures++;
+        mirror->last_departure = departure->tick;
+    }
+}
+
+const tl_history *tl_mirror_history(const tl_mirror *mirror, uint32_t block)
+{
+    const tl_mirror_block *found = block < mirror->blocks.count ? mirror->blocks.items[block] : NULL;
+    return found ? &found->history : NULL;
+}
+
+void tl_mirror_add_slice(tl_mirror *mirror, const tl_slice *slice, uint64_t tick)
+{
+    tl_mirror_block *block = block_at(mirror, slice->block);
+    if (tick < block->departed_at)
+        return;
+    tl_history_store(&block->history, slice, tick);
     /* The server's baselines only move forward, but older snapshots may still be on their way. */
-    if (slice->baseline)
-        tl_history_forget(history, tick - slice->age - slice->baseline, TL_OPEN_SNAPSHOTS);
-    return true;
+    tl_history_forget(&block->history, slice->reference, TL_OPEN_SNAPSHOTS);
+    if (!block->unsettled)
+        tl_mirror_list_add(&mirror->unsettled_blocks, block);
+    block->unsettled = true;
 }
 
 /* Publishing */
 
-/* Returns false if the slot's body has no description yet, and so stays hidden. */
-static bool show_slot(tl_mirror *mirror, seat *place, const tl_slot *slot)
+/* While a body changes blocks, both may have it. The newer version is right. */
+static void show_slot(tl_mirror *mirror, tl_mirror_block *block, const tl_version *version, uint32_t slot)
 {
-    uint32_t id = (uint32_t)slot->values[TL_SLOT_ID], before = id_of(place->shown);
-    if (id && id_of(place->next) == id) {
-        replace(&place->shown, place->next);
-        place->next = NULL;
-    } else if (id_of(place->shown) != id) {
-        replace(&place->shown, NULL);
+    uint32_t id = (uint32_t)version->slots[slot].values[TL_SLOT_ID];
+    tl_mirror_body *body = block->bodies[slot];
+    if (!body || body->id != id) {
+        evict(mirror, body);
+        body = id ? body_with(mirror, id) : NULL;
+        if (!body || body->began > version->tick)
+            return;
+        evict(mirror, body);
+        block->bodies[slot] = unsettle(mirror, body);
+        body->home = block;
+        body->slot = slot;
+        body->has_state = true;
     }
-    if (id_of(place->shown) != before) {
-        mirror->roster_stale = true;
-        place->state = (tl_kinematics){0};
-    }
-    if (id_of(place->shown))
-        tl_dequantize(&mirror->precision, slot, &place->state);
-    return id_of(place->shown) == id;
+    body->began = version->tick;
+    tl_dequantize(&mirror->precision, &version->slots[slot], &body->state);
 }
 
-/* Returns false if a body of the first world stays hidden. */
+/* Returns whether it has more to show later. */
 static bool show_block(tl_mirror *mirror, tl_mirror_block *block, uint64_t tick)
 {
     const tl_version *version = tl_history_at(&block->history, tick);
     if (!version)
-        return true;
-    bool all_shown = true, awaited = false;
-    for (size_t slot = 0; slot < TL_BLOCK_SLOTS; slot++) {
-        bool shown = show_slot(mirror, &block->seats[slot], &version->slots[slot]);
-        all_shown &= shown;
-        awaited |= !shown && version->slots[slot].values[TL_SLOT_ID] <= mirror->last_awaited;
-    }
+        return block->history.count > 0;
+    for (uint32_t slot = 0; slot < TL_BLOCK_SLOTS; slot++)
+        show_slot(mirror, block, version, slot);
     block->confirmed = version->confirmed;
-    block->unsettled = !all_shown || version != block->history.versions[block->history.count - 1];
-    return !awaited;
+    return version != block->history.versions[block->history.count - 1];
 }
 
-static int compare_ids(const void *a, const void *b)
+static void discard(tl_mirror *mirror, tl_mirror_body *body)
 {
-    uint32_t left = ((const tl_listing *)a)->id, right = ((const tl_listing *)b)->id;
-    return (left > right) - (left < right);
+    tl_mirror_body *last = mirror->bodies.items[--mirror->bodies.count];
+    mirror->bodies.items[last->index = body->index] = last;
+    tl_map_remove(&mirror->bodies_by_id, body->id);
+    free_body(body);
 }
 
-static void rebuild_roster(tl_mirror *mirror)
+/* A body that no block has is gone if no block lags. Otherwise it stays as it was, until it turns up or departs.
+ * Returns whether that is still open. */
+static bool settle(tl_mirror *mirror, tl_mirror_body *body, uint64_t tick, bool none_lags)
 {
-    mirror->roster = tl_reserve(mirror->roster, &mirror->roster_capacity, mirror->block_count * TL_BLOCK_SLOTS,
-                                sizeof *mirror->roster);
-    mirror->body_count = 0;
-    for (uint32_t index = 0; index < mirror->block_count; index++)
-        for (uint32_t slot = 0; mirror->blocks[index] && slot < TL_BLOCK_SLOTS; slot++) {
-            uint32_t id = id_of(mirror->blocks[index]->seats[slot].shown);
-            if (id)
-                mirror->roster[mirror->body_count++] = (tl_listing){id, index, slot};
-        }
-    qsort(mirror->roster, mirror->body_count, sizeof *mirror->roster, compare_ids);
-    mirror->roster_stale = false;
+    if (body->next)
+        replace(&body->shown, body->next);
+    body->next = NULL;
+    if (body->departs_at && body->departs_at <= tick) {
+        replace(&body->shown, NULL);
+        body->departs_at = 0;
+    }
+    body->has_state &= body->home || (!none_lags && body->shown);
+    bool listed = body->shown && body->has_state;
+    mirror->roster_stale |= listed != body->listed;
+    body->listed = listed;
+    body->unsettled = body->departs_at || (body->has_state && !body->home);
+    if (body->shown || body->has_state)
+        return body->unsettled;
+    discard(mirror, body);
+    return false;
+}
+
+static bool has_first_world(const tl_mirror *mirror)
+{
+    for (size_t i = 0; i < mirror->bodies.count; i++) {
+        const tl_mirror_body *body = mirror->bodies.items[i];
+        if (!body->shown && body->id <= mirror->last_awaited)
+            return false;
+    }
+    return true;
 }
 
 bool tl_mirror_publish(tl_mirror *mirror, uint64_t tick, uint64_t true_at)
 {
-    bool all_shown = true;
     size_t kept = 0;
-    for (size_t i = 0; i < mirror->unsettled_count; i++) {
-        tl_mirror_block *block = mirror->blocks[mirror->unsettled[i]];
-        all_shown &= show_block(mirror, block, tick);
-        if (block->unsettled)
-            mirror->unsettled[kept++] = mirror->unsettled[i];
+    for (size_t i = 0; i < mirror->unsettled_blocks.count; i++) {
+        tl_mirror_block *block = mirror->unsettled_blocks.items[i];
+        if ((block->unsettled = show_block(mirror, block, tick)))
+            mirror->unsettled_blocks.items[kept++] = block;
     }
-    mirror->unsettled_count = kept;
-    if (true_at > mirror->true_at)
-        mirror->true_at = true_at;
+    mirror->unsettled_blocks.count = kept;
+    kept = 0;
+    for (size_t i = 0; i < mirror->unsettled_bodies.count; i++) {
+        tl_mirror_body *body = mirror->unsettled_bodies.items[i];
+        if (settle(mirror, body, tick, true_at == tick))
+            mirror->unsettled_bodies.items[kept++] = body;
+    }
+    mirror->unsettled_bodies.count = kept;
 
-    mirror->whole |= all_shown;
-    if (mirror->whole)
-        mirror->tick = tick;
+    mirror->true_at = true_at > mirror->true_at ? true_at : mirror->true_at;
+    mirror->tick = tick;
+    mirror->whole = mirror->whole || has_first_world(mirror);
     if (mirror->whole && mirror->roster_stale)
-        rebuild_roster(mirror);
+        tl_mirror_list_roster(mirror);
     return mirror->whole;
-}
-
-/* Reading */
-
-static const seat *seat_of(const tl_mirror *mirror, size_t index)
-{
-    return &mirror->blocks[mirror->roster[index].block]->seats[mirror->roster[index].slot];
-}
-
-size_t tl_mirror_find_id(const tl_mirror *mirror, uint32_t id)
-{
-    if (mirror->body_count == 0)
-        return 0;
-    const tl_listing *found =
-        bsearch(&(tl_listing){.id = id}, mirror->roster, mirror->body_count, sizeof *found, compare_ids);
-    return found ? (size_t)(found - mirror->roster) : mirror->body_count;
-}
-
-size_t tl_mirror_find_name(const tl_mirror *mirror, const char *name)
-{
-    for (size_t index = 0; name && *name && index < mirror->body_count; index++)
-        if (strcmp(seat_of(mirror, index)->shown->body->name, name) == 0)
-            return index;
-    return mirror->body_count;
-}
-
-const Tl__Description *tl_mirror_description(const tl_mirror *mirror, size_t index)
-{
-    return index < mirror->body_count ? seat_of(mirror, index)->shown : NULL;
-}
-
-bool tl_mirror_read(const tl_mirror *mirror, size_t index, tl_client_body *body)
-{
-    if (index >= mirror->body_count)
-        return false;
-    const seat *place = seat_of(mirror, index);
-    uint64_t confirmed = mirror->blocks[mirror->roster[index].block]->confirmed;
-    uint64_t true_at = confirmed > mirror->true_at ? confirmed : mirror->true_at;
-    *body = (tl_client_body){
-        .id = id_of(place->shown),
-        .name = place->shown->body->name,
-        .motion = (tl_client_motion)place->shown->body->motion,
-        .thruster_count = (uint32_t)place->shown->body->n_thrusters,
-        .shape_count = (uint32_t)place->shown->body->n_shapes,
-        .tick = true_at < mirror->tick ? true_at : mirror->tick,
-        .asleep = place->state.asleep,
-        .frozen = place->state.frozen,
-    };
-    memcpy(body->position, place->state.position, sizeof body->position);
-    memcpy(body->rotation, place->state.rotation, sizeof body->rotation);
-    memcpy(body->velocity, place->state.velocity, sizeof body->velocity);
-    memcpy(body->angular_velocity, place->state.angular_velocity, sizeof body->angular_velocity);
-    return true;
 }

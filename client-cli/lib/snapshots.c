@@ -26,6 +26,21 @@ static bool publish(tl_snapshots *snapshots, tl_mirror *mirror, const tl_assembl
     return tl_mirror_publish(mirror, assembly->tick, true_at);
 }
 
+/* One that was overtaken may need versions that have been dropped since, which is no fault. */
+static bool decode(tl_snapshots *snapshots, tl_mirror *mirror, const Tl__Snapshot *part)
+{
+    if (tl_decoder_read(&snapshots->decoder, part, mirror)) {
+        snapshots->undecodable = part->tick > snapshots->undecodable ? 0 : snapshots->undecodable;
+        return true;
+    }
+    if ((!snapshots->newest || part->tick >= snapshots->newest->tick) && part->tick >= mirror->last_departure) {
+        snapshots->undecodable = part->tick;
+        snapshots->undecodable_count++;
+        snapshots->unacknowledged = true;
+    }
+    return false;
+}
+
 bool tl_snapshots_receive(tl_snapshots *snapshots, tl_mirror *mirror, const Tl__Snapshot *part)
 {
     if (part->tick == 0 || part->parts > TL_MAX_PARTS || part->part >= part->parts || part->lag > part->tick)
@@ -33,9 +48,8 @@ bool tl_snapshots_receive(tl_snapshots *snapshots, tl_mirror *mirror, const Tl__
     tl_assembly *assembly = assembly_for(snapshots, part);
     if (!assembly)
         return false;
-    for (size_t i = 0; i < part->n_slices; i++)
-        if (!tl_mirror_add_slice(mirror, part->slices[i], part->tick))
-            return false;
+    if (!decode(snapshots, mirror, part))
+        return false;
     assembly->arrived |= UINT64_C(1) << part->part;
     assembly->repeats = ACKNOWLEDGMENT_REPEATS;
     snapshots->unacknowledged = true;
@@ -48,7 +62,7 @@ bool tl_snapshots_receive(tl_snapshots *snapshots, tl_mirror *mirror, const Tl__
     if ((complete || assembly->joining) && assembly->tick > snapshots->last_complete)
         snapshots->last_complete = assembly->tick;
     if (complete)
-        return publish(snapshots, mirror, assembly, part->tick - part->lag);
+        return publish(snapshots, mirror, assembly, part->departures > mirror->departures ? 0 : part->tick - part->lag);
 
     /* Under loss, a snapshot of many parts is seldom complete. A world in which some bodies lag beats a frozen one, and
      * there is nothing to wait for when the server itself has left some behind. */

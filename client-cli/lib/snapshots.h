@@ -2,7 +2,7 @@
 #ifndef TL_CLIENT_SNAPSHOTS_H
 #define TL_CLIENT_SNAPSHOTS_H
 
-#include "mirror.h"
+#include "decoder.h"
 
 typedef struct tl_assembly {
     uint64_t tick; /* 0 if unused. */
@@ -11,7 +11,7 @@ typedef struct tl_assembly {
     int repeats; /* How many more inputs will carry its acknowledgment. */
 } tl_assembly;
 
-/* Zero, but for the patience, is the start. */
+/* Zero, but for the patience and the decoder, is the start. */
 typedef struct tl_snapshots {
     double patience; /* The ticks without a complete snapshot, after which incomplete ones are published. */
     tl_assembly open[TL_OPEN_SNAPSHOTS];
@@ -19,6 +19,9 @@ typedef struct tl_snapshots {
     uint64_t published;
     uint64_t last_complete;
     bool unacknowledged;
+    tl_decoder decoder;
+    uint64_t undecodable;       /* The tick of the newest snapshot, if part of it could not be decoded. */
+    uint64_t undecodable_count; /* Of such datagrams. */
 } tl_snapshots;
 
 /* Returns true if the mirror has advanced. */

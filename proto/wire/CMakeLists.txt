@@ -2,6 +2,7 @@ pkg_check_modules(ENET REQUIRED IMPORTED_TARGET libenet)
 
 tl_add_layer(tl_wire
     history.c
+    interest.c
     link.c
     packed/body.c
     packed/coder.c

@@ -72,6 +72,14 @@ void tl_history_forget(tl_history *history, uint64_t tick, size_t spare)
         drop_oldest(history, begun - spare - 1);
 }
 
+void tl_history_forget_unconfirmed(tl_history *history, uint64_t tick)
+{
+    size_t count = 0;
+    while (count < history->count && history->versions[count]->confirmed < tick)
+        count++;
+    drop_oldest(history, count);
+}
+
 void tl_history_clear(tl_history *history)
 {
     drop_oldest(history, history->count);

@@ -44,6 +44,29 @@ ProtobufCMessage *tl_unpack_capped(const ProtobufCMessageDescriptor *descriptor,
                                      data);
 }
 
+static void *allocate_scratch(void *context, size_t size)
+{
+    tl_scratch *scratch = context;
+    size_t count = (size + sizeof *scratch->memory - 1) / sizeof *scratch->memory;
+    if (count > sizeof scratch->memory / sizeof *scratch->memory - scratch->used)
+        return NULL;
+    scratch->used += count;
+    return &scratch->memory[scratch->used - count];
+}
+
+static void free_nothing(void *context, void *memory)
+{
+    (void)context, (void)memory;
+}
+
+ProtobufCMessage *tl_unpack_small(const ProtobufCMessageDescriptor *descriptor, const uint8_t *data, size_t size,
+                                  tl_scratch *scratch)
+{
+    scratch->used = 0;
+    return protobuf_c_message_unpack(descriptor, &(ProtobufCAllocator){allocate_scratch, free_nothing, scratch}, size,
+                                     data);
+}
+
 uint64_t tl_geometry_hash(const uint8_t *data, size_t size)
 {
     return XXH3_64bits(data, size);

@@ -5,7 +5,14 @@
 #include "host/host.h"
 #include "launch.h"
 
-enum { MAX_PLAYERS = 1024 };
+/* ENet has room for 4,095 peers, and each of its calls takes time for every one of them. */
+enum { USUAL_PLAYERS = 1100, MAX_PLAYERS = 4000 };
+
+static bool read_players(char *const *words, void *target, tl_error *error)
+{
+    return (tl_cli_count(words, target, error) && *(uint64_t *)target <= MAX_PLAYERS) ||
+           tl_fail(error, "\"%s\" is not a whole number from 1 to %d", words[0], MAX_PLAYERS);
+}
 
 static bool read_address(char *const *words, void *target, tl_error *error)
 {
@@ -17,10 +24,10 @@ static void warn(void *context, const char *text)
     tl_cli_fail(context, "warning: %s", text);
 }
 
-static int serve(tl_cli *cli, tl_room *room, tl_address address)
+static int serve(tl_cli *cli, tl_room *room, tl_address address, size_t max_players)
 {
     tl_error error;
-    tl_host *host = tl_host_create(room, &(tl_host_options){address, MAX_PLAYERS, warn, cli}, &error);
+    tl_host *host = tl_host_create(room, &(tl_host_options){address, max_players, warn, cli}, &error);
     if (!host)
         return tl_cli_fail(cli, "%s", error.message);
 
@@ -39,12 +46,14 @@ int tl_run_serve(tl_cli *cli)
 {
     tl_address address = {{127, 0, 0, 1}, 7777};
     bool is_open = false;
+    uint64_t max_players = USUAL_PLAYERS;
     tl_launch launch = {0};
     const tl_cli_option options[] = {
         {"listen", "HOST:PORT", "where to listen (default: 127.0.0.1:7777); port 0 picks a free one", read_address,
          &address},
         {"open", NULL, "allow a HOST beyond loopback: anyone who can reach it can drive any body", tl_cli_flag,
          &is_open},
+        {"max-players", "N", "how many clients may join, up to 4000 (default: 1100)", read_players, &max_players},
         tl_launch_set_option(&launch),
         tl_launch_threads_option(&launch),
         tl_launch_simd_option(&launch),
@@ -58,7 +67,7 @@ int tl_run_serve(tl_cli *cli)
 
     if (!tl_launch_open(&launch, cli, cli->words[0]))
         return TL_EXIT_FAILED;
-    int status = serve(cli, launch.room, address);
+    int status = serve(cli, launch.room, address, max_players);
     tl_launch_close(&launch);
     return status;
 }

@@ -96,6 +96,9 @@ static void on_tick(uv_poll_t *watcher, int status, int events)
     if (tl_schedule_take(&host->schedule, now)) {
         tl_server_tick(host->server, now);
         tl_udp_flush(host->udp);
+        double end = tl_now();
+        tl_server_note_tick(host->server, &(tl_tick_timing){end - now, end > tl_schedule_deadline(&host->schedule),
+                                                            host->schedule.dropped});
         host->query_time = fmin(host->query_time, 0) + query_share / host->schedule.rate;
         /* Upkeep rides on the tick, so its own timer wakes the server only when ticks are far apart. */
         on_upkeep(&host->upkeep_timer);

@@ -9,17 +9,6 @@
 #include "model/model.h"
 #include "proto/text.h"
 
-bool tl_fail_at(tl_error *error, const char *key, const char *format, ...)
-{
-    char message[sizeof error->message];
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(message, sizeof message, format, arguments);
-    va_end(arguments);
-    tl_fail(error, "%s", message);
-    return tl_fail_within(error, "%s", key);
-}
-
 bool tl_check_name(const char *name, tl_error *error)
 {
     if (strlen(name) > TL_MAX_NAME_BYTES)

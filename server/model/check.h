@@ -10,8 +10,6 @@
 /* A repeated field, as the two arguments that the functions below take for it. */
 #define TL_LIST(message, field) (message)->field, (message)->n_##field
 
-bool tl_fail_at(tl_error *error, const char *key, const char *format, ...) __attribute__((format(printf, 3, 4)));
-
 bool tl_check_given(const char *key, bool given, tl_error *error);
 bool tl_check_range(const char *key, double value, double least, double most, tl_error *error);
 bool tl_check_float(const char *key, double value, double least, double most, float *result, tl_error *error);

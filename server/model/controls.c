@@ -116,6 +116,13 @@ static void return_controls(tl_model *model, tl_model_body *body)
     }
 }
 
+void tl_model_each_holding(const tl_model *model, void (*visit)(void *context, uint32_t player, uint32_t id),
+                           void *context)
+{
+    for (const tl_model_body *body = LIST_FIRST(&model->held); body; body = LIST_NEXT(body, held_link))
+        visit(context, body->holder, body->id);
+}
+
 void tl_model_release(tl_model *model, uint32_t player)
 {
     bool has_forces = false;

@@ -56,6 +56,11 @@ bool tl_read_settings(const Tl__Scene *scene, tl_model *model, tl_error *error)
            tl_check_length("gravity", TL_LIST(scene, gravity), MAX_GRAVITY, &settings->gravity, error);
 }
 
+tl_vec3 tl_model_gravity(const tl_model *model)
+{
+    return model->settings.gravity;
+}
+
 bool tl_check_in_bounds(const tl_model *model, tl_point position, tl_error *error)
 {
     tl_point min = model->settings.bounds_min;

@@ -6,5 +6,6 @@ tl_add_layer(tl_net
     session.c
     settings.c
     stash.c
+    status.c
 )
 target_link_libraries(tl_net PUBLIC tl_wire tl_room PRIVATE tl_replication)

@@ -47,7 +47,7 @@ void tl_controls_free(tl_controls *controls)
     free(controls->orders);
 }
 
-void tl_controls_receive(tl_controls *controls, Tl__Input *input, uint64_t tick)
+void tl_controls_receive(tl_controls *controls, const Tl__Input *input, uint64_t tick)
 {
     controls->last_heard = tick;
     controls->receipt_wanted |= input->n_actions > 0;
@@ -58,8 +58,9 @@ void tl_controls_receive(tl_controls *controls, Tl__Input *input, uint64_t tick)
         if (input->actions[i]->number <= controls->last_received)
             continue;
         controls->last_received = input->actions[i]->number;
-        controls->waiting[controls->waiting_count++] = input->actions[i];
-        input->actions[i] = NULL;
+        ProtobufCBinaryData packed = tl_pack(&input->actions[i]->base);
+        controls->waiting[controls->waiting_count++] = tl__action__unpack(NULL, packed.len, packed.data);
+        free(packed.data);
     }
 }
 

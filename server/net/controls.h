@@ -46,8 +46,8 @@ typedef struct tl_controls {
 tl_controls tl_controls_make(tl_link link, const tl_room *room);
 void tl_controls_free(tl_controls *controls);
 
-/* Takes the actions that are new out of the input. */
-void tl_controls_receive(tl_controls *controls, Tl__Input *input, uint64_t tick);
+/* Copies the actions that are new. */
+void tl_controls_receive(tl_controls *controls, const Tl__Input *input, uint64_t tick);
 
 /* Around the step from `tick`: the first fills `orders`, the next two are told of each that the room refuses or that
  * makes bodies, and the last ends the step. */

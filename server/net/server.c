@@ -2,8 +2,13 @@
 
 #include <stdlib.h>
 
+#include "proto/map.h"
 #include "replication/recorder.h"
 #include "session.h"
+#include "status.h"
+
+/* How often feeds hear where their players' bodies are. */
+enum { TICKS_BETWEEN_FOCI = 4 };
 
 /* Whom to tell if the room refuses an input. */
 typedef struct origin {
@@ -18,6 +23,9 @@ struct tl_server {
     size_t session_count, session_capacity;
     size_t player_count, max_players;
     tl_player_id last_player;
+    tl_map sessions_by_player;
+    uint64_t next_foci; /* A tick. */
+    tl_tick_record record;
     size_t last_answered; /* The index of the session whose query was. */
 
     /* The next step's batch. Between ticks it holds the Leave commands. */
@@ -33,17 +41,34 @@ static const Tl__Command leave_command = {
     .leave = (Tl__Leave *)&leave,
 };
 
-tl_server *tl_server_create(tl_room *room, size_t max_players)
+static void set_stage(tl_server *server, tl_room *room, uint32_t epoch)
 {
-    tl_server *server = tl_allocate(1, sizeof *server);
     server->recorder = tl_recorder_create(room);
     server->stage = (tl_stage){
         .room = room,
         .frames = tl_recorder_frames(server->recorder),
         .snapshot_rate = tl_recorder_rate(server->recorder),
+        .budget = tl_recorder_budget(server->recorder),
+        .epoch = epoch,
     };
+}
+
+tl_server *tl_server_create(tl_room *room, size_t max_players)
+{
+    tl_server *server = tl_allocate(1, sizeof *server);
+    set_stage(server, room, 0);
     server->max_players = max_players;
     return server;
+}
+
+void tl_server_replace_room(tl_server *server, tl_room *room)
+{
+    for (size_t i = 0; i < server->session_count; i++)
+        tl_session_leave_room(server->sessions[i]);
+    tl_map_free(&server->sessions_by_player);
+    server->player_count = server->input_count = server->next_foci = 0;
+    tl_recorder_destroy(server->recorder);
+    set_stage(server, room, server->stage.epoch + 1);
 }
 
 void tl_server_destroy(tl_server *server)
@@ -53,6 +78,7 @@ void tl_server_destroy(tl_server *server)
         tl_session_destroy(server->sessions[i]);
     }
     tl_recorder_destroy(server->recorder);
+    tl_map_free(&server->sessions_by_player);
     free(server->sessions);
     free(server->inputs);
     free(server->origins);
@@ -75,13 +101,19 @@ tl_session *tl_server_accept(tl_server *server, tl_link link, double now)
     return server->sessions[server->session_count++] = tl_session_create(&server->stage, link, now);
 }
 
+static void unseat(tl_server *server, tl_session *session)
+{
+    tl_map_remove(&server->sessions_by_player, session->player);
+    session->player = 0;
+    server->player_count--;
+}
+
 static void remove_player(tl_server *server, tl_session *session)
 {
     if (!session->player)
         return;
     add_input(server, session->player, &leave_command, (origin){0});
-    session->player = 0;
-    server->player_count--;
+    unseat(server, session);
 }
 
 void tl_server_drop(tl_server *server, tl_session *session)
@@ -98,15 +130,19 @@ static void gather_inputs(tl_server *server, tl_session *session)
 {
     if (session->state == TL_SESSION_PLAYING) {
         tl_controls *controls = &session->controls;
+        session->inputs_heard = 0;
         tl_controls_gather(controls, tl_room_tick(server->stage.room));
         for (size_t i = 0; i < controls->order_count; i++)
             add_input(server, session->player, controls->orders[i].command, (origin){session, i});
     } else if (session->state == TL_SESSION_JOINING && server->player_count < server->max_players) {
         session->player = ++server->last_player;
         server->player_count++;
+        tl_map_enter(&server->sessions_by_player, session->player)->pointer = session;
         add_input(server, session->player, &session->join_command, (origin){session, 0});
     } else if (session->state == TL_SESSION_JOINING) {
-        tl_session_dismiss(session, TL__DISMISSAL__CAUSE__FULL, "the server is full");
+        tl_error reason;
+        tl_fail(&reason, "the server is full, with %zu players", server->player_count);
+        tl_session_dismiss(session, TL__DISMISSAL__CAUSE__FULL, reason.message);
     } else {
         remove_player(server, session);
     }
@@ -124,8 +160,7 @@ static void pass_on_refusal(void *context, size_t input_index, const tl_error *e
         tl_error reason;
         tl_fail(&reason, "the player cannot join: %s", error->message);
         tl_session_dismiss(from.session, TL__DISMISSAL__CAUSE__OTHER, reason.message);
-        from.session->player = 0;
-        server->player_count--;
+        unseat(server, from.session);
     }
 }
 
@@ -139,16 +174,52 @@ static void report_spawns(const tl_server *server)
     }
 }
 
-/* A full history takes 7 KB for each moving body, and only a client that lags needs it. */
-static void forget_unneeded_versions(const tl_server *server)
+static void note_holding(void *context, tl_player_id player, uint32_t id)
 {
-    uint64_t oldest = tl_frames_tick(server->stage.frames);
-    for (size_t i = 0; i < server->session_count; i++) {
-        const tl_session *session = server->sessions[i];
-        uint64_t needed = session->state == TL_SESSION_PLAYING ? tl_feed_oldest_baseline(session->feed) : oldest;
-        oldest = needed < oldest ? needed : oldest;
+    const tl_server *server = context;
+    const tl_map_value *found = tl_map_find(&server->sessions_by_player, player);
+    const tl_session *session = found ? found->pointer : NULL;
+    tl_body_state body;
+    if (session && session->feed && tl_room_body_state(server->stage.room, id, &body))
+        tl_feed_note_own_body(session->feed, (double[]){body.position.x, body.position.y, body.position.z});
+}
+
+/* A full history takes 7 KB for each moving body, and only a client that lags needs it. */
+static void send_frame(tl_server *server, double now)
+{
+    tl_frames *frames = server->stage.frames;
+    if (tl_frames_tick(frames) >= server->next_foci) {
+        tl_room_each_holding(server->stage.room, note_holding, server);
+        server->next_foci = tl_frames_tick(frames) + TICKS_BETWEEN_FOCI;
     }
-    tl_frames_forget(server->stage.frames, oldest);
+    uint64_t oldest = tl_frames_tick(frames);
+    bool any_choosy = false;
+    for (size_t i = 0; i < server->session_count; i++) {
+        tl_session *session = server->sessions[i];
+        if (session->state != TL_SESSION_PLAYING)
+            continue;
+        tl_session_send_frame(session, now);
+        uint64_t needed = tl_feed_oldest_baseline(session->feed);
+        oldest = needed < oldest ? needed : oldest;
+        any_choosy |= tl_feed_is_choosy(session->feed);
+    }
+    tl_frames_forget(frames, oldest);
+    tl_frames_keep_neighbors(frames, any_choosy);
+}
+
+static void answer_probe(const tl_server *server, tl_session *session)
+{
+    Tl__Status status = tl_tick_record_status(&server->record);
+    TL_PUT(status, players, (uint32_t)server->player_count);
+    TL_PUT(status, max_players, (uint32_t)server->max_players);
+    if (tl_session_is_listening(session))
+        TL_SEND_TO_CLIENT(&session->link, TL_CHANNEL_CONTROL, STATUS, status, &status);
+    session->has_probed = false;
+}
+
+void tl_server_note_tick(tl_server *server, const tl_tick_timing *timing)
+{
+    tl_tick_record_add(&server->record, timing);
 }
 
 void tl_server_tick(tl_server *server, double now)
@@ -172,11 +243,11 @@ void tl_server_tick(tl_server *server, double now)
             continue;
         tl_controls_settle(&session->controls, tick);
         tl_session_send_events(session, events, event_count);
-        if (has_frame)
-            tl_session_send_frame(session, now);
+        if (session->has_probed)
+            answer_probe(server, session);
     }
     if (has_frame)
-        forget_unneeded_versions(server);
+        send_frame(server, now);
 }
 
 bool tl_server_answer(tl_server *server)

@@ -4,13 +4,17 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "wire/interest.h"
+
 enum {
     EVENTS_A_MESSAGE = 32,
     MAX_EVENT_BACKLOG = 256 << 10,
+    MAX_ANSWER_BACKLOG = 16 << 10,
     MAX_REQUEST = TL_MAX_ENCLOSURE + 64, /* With the fields around its content. */
 };
 
 static const double hello_timeout = 10;
+static const double max_inputs = 2000, inputs_in_any_tick = 16; /* A second, and beyond that. */
 static const double report_interval = 0.5;
 static const double max_idle_snapshots = 64; /* A second, when there is nothing to tell but the tick. */
 
@@ -20,18 +24,37 @@ tl_session *tl_session_create(const tl_stage *stage, tl_link link, double now)
     session->stage = stage;
     session->link = link;
     session->accepted_at = now;
+    tl__interest__init(&session->interest);
     session->earliness = INFINITY;
     return session;
 }
 
-void tl_session_destroy(tl_session *session)
+void tl_session_leave_room(tl_session *session)
 {
     tl_controls_free(&session->controls);
-    tl_stash_free(&session->questions.waiting);
+    session->controls = (tl_controls){0};
     tl_shipment_free(&session->shipment);
+    session->shipment = (tl_shipment){0};
     tl_feed_destroy(session->feed);
+    session->feed = NULL;
+    session->player = 0;
+    session->last_snapshot = session->last_report = 0;
+    session->earliness = INFINITY;
+    if (session->state == TL_SESSION_PLAYING)
+        session->state = TL_SESSION_JOINING;
+}
+
+void tl_session_destroy(tl_session *session)
+{
+    tl_session_leave_room(session);
+    tl_stash_free(&session->questions.waiting);
     free(session->join.name);
     free(session);
+}
+
+bool tl_session_is_listening(const tl_session *session)
+{
+    return session->link.backlog(session->link.peer, TL_CHANNEL_CONTROL) < MAX_ANSWER_BACKLOG;
 }
 
 static double tick_rate(const tl_session *session)
@@ -74,12 +97,31 @@ static bool agree_on_version(tl_session *session, const Tl__Hello *hello)
     return true;
 }
 
+static bool take_interest(tl_session *session, const Tl__Interest *interest, tl_error *error)
+{
+    if (!tl_interest_check(interest, error))
+        return false;
+    session->interest = *interest;
+    session->interest.base = (ProtobufCMessage)PROTOBUF_C_MESSAGE_INIT(&tl__interest__descriptor);
+    session->interest.center = session->center;
+    for (size_t i = 0; i < interest->n_center; i++)
+        session->center[i] = interest->center[i];
+    return true;
+}
+
 static void receive_hello(tl_session *session, Tl__Hello *hello)
 {
     if (!agree_on_version(session, hello))
         return;
-    for (size_t i = 0; i < hello->n_features; i++)
+    for (size_t i = 0; i < hello->n_features; i++) {
         session->wants_events |= strcmp(hello->features[i], TL_FEATURE_EVENTS) == 0;
+        session->wants_packed |= strcmp(hello->features[i], TL_FEATURE_PACKED) == 0;
+    }
+    tl_error error;
+    if (hello->interest && !take_interest(session, hello->interest, &error)) {
+        tl_session_dismiss(session, TL__DISMISSAL__CAUSE__OTHER, error.message);
+        return;
+    }
 
     tl__join__init(&session->join);
     session->join.name = hello->name;
@@ -90,13 +132,32 @@ static void receive_hello(tl_session *session, Tl__Hello *hello)
     session->state = TL_SESSION_JOINING;
 }
 
-void tl_session_welcome(tl_session *session)
+static Tl__Packing packing_message(tl_packing *constants)
+{
+    Tl__Packing packing = TL__PACKING__INIT;
+    packing.fall = constants->fall;
+    packing.gain = constants->gain;
+    packing.n_fall = packing.n_gain = 3;
+    TL_PUT(packing, travel, constants->travel);
+    TL_PUT(packing, turn, constants->turn);
+    return packing;
+}
+
+static void send_welcome(const tl_session *session)
 {
     const tl_stage *stage = session->stage;
     tl_precision precision = tl_frames_precision(stage->frames);
     Tl__Welcome welcome = TL__WELCOME__INIT;
-    welcome.features = (char *[]){TL_FEATURE_EVENTS};
-    welcome.n_features = session->wants_events;
+    char *features[2];
+    welcome.features = features;
+    if (session->wants_events)
+        features[welcome.n_features++] = TL_FEATURE_EVENTS;
+    tl_packing constants = *tl_frames_packing(stage->frames);
+    Tl__Packing packing = packing_message(&constants);
+    if (session->wants_packed) {
+        features[welcome.n_features++] = TL_FEATURE_PACKED;
+        welcome.packing = &packing;
+    }
     TL_PUT(welcome, version, session->version);
     TL_PUT(welcome, epoch, stage->epoch);
     TL_PUT(welcome, player, session->player);
@@ -107,23 +168,47 @@ void tl_session_welcome(tl_session *session)
     TL_PUT(welcome, velocity_step, precision.velocity_step);
     TL_PUT(welcome, last_body, tl_room_last_body_id(stage->room));
     TL_SEND_TO_CLIENT(&session->link, TL_CHANNEL_DESCRIPTIONS, WELCOME, welcome, &welcome);
+}
 
+void tl_session_welcome(tl_session *session)
+{
+    const tl_stage *stage = session->stage;
+    send_welcome(session);
     session->controls = tl_controls_make(session->link, stage->room);
     session->shipment = tl_shipment_make(tl_frames_catalog(stage->frames), session->link);
-    session->feed = tl_feed_create(stage->frames, session->link);
+    session->feed = tl_feed_create(stage->frames, session->link,
+                                   &(tl_feed_options){session->wants_packed, stage->snapshot_rate, stage->budget});
+    tl_feed_set_interest(session->feed, &session->interest);
     session->state = TL_SESSION_PLAYING;
 }
 
 /* Receiving */
 
-static void receive_input(tl_session *session, Tl__Input *input)
+/* An input is the commonest message by far, so it is read on the stack. Its new actions are copied from there. */
+static void receive_input(tl_session *session, const uint8_t *data, size_t size)
 {
+    tl_scratch scratch;
+    const Tl__Input *input = (const Tl__Input *)tl_unpack_small(&tl__input__descriptor, data, size, &scratch);
+    if (!input || input->epoch != session->stage->epoch)
+        return;
     uint64_t tick = tl_room_tick(session->stage->room);
-    for (size_t i = 0; i < input->n_acknowledgments; i++)
-        tl_feed_acknowledge(session->feed, input->acknowledgments[i]->tick, input->acknowledgments[i]->parts);
+    tl_feed_acknowledge(session->feed, input);
     if (input->has_tick)
         session->earliness = fmin(session->earliness, fmin((double)input->tick - (double)tick, INT32_MAX));
     tl_controls_receive(&session->controls, input, tick);
+}
+
+static void receive_interest(tl_session *session, const Tl__Interest *interest)
+{
+    tl_error error;
+    if (take_interest(session, interest, &error)) {
+        tl_feed_set_interest(session->feed, interest);
+    } else if (tl_session_is_listening(session)) {
+        Tl__Rejection rejection = TL__REJECTION__INIT;
+        rejection.reason = error.message;
+        rejection.key = error.path;
+        TL_SEND_TO_CLIENT(&session->link, TL_CHANNEL_CONTROL, REJECTION, rejection, &rejection);
+    }
 }
 
 /* False if the client has overrun a window. */
@@ -136,6 +221,11 @@ static bool queue_request(tl_session *session, const Tl__ClientMessage *message)
         return tl_questions_add(&session->questions, message->question);
     case TL__CLIENT_MESSAGE__KIND_FETCH:
         return tl_shipment_add(&session->shipment, message->fetch->hash);
+    case TL__CLIENT_MESSAGE__KIND_INTEREST:
+        receive_interest(session, message->interest);
+        return true;
+    case TL__CLIENT_MESSAGE__KIND_PROBE:
+        return session->has_probed = true;
     default:
         return true;
     }
@@ -164,11 +254,9 @@ void tl_session_receive(tl_session *session, tl_channel channel, const uint8_t *
         tl__client_message__free_unpacked(message, NULL);
     } else if (session->state == TL_SESSION_PLAYING && channel == TL_CHANNEL_CONTROL) {
         receive_request(session, data, size);
-    } else if (session->state == TL_SESSION_PLAYING && channel == TL_CHANNEL_STATE && small) {
-        Tl__Input *input = tl__input__unpack(NULL, size, data);
-        if (input && input->epoch == session->stage->epoch)
-            receive_input(session, input);
-        tl__input__free_unpacked(input, NULL);
+    } else if (session->state == TL_SESSION_PLAYING && channel == TL_CHANNEL_STATE && small &&
+               session->inputs_heard++ < inputs_in_any_tick + max_inputs / tick_rate(session)) {
+        receive_input(session, data, size);
     }
 }
 
@@ -207,13 +295,15 @@ void tl_session_send_frame(tl_session *session, double now)
     Tl__Snapshot header = TL__SNAPSHOT__INIT;
     TL_PUT(header, epoch, session->stage->epoch);
     header.receipt = controls->receipt_wanted ? &controls->receipt : NULL;
-    if (isfinite(session->earliness) && (double)(tick - session->last_report) >= report_interval * tick_rate(session)) {
-        header.has_earliness = true;
-        header.earliness = (int64_t)session->earliness;
+    header.has_earliness =
+        isfinite(session->earliness) && (double)(tick - session->last_report) >= report_interval * tick_rate(session);
+    header.earliness = header.has_earliness ? (int64_t)session->earliness : 0;
+    if (!tl_feed_send_snapshot(session->feed, &header, now))
+        return;
+    if (header.has_earliness) {
         session->earliness = INFINITY;
         session->last_report = tick;
     }
-    tl_feed_send_snapshot(session->feed, &header);
     controls->receipt_wanted = false;
     session->last_snapshot = tick;
 }

@@ -12,7 +12,7 @@
 typedef struct tl_stage {
     tl_room *room;
     tl_frames *frames;
-    double snapshot_rate;
+    double snapshot_rate, budget;
     uint32_t epoch;
 } tl_stage;
 
@@ -29,7 +29,9 @@ struct tl_session {
     tl_session_state state;
     double accepted_at;
     uint32_t version;
-    bool wants_events;
+    bool wants_events, wants_packed;
+    Tl__Interest interest;
+    double center[3];    /* What the interest points to. */
     tl_player_id player; /* 0 until its Join is in a step, and after its Leave is. */
     Tl__Join join;
     Tl__Command join_command;
@@ -43,6 +45,8 @@ struct tl_session {
     uint64_t last_report; /* The tick at which the client last heard how early its inputs come. */
     double earliness;     /* The least since then, in ticks; infinite if there were no inputs. */
     uint64_t lost_events;
+    double inputs_heard; /* In this tick. */
+    bool has_probed;
 };
 
 tl_session *tl_session_create(const tl_stage *stage, tl_link link, double now);
@@ -50,6 +54,12 @@ void tl_session_destroy(tl_session *session);
 
 /* After the room has admitted the player. */
 void tl_session_welcome(tl_session *session);
+
+/* Lets go of all that belongs to the room. A session that was playing then joins the next. */
+void tl_session_leave_room(tl_session *session);
+
+/* False while the client leaves so much unconfirmed that it gets no more answers. */
+bool tl_session_is_listening(const tl_session *session);
 
 void tl_session_dismiss(tl_session *session, Tl__Dismissal__Cause cause, const char *reason);
 

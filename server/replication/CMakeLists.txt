@@ -1,11 +1,16 @@
 tl_add_layer(tl_replication
+    acknowledge.c
+    budget.c
     catalog.c
     describe.c
+    encodings.c
     feed.c
     frames.c
-    map.c
+    grouping.c
+    interest.c
     pace.c
     recorder.c
     shipment.c
+    snapshot.c
 )
 target_link_libraries(tl_replication PUBLIC tl_wire tl_room)

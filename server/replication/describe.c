@@ -1,13 +1,107 @@
-#include "feed_state.h"
-
+/* Tells a client what the bodies in its interest are, and when they leave it. */
 #include <stdlib.h>
 #include <string.h>
+
+#include "feed_state.h"
 
 /* Of ServerMessage.descriptions: its field number, and the wire type of what has a length. */
 enum { DESCRIPTIONS_TAG = 5 << 3 | PROTOBUF_C_WIRE_TYPE_LENGTH_PREFIXED };
 
+enum { DEPARTURES_A_MESSAGE = 200 };
+
+/* Of a client's budget. */
+static const double share_while_joining = 0.7, usual_share = 0.3;
+
+static tl_acquaintance *acquaintance_with(tl_feed *feed, uint32_t member)
+{
+    if (member / 64 >= feed->acquaintance_count) {
+        size_t count = feed->frames->member_count / 64 + 1;
+        feed->acquaintances =
+            tl_reserve(feed->acquaintances, &feed->acquaintance_capacity, count, sizeof(tl_acquaintance));
+        while (feed->acquaintance_count < count)
+            feed->acquaintances[feed->acquaintance_count++] = (tl_acquaintance){0};
+    }
+    return &feed->acquaintances[member / 64];
+}
+
+static uint64_t bit_of(uint32_t member)
+{
+    return UINT64_C(1) << member % 64;
+}
+
+/* Departures */
+
+static void dismiss_member(tl_feed *feed, uint32_t member)
+{
+    tl_acquaintance *known = acquaintance_with(feed, member);
+    if (known->described & bit_of(member))
+        tl_numbers_add(&feed->departed_bodies, feed->frames->members[member].id);
+    known->described &= ~bit_of(member);
+    known->current &= ~bit_of(member);
+}
+
+void tl_dismiss_block(tl_feed *feed, uint32_t block)
+{
+    tl_numbers_add(&feed->departed_blocks, block);
+    tl_each_slot (slot, feed->frames->outlines[block].occupied)
+        dismiss_member(feed, feed->frames->blocks[block].members[slot]);
+}
+
+static void send_reliably(tl_feed *feed, const uint8_t *data, size_t size)
+{
+    feed->link.send(feed->link.peer, TL_CHANNEL_DESCRIPTIONS, data, size);
+    if (feed->is_limited)
+        feed->budget.tokens -= (double)(size + TL_TRANSPORT_BYTES);
+}
+
+static size_t take_some(tl_numbers *list, uint32_t **items)
+{
+    size_t count = list->count < DEPARTURES_A_MESSAGE ? list->count : DEPARTURES_A_MESSAGE;
+    list->count -= count;
+    *items = count ? list->items + list->count : NULL;
+    return count;
+}
+
+void tl_send_departures(tl_feed *feed)
+{
+    while (feed->departed_bodies.count + feed->departed_blocks.count > 0) {
+        Tl__Departure departure = TL__DEPARTURE__INIT;
+        TL_PUT(departure, tick, feed->tick);
+        departure.n_bodies = take_some(&feed->departed_bodies, &departure.bodies);
+        departure.n_blocks = take_some(&feed->departed_blocks, &departure.blocks);
+        feed->departures += departure.n_blocks > 0;
+        Tl__ServerMessage message = TL__SERVER_MESSAGE__INIT;
+        message.kind_case = TL__SERVER_MESSAGE__KIND_DEPARTURE;
+        message.departure = &departure;
+        ProtobufCBinaryData packed = tl_pack(&message.base);
+        send_reliably(feed, packed.data, packed.len);
+        free(packed.data);
+    }
+}
+
+/* Descriptions */
+
+void tl_owe_descriptions(tl_feed *feed, uint32_t block)
+{
+    if (!feed->views[block].owing)
+        tl_numbers_add(&feed->owing, block);
+    feed->views[block].owing = true;
+}
+
+void tl_follow_member(tl_feed *feed, uint32_t index)
+{
+    const tl_member *member = &feed->frames->members[index];
+    tl_acquaintance *known = acquaintance_with(feed, index);
+    if (member->redescribed)
+        known->current &= ~bit_of(index);
+    if (member->removed || !feed->views[member->block].wanted)
+        dismiss_member(feed, index);
+    else if (!(known->current & bit_of(index)))
+        tl_owe_descriptions(feed, member->block);
+}
+
 /* The entries are packed already, so this writes the ServerMessage around them by hand. */
-static void send_entries(const tl_link *link, const tl_entry *const *entries, size_t count, size_t size)
+static void send_entries(tl_feed *feed, const tl_entry *const *entries, size_t count, size_t size)
 {
     uint8_t *message = tl_allocate(1 + tl_varint_size(size) + size, 1), *end = message;
     *end++ = DESCRIPTIONS_TAG;
@@ -18,38 +112,48 @@ static void send_entries(const tl_link *link, const tl_entry *const *entries, si
         memcpy(end, entries[i]->packed.data, entries[i]->packed.len);
         end += entries[i]->packed.len;
     }
-    link->send(link->peer, TL_CHANNEL_DESCRIPTIONS, message, (size_t)(end - message));
+    send_reliably(feed, message, (size_t)(end - message));
     free(message);
 }
 
-/* Sends as many of the block's descriptions as fit a datagram, and at least one. Returns their size. */
-static size_t send_some(tl_feed *feed, uint32_t index)
+/* Sends as many of the block's descriptions as fit a datagram and the pace, and at least one. False if more are owed.
+ */
+static bool send_some(tl_feed *feed, uint32_t block)
 {
-    const tl_block *block = tl_frames_block(feed->frames, index);
     const tl_entry *entries[TL_BLOCK_SLOTS];
     size_t count = 0, size = 0;
-    for (uint64_t *owed = &feed->views[index].undescribed; *owed; *owed &= *owed - 1) {
-        const tl_entry *entry = block->descriptions[__builtin_ctzll(*owed)];
-        if (count > 0 && size + entry->packed.len > TL_MAX_PAYLOAD)
+    bool done = true;
+    tl_each_slot (slot, feed->views[block].wanted ? feed->frames->outlines[block].occupied : 0) {
+        uint32_t member = feed->frames->blocks[block].members[slot];
+        tl_acquaintance *known = acquaintance_with(feed, member);
+        if (known->current & bit_of(member))
+            continue;
+        const tl_entry *entry = feed->frames->members[member].description;
+        done = count == 0 ||
+               (size + entry->packed.len <= TL_MAX_PAYLOAD && (double)size < feed->description_pace.allowance);
+        if (!done)
             break;
+        known->described |= bit_of(member);
+        known->current |= bit_of(member);
         size += entry->packed.len;
         entries[count++] = entry;
     }
-    send_entries(&feed->link, entries, count, size);
-    return size;
+    if (count > 0)
+        send_entries(feed, entries, count, size);
+    feed->description_pace.allowance -= (double)size;
+    return done;
 }
 
 void tl_feed_describe(tl_feed *feed, double now)
 {
-    if (!feed->owes_descriptions)
+    if (feed->owing.count == 0)
         return;
-    for (size_t i = 0; i < feed->pending_count; i++) {
-        uint32_t index = feed->pending[i];
-        while (feed->views[index].undescribed) {
-            if (!tl_pace_allows(&feed->description_pace, &feed->link, now))
-                return;
-            feed->description_pace.allowance -= (double)send_some(feed, index);
-        }
-    }
-    feed->owes_descriptions = false;
+    double share = feed->awaited > 0 ? share_while_joining : usual_share;
+    tl_pace_limit(&feed->description_pace, feed->is_limited ? share * feed->budget.rate : 0);
+    size_t done = 0;
+    while (done < feed->owing.count && tl_pace_allows(&feed->description_pace, &feed->link, now))
+        if (send_some(feed, feed->owing.items[done]))
+            feed->views[feed->owing.items[done++]].owing = false;
+    feed->owing.count -= done;
+    memmove(feed->owing.items, feed->owing.items + done, feed->owing.count * sizeof *feed->owing.items);
 }

@@ -1,15 +1,26 @@
 #ifndef TL_REPLICATION_FEED_STATE_H
 #define TL_REPLICATION_FEED_STATE_H
 
+#include "budget.h"
+#include "frames_state.h"
 #include "replication/feed.h"
 #include "replication/pace.h"
 
+enum {
+    TL_MAX_FOCI = 8,
+    TL_TRANSPORT_BYTES = 14, /* What ENet adds to a datagram, at most. */
+};
+
 /* One block, as one client knows it. */
 typedef struct tl_view {
-    uint64_t true_at; /* The client has the block as it was at this tick, or no part of it if it has not `arrived`. */
-    uint64_t undescribed; /* Bit n is set while slot n's description has yet to be sent. */
-    bool arrived;
-    bool pending;
+    uint64_t true_at; /* The client has the block as it was at this tick, if it has `arrived`. */
+    uint64_t earlier; /* Bit n is set if it also has it as of n + 1 ticks before that. */
+    uint64_t since;   /* What it acknowledges from before this tick does not count. */
+    float weight;
+    uint32_t last_sent; /* The low bits of a frame's number. */
+    bool wanted, arrived;
+    bool awaited;        /* It is part of the first world, and has yet to arrive. */
+    bool pending, owing; /* It is in those lists. */
 } tl_view;
 
 typedef struct tl_sent_block {
@@ -19,28 +30,94 @@ typedef struct tl_sent_block {
 
 typedef struct tl_sent_snapshot {
     uint64_t tick;
-    uint64_t acknowledged; /* Its parts. */
+    uint64_t unacknowledged; /* Its parts. */
+    uint32_t parts;
     tl_sent_block *blocks;
     size_t count, capacity;
 } tl_sent_snapshot;
 
+typedef struct tl_candidate {
+    float urgency;
+    uint32_t block;
+} tl_candidate;
+
+/* For 64 members. */
+typedef struct tl_acquaintance {
+    uint64_t described; /* The client has been sent a description, and no departure since. */
+    uint64_t current;   /* That description is the newest. */
+} tl_acquaintance;
+
 struct tl_feed {
     tl_frames *frames;
     tl_link link;
+    tl_feed_options options;
     uint64_t tick; /* Of the last frame followed, or 0. */
 
     tl_view *views;
     size_t view_count, view_capacity;
-    size_t first_world, awaited; /* The blocks that there were at the start, and how many have yet to arrive. */
+    size_t awaited;
+    tl_numbers pending;
+    uint64_t oldest_baseline;
 
-    uint32_t *pending; /* Those that have waited longest come first. */
-    size_t pending_count, pending_capacity;
+    /* interest.c */
+    double radius; /* 0 for the whole world. */
+    bool follows, has_center;
+    uint32_t groups;
+    double foci[TL_MAX_FOCI][3];
+    size_t focus_count;
+    bool foci_are_old; /* A frame has passed since the last was told. */
+    double scale;      /* The distance within which all is about equally urgent (m). */
+    uint64_t next_review;
 
+    /* snapshot.c */
+    tl_budget budget;
+    bool is_limited; /* The scene or the client has set one. */
+    bool lagged;     /* The last snapshot left something out. */
+    double next_snapshot;
+    tl_candidate *candidates;
+    size_t candidate_capacity;
+
+    /* acknowledge.c */
     tl_sent_snapshot sent[TL_HISTORY_LENGTH];
-    uint64_t sent_count;
+    uint64_t sent_count, judged_count;
+    uint64_t last_resync;
 
-    bool owes_descriptions;
+    /* describe.c */
+    tl_acquaintance *acquaintances;
+    size_t acquaintance_count, acquaintance_capacity;
+    tl_numbers owing; /* Blocks with bodies that may need a description. */
+    tl_numbers departed_bodies, departed_blocks;
+    uint64_t departures; /* The messages that have named blocks. */
     tl_pace description_pace;
 };
+
+/* feed.c */
+
+void tl_view_want(tl_feed *feed, uint32_t block);
+void tl_view_drop(tl_feed *feed, uint32_t block);
+void tl_view_make_pending(tl_feed *feed, uint32_t block);
+
+/* Notes that the client has the block as of `tick`. */
+void tl_view_confirm(tl_view *view, uint64_t tick);
+
+/* interest.c. Each decides whether blocks are wanted, and their weights. */
+
+/* Returns its squared distance from the focus. */
+double tl_review_block(tl_feed *feed, uint32_t block);
+void tl_review_interest(tl_feed *feed);
+
+/* acknowledge.c */
+
+/* An empty record for the snapshot that is about to go out. */
+tl_sent_snapshot *tl_record_snapshot(tl_feed *feed);
+
+/* describe.c */
+
+/* Follows a member that the last frame stirred, once its block has been reviewed. */
+void tl_follow_member(tl_feed *feed, uint32_t index);
+
+void tl_owe_descriptions(tl_feed *feed, uint32_t block);
+void tl_dismiss_block(tl_feed *feed, uint32_t block);
+void tl_send_departures(tl_feed *feed);
 
 #endif

@@ -1,187 +1,305 @@
-#include "replication/frames.h"
-
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "map.h"
-#include "proto/memory.h"
+#include "frames_state.h"
 
-typedef struct cached_encoding {
-    struct cached_encoding *next;
-    const tl_version *baseline;
-    tl_encoding encoding;
-} cached_encoding;
+/* Players follow craft, so these are worth the finer choice that small blocks give. */
+enum { CRAFT_IN_A_BLOCK = 20 };
 
-typedef struct stored_block {
-    tl_block shared;
-    bool is_static;    /* Static bodies keep to their own blocks, which then never change. */
-    tl_version *draft; /* The version that the next commit completes, if the block has changed. */
-    uint64_t cache_tick;
-    cached_encoding *cache;
-} stored_block;
-
-/* Where a body is: its block times TL_BLOCK_SLOTS, plus its slot. */
-typedef uint32_t place;
-#define NOWHERE UINT32_MAX
-
-struct tl_frames {
-    tl_precision precision;
-    uint64_t tick;
-    stored_block *blocks;
-    size_t block_count, block_capacity;
-    size_t first_vacancy[2]; /* For moving and for static bodies: no earlier block has room. */
-    tl_map places;           /* By id. */
-    tl_catalog *catalog;
-    uint32_t *changed;
-    size_t changed_count, changed_capacity;
-    bool committed; /* `changed` is the last frame's, not the next's. */
-    uint64_t frame_count;
-    uint64_t recent_ticks[TL_HISTORY_LENGTH];
-    tl_pool encodings; /* Of the last frame. */
-};
-
-tl_frames *tl_frames_create(tl_precision precision)
+tl_frames *tl_frames_create(tl_precision precision, double rate, const double gravity[3])
 {
     tl_frames *frames = tl_allocate(1, sizeof *frames);
     frames->precision = precision;
+    frames->packing = tl_packing_for(&precision, rate, gravity);
+    frames->rate = rate;
+    for (uint32_t i = 1; i < TL_REFERENCES; i++)
+        frames->gaps[i] = tl_reference_gap(&frames->packing, rate, i);
     frames->catalog = tl_catalog_create();
     return frames;
 }
 
 void tl_frames_destroy(tl_frames *frames)
 {
-    for (size_t i = 0; i < frames->block_count; i++) {
-        tl_block *block = &frames->blocks[i].shared;
-        tl_history_clear(&block->history);
-        for (size_t slot = 0; slot < TL_BLOCK_SLOTS; slot++)
-            tl_catalog_drop(frames->catalog, block->descriptions[slot]);
-    }
+    for (size_t i = 0; i < frames->block_count; i++)
+        tl_history_clear(&frames->blocks[i].history);
+    for (size_t i = 0; i < frames->member_count; i++)
+        tl_catalog_drop(frames->catalog, frames->members[i].description);
     tl_catalog_destroy(frames->catalog);
     tl_pool_free(&frames->encodings);
-    free(frames->blocks);
-    tl_map_free(&frames->places);
-    free(frames->changed);
+    tl_map_free(&frames->members_by_id);
+    void *arrays[] = {frames->members,  frames->spare_members.items, frames->arrivals,     frames->blocks,
+                      frames->outlines, frames->changed.items,       frames->stirred.items};
+    for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++)
+        free(arrays[i]);
     free(frames);
 }
 
+/* The feeds have seen the last frame, so the indices of its removed bodies are free. */
 static void start_frame(tl_frames *frames)
 {
-    if (frames->committed)
-        frames->changed_count = 0;
+    if (!frames->committed)
+        return;
+    for (size_t i = 0; i < frames->stirred.count; i++) {
+        tl_member *member = &frames->members[frames->stirred.items[i]];
+        if (member->removed)
+            tl_numbers_add(&frames->spare_members, frames->stirred.items[i]);
+        member->stirred = member->redescribed = false;
+    }
+    frames->changed.count = frames->stirred.count = 0;
     frames->committed = false;
+}
+
+/* Blocks */
+
+uint32_t tl_block_capacity(tl_class class)
+{
+    return class.kind == TL_CRAFT ? CRAFT_IN_A_BLOCK : TL_BLOCK_SLOTS;
+}
+
+static const tl_version *newest_of(const tl_block *block)
+{
+    return block->history.count ? block->history.versions[block->history.count - 1] : NULL;
 }
 
 static tl_version *draft_of(tl_frames *frames, uint32_t index)
 {
-    stored_block *block = &frames->blocks[index];
+    tl_block *block = &frames->blocks[index];
     if (block->draft)
         return block->draft;
-
-    const tl_version *latest = tl_history_at(&block->shared.history, UINT64_MAX);
-    block->draft = tl_history_add(&block->shared.history, UINT64_MAX, TL_BLOCK_SLOTS);
-    block->shared.redescribed = 0;
+    const tl_version *latest = newest_of(block);
+    uint32_t length = tl_block_capacity(frames->outlines[index].class);
+    block->draft = tl_history_add(&block->history, UINT64_MAX, length);
     if (latest)
-        memcpy(block->draft->slots, latest->slots, TL_BLOCK_SLOTS * sizeof(tl_slot));
-
-    start_frame(frames);
-    frames->changed =
-        tl_reserve(frames->changed, &frames->changed_capacity, frames->changed_count + 1, sizeof *frames->changed);
-    frames->changed[frames->changed_count++] = index;
+        memcpy(block->draft->slots, latest->slots,
+               (latest->length < length ? latest->length : length) * sizeof(tl_slot));
+    tl_numbers_add(&frames->changed, index);
     return block->draft;
 }
 
-static place claim_vacancy(tl_frames *frames, bool is_static)
+static bool is_free_for(const tl_frames *frames, size_t index, tl_class class)
 {
-    size_t index = frames->first_vacancy[is_static];
-    while (index < frames->block_count &&
-           (frames->blocks[index].is_static != is_static || frames->blocks[index].shared.occupied == UINT64_MAX))
-        index++;
-    frames->first_vacancy[is_static] = index;
-    if (index == frames->block_count) {
-        frames->blocks = tl_reserve(frames->blocks, &frames->block_capacity, index + 1, sizeof *frames->blocks);
-        frames->blocks[frames->block_count++] = (stored_block){.is_static = is_static};
-    }
-    tl_block *block = &frames->blocks[index].shared;
-    int slot = __builtin_ctzll(~block->occupied);
-    block->occupied |= UINT64_C(1) << slot;
-    return (place)(index * TL_BLOCK_SLOTS + slot);
+    const tl_version *draft = frames->blocks[index].draft;
+    return !frames->outlines[index].occupied && (!draft || draft->length == tl_block_capacity(class));
 }
 
-static place place_of(const tl_frames *frames, uint32_t id)
+uint32_t tl_block_open(tl_frames *frames, tl_class class)
 {
-    const tl_map_value *found = tl_map_find(&frames->places, id);
-    return found ? (place)found->number : NOWHERE;
+    size_t index = 0;
+    while (index < frames->block_count && !is_free_for(frames, index, class))
+        index++;
+    if (index == frames->block_count) {
+        frames->blocks = tl_reserve(frames->blocks, &frames->block_capacity, index + 1, sizeof *frames->blocks);
+        frames->outlines = tl_reserve(frames->outlines, &frames->outline_capacity, index + 1, sizeof *frames->outlines);
+        frames->blocks[frames->block_count++] = (tl_block){0};
+    }
+    frames->outlines[index] = (tl_outline){.class = class};
+    draft_of(frames, (uint32_t)index);
+    return (uint32_t)index;
+}
+
+void tl_block_measure(tl_frames *frames, uint32_t index)
+{
+    const tl_block *block = &frames->blocks[index];
+    tl_outline *outline = &frames->outlines[index];
+    double count = __builtin_popcountll(outline->occupied);
+    double squares = 0;
+    for (int axis = 0; axis < 3 && count > 0; axis++) {
+        double low = INFINITY, high = -INFINITY, first = NAN, sum = 0, sum_of_squares = 0;
+        tl_each_slot (slot, outline->occupied) {
+            double place =
+                (double)newest_of(block)->slots[slot].values[TL_SLOT_POSITION + axis] * frames->precision.position_step;
+            double reach = frames->members[block->members[slot]].description->reach;
+            first = isnan(first) ? place : first;
+            low = place - reach < low ? place - reach : low;
+            high = place + reach > high ? place + reach : high;
+            sum += place - first;
+            sum_of_squares += (place - first) * (place - first);
+        }
+        outline->low[axis] = low;
+        outline->high[axis] = high;
+        outline->middle[axis] = first + sum / count;
+        squares += (sum_of_squares - sum * sum / count) / count;
+    }
+    outline->spread = (float)sqrt(fmax(squares, 0));
+}
+
+static float fastest_in(const tl_frames *frames, const tl_version *now, const tl_version *before)
+{
+    double most = 0;
+    for (uint32_t i = 0; i < now->length; i++) {
+        const int64_t *to = now->slots[i].values, *from = tl_version_slot(before, i)->values;
+        double squared = 0;
+        for (int axis = TL_SLOT_POSITION; axis < TL_SLOT_POSITION + 3 && to[TL_SLOT_ID] == from[TL_SLOT_ID]; axis++)
+            squared += (double)(to[axis] - from[axis]) * (double)(to[axis] - from[axis]);
+        most = squared > most ? squared : most;
+    }
+    return (float)(sqrt(most) * frames->precision.position_step * frames->rate / (double)(now->tick - frames->tick));
+}
+
+/* Members */
+
+static tl_member *stir(tl_frames *frames, uint32_t index)
+{
+    tl_member *member = &frames->members[index];
+    if (!member->stirred)
+        tl_numbers_add(&frames->stirred, index);
+    member->stirred = true;
+    return member;
+}
+
+const tl_slot *tl_member_state(const tl_frames *frames, uint32_t index)
+{
+    const tl_member *member = &frames->members[index];
+    if (member->block == TL_NO_BLOCK)
+        return &frames->arrivals[member->slot].state;
+    return &newest_of(&frames->blocks[member->block])->slots[member->slot];
+}
+
+static void leave_block(tl_frames *frames, tl_member *member)
+{
+    if (member->block == TL_NO_BLOCK)
+        return;
+    draft_of(frames, member->block)->slots[member->slot] = (tl_slot){0};
+    frames->outlines[member->block].occupied &= ~(UINT64_C(1) << member->slot);
+    member->block = TL_NO_BLOCK;
+}
+
+void tl_member_move(tl_frames *frames, uint32_t index, uint32_t block)
+{
+    tl_slot state = *tl_member_state(frames, index);
+    tl_member *member = stir(frames, index);
+    leave_block(frames, member);
+    member->block = block;
+    member->slot = (uint32_t)__builtin_ctzll(~frames->outlines[block].occupied);
+    frames->outlines[block].occupied |= UINT64_C(1) << member->slot;
+    frames->blocks[block].members[member->slot] = index;
+    draft_of(frames, block)->slots[member->slot] = state;
+}
+
+static void await_block(tl_frames *frames, uint32_t index, tl_slot state)
+{
+    frames->arrivals =
+        tl_reserve(frames->arrivals, &frames->arrival_capacity, frames->arrival_count + 1, sizeof *frames->arrivals);
+    frames->members[index].slot = (uint32_t)frames->arrival_count;
+    frames->arrivals[frames->arrival_count++] = (tl_arrival){index, state};
+}
+
+static uint32_t add_member(tl_frames *frames, uint32_t id, const Tl__Body *body)
+{
+    if (frames->spare_members.count == 0) {
+        frames->members =
+            tl_reserve(frames->members, &frames->member_capacity, frames->member_count + 1, sizeof *frames->members);
+        tl_numbers_add(&frames->spare_members, (uint32_t)frames->member_count++);
+    }
+    uint32_t index = frames->spare_members.items[--frames->spare_members.count];
+    tl_class class = {.kind = body->n_thrusters > 0 ? TL_CRAFT : TL_LOOSE_BODIES};
+    if (body->motion == TL__BODY__MOTION__STATIC)
+        class.kind = TL_STATIC_BODIES;
+    frames->members[index] = (tl_member){
+        .id = id, .block = TL_NO_BLOCK, .class = class, .description = tl_catalog_add(frames->catalog, body)};
+    tl_map_enter(&frames->members_by_id, id)->number = index;
+    await_block(frames, index, (tl_slot){{id}});
+    return index;
+}
+
+/* Begins a change to the body. False if there is none. */
+static bool find_member(tl_frames *frames, uint32_t id, uint32_t *index)
+{
+    start_frame(frames);
+    const tl_map_value *found = tl_map_find(&frames->members_by_id, id);
+    if (found)
+        *index = (uint32_t)found->number;
+    return found != NULL;
 }
 
 void tl_frames_describe(tl_frames *frames, uint32_t id, const Tl__Body *description)
 {
-    place where = place_of(frames, id);
-    if (where == NOWHERE) {
-        where = claim_vacancy(frames, description->motion == TL__BODY__MOTION__STATIC);
-        tl_map_enter(&frames->places, id)->number = where;
-    }
-    uint32_t index = where / TL_BLOCK_SLOTS, slot = where % TL_BLOCK_SLOTS;
-    draft_of(frames, index);
-    tl_block *block = &frames->blocks[index].shared;
-    block->redescribed |= UINT64_C(1) << slot;
-
-    Tl__Description heading = TL__DESCRIPTION__INIT;
-    TL_PUT(heading, id, id);
-    TL_PUT(heading, block, index);
-    TL_PUT(heading, slot, slot);
-    if (!block->descriptions[slot])
-        block->descriptions[slot] = tl_catalog_add(frames->catalog, description);
-    tl_entry_write(block->descriptions[slot], heading, description);
+    uint32_t index;
+    if (!find_member(frames, id, &index))
+        index = add_member(frames, id, description);
+    tl_member *member = stir(frames, index);
+    member->redescribed = true;
+    tl_entry_write(member->description, id, description);
 }
 
 void tl_frames_set(tl_frames *frames, uint32_t id, const tl_kinematics *state)
 {
-    place where = place_of(frames, id);
-    if (where == NOWHERE)
+    uint32_t index;
+    if (!find_member(frames, id, &index))
         return;
-    uint32_t index = where / TL_BLOCK_SLOTS, slot = where % TL_BLOCK_SLOTS;
-    const stored_block *block = &frames->blocks[index];
+    const tl_member *member = &frames->members[index];
     tl_slot quantized = tl_quantize(&frames->precision, id, state);
+    if (member->block == TL_NO_BLOCK)
+        frames->arrivals[member->slot].state = quantized;
     /* A move too small to show starts no version. */
-    if (block->draft ||
-        memcmp(&quantized, &tl_history_at(&block->shared.history, UINT64_MAX)->slots[slot], sizeof quantized) != 0)
-        draft_of(frames, index)->slots[slot] = quantized;
+    else if (frames->blocks[member->block].draft ||
+             memcmp(&quantized, tl_member_state(frames, index), sizeof quantized) != 0)
+        draft_of(frames, member->block)->slots[member->slot] = quantized;
 }
 
 void tl_frames_remove(tl_frames *frames, uint32_t id)
 {
-    place where = place_of(frames, id);
-    if (where == NOWHERE)
+    uint32_t index;
+    if (!find_member(frames, id, &index))
         return;
-    uint32_t index = where / TL_BLOCK_SLOTS, slot = where % TL_BLOCK_SLOTS;
-    stored_block *block = &frames->blocks[index];
-    draft_of(frames, index)->slots[slot] = (tl_slot){0};
-    block->shared.occupied &= ~(UINT64_C(1) << slot);
-    tl_catalog_drop(frames->catalog, block->shared.descriptions[slot]);
-    block->shared.descriptions[slot] = NULL;
-    tl_map_remove(&frames->places, id);
-    if (index < frames->first_vacancy[block->is_static])
-        frames->first_vacancy[block->is_static] = index;
+    tl_member *member = stir(frames, index);
+    leave_block(frames, member);
+    member->removed = true;
+    tl_catalog_drop(frames->catalog, member->description);
+    member->description = NULL;
+    tl_map_remove(&frames->members_by_id, id);
+}
+
+void tl_frames_set_group(tl_frames *frames, uint32_t id, uint32_t group)
+{
+    uint32_t index;
+    if (!find_member(frames, id, &index) || frames->members[index].class.group == group)
+        return;
+    tl_member *member = stir(frames, index);
+    member->class.group = group;
+    if (member->block == TL_NO_BLOCK)
+        return;
+    tl_slot state = *tl_member_state(frames, index);
+    leave_block(frames, member);
+    await_block(frames, index, state);
+}
+
+/* Frames */
+
+void tl_frames_keep_neighbors(tl_frames *frames, bool wanted)
+{
+    frames->keeps_neighbors = wanted;
 }
 
 /* A block that has come to rest needs its old versions no more. Each frame looks at a 64th of the blocks. */
 static void forget_old_versions(tl_frames *frames)
 {
-    size_t turn = frames->frame_count++ % TL_HISTORY_LENGTH;
+    size_t turn = frames->count++ % TL_HISTORY_LENGTH;
     for (size_t i = turn; i < frames->block_count; i += TL_HISTORY_LENGTH)
-        tl_history_forget(&frames->blocks[i].shared.history, frames->recent_ticks[turn], 0);
+        tl_history_forget(&frames->blocks[i].history, frames->recent_ticks[turn], 0);
     frames->recent_ticks[turn] = frames->tick;
+}
+
+static void complete_draft(tl_frames *frames, uint32_t index, uint64_t tick)
+{
+    tl_block *block = &frames->blocks[index];
+    const tl_version *before = tl_history_at(&block->history, frames->tick);
+    frames->outlines[index].tick = block->draft->tick = block->draft->confirmed = tick;
+    frames->outlines[index].speed = fastest_in(frames, block->draft, before);
+    block->draft->missing = 0;
+    block->draft = NULL;
+    tl_block_measure(frames, index);
 }
 
 void tl_frames_commit(tl_frames *frames, uint64_t tick)
 {
     start_frame(frames);
-    for (size_t i = 0; i < frames->changed_count; i++) {
-        stored_block *block = &frames->blocks[frames->changed[i]];
-        block->draft->tick = block->draft->confirmed = tick;
-        block->draft->missing = 0;
-        block->draft = NULL;
-    }
+    tl_place_arrivals(frames);
+    if (frames->keeps_neighbors)
+        tl_regroup(frames);
+    for (size_t i = 0; i < frames->changed.count; i++)
+        complete_draft(frames, frames->changed.items[i], tick);
     frames->committed = true;
     frames->tick = tick;
     tl_pool_free(&frames->encodings);
@@ -190,8 +308,12 @@ void tl_frames_commit(tl_frames *frames, uint64_t tick)
 
 void tl_frames_forget(tl_frames *frames, uint64_t tick)
 {
-    for (size_t i = 0; i < frames->changed_count; i++)
-        tl_history_forget(&frames->blocks[frames->changed[i]].shared.history, tick, 0);
+    uint64_t depth = 0;
+    for (size_t i = 0; i < TL_REFERENCES; i++)
+        depth += 2 * (uint64_t)frames->gaps[i];
+    for (size_t i = 0; i < frames->changed.count && tick > depth; i++)
+        tl_history_forget(&frames->blocks[frames->changed.items[i]].history, tick == frames->tick ? tick : tick - depth,
+                          0);
 }
 
 tl_catalog *tl_frames_catalog(const tl_frames *frames)
@@ -204,43 +326,12 @@ tl_precision tl_frames_precision(const tl_frames *frames)
     return frames->precision;
 }
 
+const tl_packing *tl_frames_packing(const tl_frames *frames)
+{
+    return &frames->packing;
+}
+
 uint64_t tl_frames_tick(const tl_frames *frames)
 {
     return frames->tick;
-}
-
-uint32_t tl_frames_block_count(const tl_frames *frames)
-{
-    return (uint32_t)frames->block_count;
-}
-
-const tl_block *tl_frames_block(const tl_frames *frames, uint32_t index)
-{
-    return &frames->blocks[index].shared;
-}
-
-const uint32_t *tl_frames_changed(const tl_frames *frames, size_t *count)
-{
-    *count = frames->changed_count;
-    return frames->changed;
-}
-
-const tl_encoding *tl_frames_encode(tl_frames *frames, uint32_t index, const tl_version *baseline)
-{
-    stored_block *block = &frames->blocks[index];
-    if (block->cache_tick != frames->tick) {
-        block->cache_tick = frames->tick;
-        block->cache = NULL;
-    }
-    for (const cached_encoding *cached = block->cache; cached; cached = cached->next)
-        if (cached->baseline == baseline)
-            return &cached->encoding;
-
-    cached_encoding *fresh = tl_pool_allocate(&frames->encodings, 1, sizeof *fresh);
-    fresh->next = block->cache;
-    fresh->baseline = baseline;
-    block->cache = fresh;
-    const tl_version *latest = tl_history_at(&block->shared.history, frames->tick);
-    tl_plain_encode(index, frames->tick, latest, baseline, &frames->encodings, &fresh->encoding);
-    return &fresh->encoding;
 }

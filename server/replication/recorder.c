@@ -3,13 +3,13 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "map.h"
+#include "proto/map.h"
 #include "proto/memory.h"
 
 struct tl_recorder {
     tl_room *room;
     tl_frames *frames;
-    double snapshot_rate;
+    double snapshot_rate, budget;
     tl_map bodies;   /* By id: the revision that the frames have, or 0, and the flag below. */
     uint32_t *moved; /* Since the last frame, each id once. */
     size_t moved_count, moved_capacity;
@@ -45,8 +45,11 @@ tl_recorder *tl_recorder_create(tl_room *room)
 
     tl_recorder *recorder = tl_allocate(1, sizeof *recorder);
     recorder->room = room;
+    tl_vec3 gravity = tl_room_gravity(room);
     recorder->frames =
-        tl_frames_create((tl_precision){wanted->position_step, wanted->rotation_bits, wanted->velocity_step});
+        tl_frames_create((tl_precision){wanted->position_step, wanted->rotation_bits, wanted->velocity_step},
+                         scene->rate, (double[]){gravity.x, gravity.y, gravity.z});
+    recorder->budget = wanted->budget;
     recorder->snapshot_rate = fmin(wanted->rate, scene->rate);
     /* Hashing a level takes time, which is better spent before the first tick is due. */
     for (uint32_t id = 0; (id = tl_room_next_body_id(room, id));) {
@@ -72,6 +75,11 @@ tl_frames *tl_recorder_frames(const tl_recorder *recorder)
 double tl_recorder_rate(const tl_recorder *recorder)
 {
     return recorder->snapshot_rate;
+}
+
+double tl_recorder_budget(const tl_recorder *recorder)
+{
+    return recorder->budget;
 }
 
 static void record_body(tl_recorder *recorder, uint32_t id)

@@ -121,6 +121,16 @@ const Tl__Scene *tl_room_scene(const tl_room *room)
     return room->scene;
 }
 
+tl_vec3 tl_room_gravity(const tl_room *room)
+{
+    return tl_model_gravity(room->model);
+}
+
+void tl_room_each_holding(const tl_room *room, tl_holding_visitor *visit, void *context)
+{
+    tl_model_each_holding(room->model, visit, context);
+}
+
 tl_simd tl_room_simd(const tl_room *room)
 {
     return tl_world_simd(tl_model_world(room->model));

@@ -17,4 +17,7 @@ bool tl_fail(tl_error *error, const char *format, ...) __attribute__((format(pri
  * Returns false. */
 bool tl_fail_within(tl_error *error, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
+/* Both at once, for a fault in one key. */
+bool tl_fail_at(tl_error *error, const char *key, const char *format, ...) __attribute__((format(printf, 3, 4)));
+
 #endif

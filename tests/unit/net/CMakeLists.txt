@@ -6,5 +6,7 @@ target_link_libraries(tl_test_network PUBLIC thrustline_client tl_net tl_reader 
 tl_add_test(net_edits SOURCES edits.c LINK tl_test_network)
 tl_add_test(inputs SOURCES inputs.c LINK tl_test_network)
 tl_add_test(membership SOURCES membership.c LINK tl_test_network tl_replication)
+target_include_directories(test_membership PRIVATE ${PROJECT_SOURCE_DIR}/server/replication)
+tl_add_test(fan_out SOURCES fan_out.c LINK tl_test_network)
 tl_add_test(mirrors SOURCES mirrors.c LINK tl_test_network)
 tl_add_test(sessions SOURCES sessions.c LINK tl_test_network)

@@ -103,7 +103,7 @@ static void test_endless_spawning_reuses_slots_and_holds_up_no_join(void **state
     assert_true(late->counts[TL_CLIENT_SNAPSHOT] > 100);
     match_run(game, 120);
     assert_int_equal(tl_client_body_count(late->client), 32);
-    assert_int_equal(late->client->mirror.block_count, 2);
+    assert_int_equal(late->client->mirror.blocks.count, 3); /* The craft, the rock, and the balls. */
     assert_int_equal(maker->client->outbox.count, 0);
     match_end(game);
 }

@@ -37,7 +37,7 @@ static void remember_truth(match *game)
                                b.frozen};
         slots[id] = tl_quantize(&precision, id, &state);
     }
-    uint64_t tick = tl_room_tick(game->room);
+    uint64_t tick = tl_room_tick(game->room) - game->first_tick;
     game->truth = tl_reserve(game->truth, &game->truth_capacity, tick + 1, sizeof(tl_slot *));
     game->truth[tick] = slots;
 }
@@ -47,7 +47,7 @@ static void assert_true_at(const match *game, const tl_client_body *body, uint64
     tl_precision precision = default_precision();
     tl_kinematics want;
     memcpy(want.rotation, body->rotation, sizeof want.rotation);
-    tl_dequantize(&precision, &game->truth[tick][body->id], &want);
+    tl_dequantize(&precision, &game->truth[tick - game->first_tick][body->id], &want);
     assert_memory_equal(body->position, want.position, sizeof want.position);
     assert_memory_equal(body->rotation, want.rotation, sizeof want.rotation);
     assert_memory_equal(body->velocity, want.velocity, sizeof want.velocity);
@@ -71,9 +71,15 @@ void assert_mirrored(const match *game, const guest *player)
 
 static void check_snapshot(const match *game, guest *player, uint64_t tick)
 {
-    assert_true(tick > player->ticks[TL_CLIENT_SNAPSHOT]);
+    if (player->client->epoch != game->epoch)
+        return;
+    assert_true(tick > player->ticks[TL_CLIENT_SNAPSHOT] || player->epoch != game->epoch);
+    player->epoch = game->epoch;
+    player->has_narrowed |= player->client->interest.radius > 0;
     size_t first_count = tl_room_scene(game->room)->n_bodies;
-    if (tl_room_last_body_id(game->room) == first_count)
+    size_t count = tl_client_body_count(player->client);
+    player->least_bodies = count < player->least_bodies ? count : player->least_bodies;
+    if (tl_room_last_body_id(game->room) == first_count && !player->has_narrowed)
         assert_int_equal(tl_client_body_count(player->client), first_count);
     uint32_t last_id = 0;
     bool lags = false;
@@ -150,19 +156,39 @@ void match_run(match *game, int ticks)
     }
 }
 
-guest *match_connect(match *game, weather conditions)
+static guest *connect_with(match *game, weather conditions, tl_client_options options)
 {
     guest *player = &game->guests[game->guest_count++];
+    player->least_bodies = SIZE_MAX;
     player->up = (lane){.now = &game->now, .seed = random_bits(&game->seed), .weather = conditions};
     player->down = (lane){.now = &game->now, .seed = random_bits(&game->seed), .weather = conditions};
-    player->client = tl_connection_create("server:1", &(tl_client_options){.world_events = true}, game->now);
+    player->client = tl_connection_create("server:1", &options, game->now);
     player->session = tl_server_accept(game->server, lane_link(&player->down), game->now);
     return player;
 }
 
+guest *match_connect(match *game, weather conditions)
+{
+    return connect_with(game, conditions, (tl_client_options){.world_events = true});
+}
+
 guest *match_join(match *game, weather conditions)
 {
-    guest *player = match_connect(game, conditions);
+    return match_join_with(game, conditions, (tl_client_options){.world_events = true});
+}
+
+void match_replace_room(match *game, tl_room *room)
+{
+    tl_server_replace_room(game->server, room);
+    tl_room_destroy(game->room);
+    game->room = room;
+    game->epoch++;
+    game->first_tick = tl_room_tick(room);
+}
+
+guest *match_join_with(match *game, weather conditions, tl_client_options options)
+{
+    guest *player = connect_with(game, conditions, options);
     tl_connection_linked(player->client, lane_link(&player->up));
     for (double start = game->now; !player->counts[TL_CLIENT_SNAPSHOT] && !player->counts[TL_CLIENT_FAILED];) {
         assert_at_most(game->now - start, 8);
@@ -193,6 +219,7 @@ void match_end(match *game)
         lane_clear(&game->guests[i].down);
     }
     tl_room_destroy(game->room);
+    tl__saved_room__free_unpacked(game->saved, NULL);
     tl_pool_free(&game->pool);
     free(game->truth);
     free(game);

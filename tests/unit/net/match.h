@@ -8,7 +8,7 @@
 #include "net/server.h"
 #include "scene_text.h"
 
-enum { MAX_GUESTS = 6, MAX_PLAYERS = 5 };
+enum { MAX_GUESTS = 16, MAX_PLAYERS = 12 };
 
 #define CLEAR ((weather){.delay = 0.01})
 #define STORM ((weather){.loss = 0.25, .repeat = 0.2, .delay = 0.03, .jitter = 0.05})
@@ -33,16 +33,22 @@ typedef struct guest {
     tl_client_answer answer;                      /* The last, and likewise for its numbers alone. */
     tl_client_geometry geometry;
     float last_height; /* Of that geometry. */
+    uint32_t epoch;    /* Of its last snapshot. */
     int lagging_snapshots;
+    bool has_narrowed;   /* Its interest, at any time. */
+    size_t least_bodies; /* In any snapshot. */
 } guest;
 
 typedef struct match {
     double now;
     uint64_t seed;
+    uint64_t first_tick;
+    uint32_t epoch;
     tl_pool pool;
     tl_room *room;
+    Tl__SavedRoom *saved; /* That the room was restored from, or NULL. */
     tl_server *server;
-    tl_slot **truth; /* By tick, then by id. */
+    tl_slot **truth; /* By the ticks since the first, then by id. */
     size_t truth_capacity;
     guest guests[MAX_GUESTS];
     size_t guest_count;
@@ -55,6 +61,10 @@ void match_end(match *game);
 /* Connects a client that has yet to say Hello. match_join greets too, and runs until it has the world. */
 guest *match_connect(match *game, weather conditions);
 guest *match_join(match *game, weather conditions);
+guest *match_join_with(match *game, weather conditions, tl_client_options options);
+
+/* Has the server start over with the room, which the match then owns. */
+void match_replace_room(match *game, tl_room *room);
 
 void match_run(match *game, int ticks);
 

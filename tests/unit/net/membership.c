@@ -1,8 +1,8 @@
 /* Frames that gain, lose and redescribe bodies, fed straight to a client. */
 #include <stdlib.h>
 
+#include "feed_state.h"
 #include "match.h"
-#include "replication/feed.h"
 
 enum { LAST_ID = 1500 };
 
@@ -34,9 +34,9 @@ static rig *start_rig(uint64_t seed)
     test->new_body = test->old_body;
     test->old_body.name = "old";
     test->new_body.name = "new";
-    test->frames = tl_frames_create(precision);
+    test->frames = tl_frames_create(precision, 60, (double[3]){0});
     tl_link link = lane_link(&test->down);
-    test->feed = tl_feed_create(test->frames, link);
+    test->feed = tl_feed_create(test->frames, link, &(tl_feed_options){.packed = seed % 2, .snapshot_rate = 60});
     test->client = tl_connection_create("server:1", NULL, 0);
     tl_connection_linked(test->client, lane_link(&test->up));
 
@@ -66,15 +66,15 @@ static void run_frame(rig *test)
     tl_frames_commit(test->frames, tl_frames_tick(test->frames) + 1);
     tl_feed_follow(test->feed);
     tl_feed_describe(test->feed, test->now);
-    tl_feed_send_snapshot(test->feed, &(Tl__Snapshot)TL__SNAPSHOT__INIT);
+    tl_feed_send_snapshot(test->feed, &(Tl__Snapshot)TL__SNAPSHOT__INIT, test->now);
 
     for (parcel *m; (m = lane_take(&test->down)); free(m))
         tl_connection_receive(test->client, m->channel, m->data, m->size, test->now);
     tl_connection_send(test->client, test->now);
     for (parcel *m; (m = lane_take(&test->up)); free(m)) {
         Tl__Input *input = m->channel == TL_CHANNEL_STATE ? tl__input__unpack(NULL, m->size, m->data) : NULL;
-        for (size_t i = 0; input && i < input->n_acknowledgments; i++)
-            tl_feed_acknowledge(test->feed, input->acknowledgments[i]->tick, input->acknowledgments[i]->parts);
+        if (input)
+            tl_feed_acknowledge(test->feed, input);
         tl__input__free_unpacked(input, NULL);
     }
 
@@ -127,17 +127,105 @@ static void test_frames_share_what_has_not_changed(void **state)
     tl_frames_set(test->frames, 70, &(tl_kinematics){.position = {70, 5}, .rotation = {0, 0, 0, 1}});
     run_frame(test);
 
-    size_t count;
-    assert_int_equal(tl_frames_changed(test->frames, &count)[0], 1);
-    assert_int_equal(count, 1);
-    const tl_history *history = &tl_frames_block(test->frames, 1)->history;
-    const tl_encoding *shared = tl_frames_encode(test->frames, 1, tl_history_at(history, 1));
-    assert_ptr_not_equal(tl_frames_encode(test->frames, 1, NULL), shared);
-    assert_ptr_equal(tl_frames_encode(test->frames, 1, tl_history_at(history, 1)), shared);
+    assert_int_equal(test->frames->changed.count, 1);
+    assert_int_equal(test->frames->changed.items[0], 1);
+    const tl_history *history = &test->frames->blocks[1].history;
+    const tl_encoding *shared = tl_frames_encode(test->frames, 1, true, &(tl_baselines){{1}});
+    assert_ptr_not_equal(tl_frames_encode(test->frames, 1, true, &(tl_baselines){{0}}), shared);
+    assert_ptr_not_equal(tl_frames_encode(test->frames, 1, false, &(tl_baselines){{1}}), shared);
+    assert_ptr_equal(tl_frames_encode(test->frames, 1, true, &(tl_baselines){{1}}), shared);
 
     for (int n = 0; n < 2 * TL_HISTORY_LENGTH; n++)
         run_frame(test);
     assert_int_equal(history->count, 1);
+    end_rig(test);
+}
+
+static void run_frames(rig *test, int count)
+{
+    while (count-- > 0)
+        run_frame(test);
+}
+
+static bool has_body(const rig *test, uint32_t id)
+{
+    return tl_client_body_by_id(test->client, id, &(tl_client_body){0});
+}
+
+static void test_body_is_seen_only_while_it_is_in_a_group_that_the_client_sees(void **unused)
+{
+    (void)unused;
+    for (uint64_t seed = 0; seed < 4; seed++) {
+        rig *test = start_rig(seed);
+        tl_feed_set_groups(test->feed, 1 << 0 | 1 << 2);
+        for (uint32_t id = 1; id <= 200; id++) {
+            add_body(test, id);
+            tl_frames_set_group(test->frames, id, id % 2);
+        }
+        for (int frame = 0; frame < 90; frame++) {
+            run_frame(test);
+            for (size_t i = 0; i < test->client->mirror.bodies.count; i++)
+                assert_int_equal(((tl_mirror_body *)test->client->mirror.bodies.items[i])->id % 2, 0);
+        }
+        assert_int_equal(tl_client_body_count(test->client), 100);
+
+        tl_frames_set_group(test->frames, 7, 2);
+        tl_frames_set_group(test->frames, 8, 1);
+        tl_frames_set_group(test->frames, 10, 2);
+        for (int frame = 0; frame < 90; frame++) {
+            run_frame(test);
+            assert_true(has_body(test, 10));
+        }
+        assert_true(has_body(test, 7) && !has_body(test, 8));
+
+        tl_feed_set_groups(test->feed, 1 << 1);
+        run_frames(test, 90);
+        assert_int_equal(tl_client_body_count(test->client), 100);
+        assert_true(has_body(test, 8) && !has_body(test, 7));
+        end_rig(test);
+    }
+}
+
+/* Each new body takes the slot and the index that the last has left, while snapshots of that one are still on their
+ * way. */
+static void test_reused_slots_and_indices_never_mix_bodies_up(void **unused)
+{
+    (void)unused;
+    for (uint64_t seed = 0; seed < 4; seed++) {
+        rig *test = start_rig(seed);
+        add_body(test, 1);
+        for (uint32_t id = 2; id <= 300; id++) {
+            run_frame(test);
+            tl_frames_remove(test->frames, id - 1);
+            add_body(test, id);
+        }
+        run_frames(test, 90);
+        assert_int_equal(test->frames->block_count, 1);
+        assert_int_equal(test->frames->member_count, 2);
+        assert_int_equal(test->client->mirror.bodies.count, 1);
+        assert_true(has_body(test, 300));
+        end_rig(test);
+    }
+}
+
+static void test_acknowledgments_of_what_was_never_sent_change_nothing(void **unused)
+{
+    (void)unused;
+    rig *test = start_rig(1);
+    test->down.cut = true;
+    add_body(test, 1);
+    run_frames(test, 3);
+    const uint64_t claims[][2] = {{0, 1}, {4, 1}, {UINT64_MAX, UINT64_MAX}, {3, UINT64_MAX - 1}};
+    for (size_t i = 0; i < 4; i++) {
+        Tl__Acknowledgment claim = {.tick = claims[i][0], .parts = claims[i][1]};
+        tl_feed_acknowledge(test->feed, &(Tl__Input){.n_acknowledgments = 1,
+                                                     .acknowledgments = (Tl__Acknowledgment *[]){&claim},
+                                                     .undecodable = 99});
+    }
+    assert_false(test->feed->views[0].arrived);
+    test->down.cut = false;
+    run_frames(test, 60);
+    assert_true(has_body(test, 1));
     end_rig(test);
 }
 
@@ -146,6 +234,9 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_mirror_follows_bodies_that_come_go_and_change),
         cmocka_unit_test(test_frames_share_what_has_not_changed),
+        cmocka_unit_test(test_body_is_seen_only_while_it_is_in_a_group_that_the_client_sees),
+        cmocka_unit_test(test_reused_slots_and_indices_never_mix_bodies_up),
+        cmocka_unit_test(test_acknowledgments_of_what_was_never_sent_change_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -79,6 +79,7 @@ static void test_longest_header_fits_its_allowance(void **state)
     TL_PUT(header, parts, TL_MAX_PARTS);
     TL_PUT(header, lag, UINT64_MAX);
     TL_PUT(header, joining, true);
+    TL_PUT(header, departures, UINT64_MAX);
     TL_PUT(header, earliness, INT64_MIN);
     header.has_packed = true;
     header.packed = (ProtobufCBinaryData){200, (uint8_t[200]){0}};

@@ -104,7 +104,8 @@ void tl_client_wait(tl_client *client, double seconds);
 
 /* The mirror. It is empty until the first snapshot. */
 
-/* Takes effect within a round trip and a few snapshots. False, with tl_client_error, if a value is out of range. */
+/* From the first snapshot on. It takes effect within a round trip and a few snapshots. False, with tl_client_error, if
+ * a value is out of range. */
 bool tl_client_set_interest(tl_client *client, const tl_client_interest *interest);
 
 /* Ticks a second. */

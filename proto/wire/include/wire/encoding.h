@@ -7,7 +7,7 @@
 #include "wire/link.h"
 
 enum {
-    TL_MAX_SNAPSHOT_HEADER = 98, /* Every field of a Snapshot but its slices, at its longest. */
+    TL_MAX_SNAPSHOT_HEADER = 109, /* Every field of a Snapshot but its slices, at its longest. */
     TL_MAX_SLICE = TL_MAX_PAYLOAD - TL_MAX_SNAPSHOT_HEADER,
     TL_MAX_SLICES = 12, /* Of one block: a slice holds at least six slots. */
 };

@@ -57,6 +57,9 @@ void tl_history_store(tl_history *history, const tl_slice *slice, uint64_t tick)
 /* Drops the versions that were replaced by `tick`, except the newest `spare` of them. */
 void tl_history_forget(tl_history *history, uint64_t tick, size_t spare);
 
+/* Drops the oldest versions, up to the first that is known to have been true at `tick` or later. */
+void tl_history_forget_unconfirmed(tl_history *history, uint64_t tick);
+
 void tl_history_clear(tl_history *history);
 
 #endif

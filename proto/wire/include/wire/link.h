@@ -73,6 +73,16 @@ ProtobufCBinaryData tl_pack(const ProtobufCMessage *message);
 /* Unpacks what a client sent. NULL if it is malformed, or would take far more memory than any honest message. */
 ProtobufCMessage *tl_unpack_capped(const ProtobufCMessageDescriptor *descriptor, const uint8_t *data, size_t size);
 
+/* Room for a message of TL_MAX_PAYLOAD bytes, unless it is padded with empty ones. */
+typedef struct tl_scratch {
+    size_t used;
+    max_align_t memory[(64 << 10) / sizeof(max_align_t)];
+} tl_scratch;
+
+/* The message lies in the scratch, which need not be set up or freed. NULL if it is malformed or does not fit. */
+ProtobufCMessage *tl_unpack_small(const ProtobufCMessageDescriptor *descriptor, const uint8_t *data, size_t size,
+                                  tl_scratch *scratch);
+
 /* What a GeometryName calls these bytes. */
 uint64_t tl_geometry_hash(const uint8_t *data, size_t size);
 

@@ -75,6 +75,12 @@ void tl_model_report_event(const tl_model *model, const tl_event *event, Tl__Eve
 /* For the loading of a scene: fills in the heights of a shape whose heightfield has an expression, in the pool. */
 bool tl_sample_heightfield(const Tl__Scene *scene, Tl__Shape *shape, tl_pool *pool, tl_error *error);
 
+tl_vec3 tl_model_gravity(const tl_model *model);
+
+/* Visits each body that a player holds. */
+void tl_model_each_holding(const tl_model *model, void (*visit)(void *context, uint32_t player, uint32_t id),
+                           void *context);
+
 /* Fill in those lists of a state line. */
 void tl_model_report_bodies_and_joints(const tl_model *model, tl_pool *pool, Tl__State *state);
 void tl_model_report_mechanisms(const tl_model *model, tl_pool *pool, Tl__State *state);

@@ -23,6 +23,18 @@ void tl_server_drop(tl_server *server, tl_session *session);
 /* Steps the room with the inputs that are due, and sends what came of it. */
 void tl_server_tick(tl_server *server, double now);
 
+typedef struct tl_tick_timing {
+    double seconds;   /* From its start until its snapshots had been sent. */
+    bool late;        /* The next was due by then. */
+    uint64_t dropped; /* All the ticks that have been left out so far. */
+} tl_tick_timing;
+
+/* For the clients that ask how the server keeps up. */
+void tl_server_note_tick(tl_server *server, const tl_tick_timing *timing);
+
+/* Starts over with another room, and raises the epoch. The clients join it with the next tick. */
+void tl_server_replace_room(tl_server *server, tl_room *room);
+
 /* Answers one waiting query from the room as it is, taking the clients in turn. Returns false if none can be answered
  * now. The caller decides how much of the time between ticks goes to this. */
 bool tl_server_answer(tl_server *server);

@@ -9,10 +9,14 @@
 typedef struct tl_pace {
     tl_channel channel;
     double allowance; /* The bytes that may go out. The sender takes off what it sends. */
+    double rate;      /* Bytes a second. */
     double time;
 } tl_pace;
 
 tl_pace tl_pace_make(tl_channel channel);
+
+/* Slows it to so many bytes a second, or with 0, lets it go at its own. */
+void tl_pace_limit(tl_pace *pace, double rate);
 
 /* Whether another message may go out. `now` is in seconds. */
 bool tl_pace_allows(tl_pace *pace, const tl_link *link, double now);

@@ -16,6 +16,9 @@ tl_frames *tl_recorder_frames(const tl_recorder *recorder);
 /* Frames a second. */
 double tl_recorder_rate(const tl_recorder *recorder);
 
+/* The scene's: bytes a second for each client, or 0. */
+double tl_recorder_budget(const tl_recorder *recorder);
+
 /* Call it after every step. Returns true if it has committed a frame. */
 bool tl_recorder_follow(tl_recorder *recorder);
 

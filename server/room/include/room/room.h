@@ -55,6 +55,7 @@ tl_id_range tl_room_spawned_by(const tl_room *room, size_t input_index);
 uint32_t tl_room_driven_body(const tl_room *room, const Tl__Command *command);
 
 const Tl__Scene *tl_room_scene(const tl_room *room);
+tl_vec3 tl_room_gravity(const tl_room *room);
 tl_simd tl_room_simd(const tl_room *room);
 uint64_t tl_room_tick(const tl_room *room);
 uint64_t tl_room_hash(const tl_room *room);
@@ -78,6 +79,10 @@ bool tl_room_body_state(const tl_room *room, uint32_t id, tl_body_state *state);
 
 /* The player who holds the body, or 0. */
 tl_player_id tl_room_body_holder(const tl_room *room, uint32_t id);
+
+/* Visits each body that a player holds. */
+typedef void tl_holding_visitor(void *context, tl_player_id player, uint32_t id);
+void tl_room_each_holding(const tl_room *room, tl_holding_visitor *visit, void *context);
 
 /* The ids of the bodies that the last step may have moved, or spawned, removed or changed. An id may come more than
  * once. Valid until the next step. */

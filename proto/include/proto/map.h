@@ -1,6 +1,6 @@
 /* A hash table on 64-bit keys. Ids are never reused, so an array by id would grow for ever. A zeroed map is empty. */
-#ifndef TL_REPLICATION_MAP_H
-#define TL_REPLICATION_MAP_H
+#ifndef TL_PROTO_MAP_H
+#define TL_PROTO_MAP_H
 
 #include <stddef.h>
 #include <stdint.h>

@@ -1,0 +1,181 @@
+/* Chooses a snapshot's blocks, and lays them out in datagrams. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "feed_state.h"
+
+enum {
+    CHECKSUM_BYTES = 4,
+    LONGEST_BEAT = 16,                       /* Frames. */
+    BARE_SNAPSHOT = TL_TRANSPORT_BYTES + 16, /* About. */
+};
+
+typedef struct datagram {
+    size_t size;
+    uint32_t checksum;
+    uint8_t data[CHECKSUM_BYTES + TL_MAX_SLICE];
+} datagram;
+
+typedef struct datagrams {
+    uint32_t count;
+    size_t size; /* Of all. */
+    datagram items[TL_FEED_PARTS];
+} datagrams;
+
+static void open_datagram(datagrams *out)
+{
+    datagram *part = &out->items[out->count++];
+    part->size = part->checksum = 0;
+}
+
+static bool has_room(const datagrams *out, const tl_encoding *encoding)
+{
+    uint32_t count = out->count;
+    size_t size = out->items[count - 1].size;
+    for (size_t i = 0; i < encoding->slice_count; i++) {
+        bool spills = size + encoding->sizes[i] > TL_MAX_SLICE;
+        count += spills;
+        size = (spills ? 0 : size) + encoding->sizes[i];
+    }
+    return count <= TL_FEED_PARTS;
+}
+
+static tl_sent_block append_block(datagrams *out, uint32_t index, const tl_encoding *encoding)
+{
+    tl_sent_block sent = {.index = index};
+    for (size_t i = 0; i < encoding->slice_count; i++) {
+        if (out->items[out->count - 1].size + encoding->sizes[i] > TL_MAX_SLICE)
+            open_datagram(out);
+        datagram *part = &out->items[out->count - 1];
+        memcpy(part->data + CHECKSUM_BYTES + part->size, encoding->slices[i], encoding->sizes[i]);
+        part->size += encoding->sizes[i];
+        part->checksum += encoding->checksums[i];
+        out->size += encoding->sizes[i];
+        sent.first_part = i == 0 ? out->count - 1 : sent.first_part;
+        sent.last_part = out->count - 1;
+    }
+    return sent;
+}
+
+/* After the newest, each is the newest that lies its gap further back, or else the oldest that there is. */
+static tl_baselines baselines_of(const tl_feed *feed, const tl_view *view)
+{
+    tl_baselines baselines = {{view->arrived ? view->true_at : 0}};
+    uint64_t earlier = view->arrived && feed->options.packed ? view->earlier : 0;
+    for (size_t i = 1; i < TL_REFERENCES && earlier && feed->frames->gaps[i]; i++) {
+        uint32_t gap = feed->frames->gaps[i];
+        uint64_t far_enough = gap > 64 ? 0 : earlier >> (gap - 1) << (gap - 1);
+        int back = far_enough ? __builtin_ctzll(far_enough) : 63 - __builtin_clzll(earlier);
+        baselines.ticks[i] = baselines.ticks[i - 1] - 1 - (uint64_t)back;
+        earlier = earlier >> back >> 1;
+    }
+    return baselines;
+}
+
+/* A block that has waited 2^n frames goes out only in every 2^nth, the same for all clients. Those who get it about as
+ * often then have the same baselines, and share one encoding. */
+static bool is_on_the_beat(uint64_t frame, uint32_t block, uint32_t waited)
+{
+    uint32_t beat = waited >= LONGEST_BEAT ? LONGEST_BEAT : 1U << (31 - __builtin_clz(waited | 1));
+    return ((frame + block) & (beat - 1)) == 0;
+}
+
+static int most_urgent_first(const void *a, const void *b)
+{
+    float left = ((const tl_candidate *)a)->urgency, right = ((const tl_candidate *)b)->urgency;
+    return (left < right) - (left > right);
+}
+
+/* A block that is new to the client waits for its descriptions. */
+static size_t list_candidates(tl_feed *feed)
+{
+    feed->candidates =
+        tl_reserve(feed->candidates, &feed->candidate_capacity, feed->pending.count, sizeof(tl_candidate));
+    bool keeps_the_beat = feed->is_limited && feed->lagged && tl_budget_is_tight(&feed->budget);
+    size_t count = 0;
+    for (size_t i = 0; i < feed->pending.count; i++) {
+        uint32_t block = feed->pending.items[i];
+        const tl_view *view = &feed->views[block];
+        uint32_t waited = (uint32_t)feed->frames->count - view->last_sent;
+        if ((view->arrived || !view->owing) && (!keeps_the_beat || is_on_the_beat(feed->frames->count, block, waited)))
+            feed->candidates[count++] = (tl_candidate){view->weight * (float)waited, block};
+    }
+    if (feed->lagged)
+        qsort(feed->candidates, count, sizeof *feed->candidates, most_urgent_first);
+    return count;
+}
+
+static void choose_blocks(tl_feed *feed, datagrams *out, tl_sent_snapshot *record)
+{
+    size_t count = list_candidates(feed);
+    for (size_t i = 0; i < count && (double)out->size < feed->budget.tokens; i++) {
+        uint32_t block = feed->candidates[i].block;
+        tl_baselines baselines = baselines_of(feed, &feed->views[block]);
+        const tl_encoding *encoding = tl_frames_encode(feed->frames, block, feed->options.packed, &baselines);
+        if (!has_room(out, encoding))
+            return;
+        record->blocks = tl_reserve(record->blocks, &record->capacity, record->count + 1, sizeof *record->blocks);
+        record->blocks[record->count++] = append_block(out, block, encoding);
+        feed->views[block].last_sent = (uint32_t)feed->frames->count;
+    }
+}
+
+/* How many ticks ago the client's copies of the blocks that were left out were all true. */
+static uint64_t lag_of(const tl_feed *feed)
+{
+    uint64_t true_at = feed->tick;
+    for (size_t i = 0; i < feed->pending.count; i++) {
+        const tl_view *view = &feed->views[feed->pending.items[i]];
+        if (view->last_sent != (uint32_t)feed->frames->count && view->true_at < true_at)
+            true_at = view->true_at;
+    }
+    return feed->tick - true_at;
+}
+
+static void send_datagram(tl_feed *feed, Tl__Snapshot *snapshot, datagram *part)
+{
+    uint8_t message[TL_MAX_PAYLOAD];
+    size_t size = 0;
+    snapshot->has_packed = feed->options.packed && part->size > 0;
+    if (snapshot->has_packed) {
+        for (int i = 0; i < CHECKSUM_BYTES; i++)
+            part->data[i] = (uint8_t)(part->checksum >> 8 * i);
+        snapshot->packed = (ProtobufCBinaryData){CHECKSUM_BYTES + part->size, part->data};
+    } else {
+        memcpy(message, part->data + CHECKSUM_BYTES, size = part->size);
+    }
+    size += tl__snapshot__pack(snapshot, message + size);
+    feed->link.send(feed->link.peer, TL_CHANNEL_STATE, message, size);
+    feed->budget.tokens -= (double)(size + TL_TRANSPORT_BYTES);
+}
+
+bool tl_feed_send_snapshot(tl_feed *feed, const Tl__Snapshot *header, double now)
+{
+    /* Under a tiny budget, headers must not take it all. */
+    if (feed->budget.rate < 2 * BARE_SNAPSHOT * feed->options.snapshot_rate && now < feed->next_snapshot)
+        return false;
+    feed->next_snapshot = now + 2 * BARE_SNAPSHOT / feed->budget.rate;
+    tl_budget_refill(&feed->budget, now);
+
+    tl_sent_snapshot *record = tl_record_snapshot(feed);
+    datagrams out;
+    out.count = out.size = 0;
+    open_datagram(&out);
+    choose_blocks(feed, &out, record);
+    record->parts = out.count;
+    record->unacknowledged = (UINT64_C(1) << out.count) - 1;
+    feed->lagged = record->count < feed->pending.count;
+
+    Tl__Snapshot snapshot = *header;
+    TL_PUT(snapshot, tick, feed->tick);
+    TL_PUT(snapshot, parts, out.count);
+    TL_PUT(snapshot, lag, feed->lagged ? lag_of(feed) : 0);
+    TL_PUT(snapshot, joining, feed->awaited > 0);
+    if (feed->departures > 0 && feed->link.backlog(feed->link.peer, TL_CHANNEL_DESCRIPTIONS) > 0)
+        TL_PUT(snapshot, departures, feed->departures);
+    for (uint32_t part = 0; part < out.count; part++) {
+        TL_PUT(snapshot, part, part);
+        send_datagram(feed, &snapshot, &out.items[part]);
+    }
+    return true;
+}
