@@ -153,14 +153,14 @@ static void test_budget_backs_off_under_loss_and_recovers(void **unused)
 {
     (void)unused;
     match *game = start_fleet("", 20, 5, 1);
-    guest *player = match_join_with(game, CLEAR, (tl_client_options){.interest.budget = 60000});
+    guest *player = match_join_with(game, CLEAR, (tl_client_options){.interest.budget = 40000});
     const double losses[] = {0.4, 0}, shares[] = {0.25, 1};
     for (size_t phase = 0; phase < 2; phase++) {
         player->down.weather.loss = losses[phase];
         match_run(game, 600);
         player->down.bytes_sent = 0;
         match_run(game, 60);
-        assert_near(player->down.bytes_sent / 60000.0, shares[phase], 0.1);
+        assert_near(player->down.bytes_sent / 40000.0, shares[phase], 0.1);
     }
     match_end(game);
 }

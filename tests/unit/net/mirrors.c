@@ -95,7 +95,7 @@ static void test_bodies_lag_but_none_starves_when_too_many_move(void **state)
 {
     (void)state;
     match *game = start_swarm("", 5000, 0, 1);
-    guest *player = match_join(game, (weather){.loss = 0.05, .delay = 0.02});
+    guest *player = match_join_with(game, (weather){.loss = 0.05, .delay = 0.02}, (tl_client_options){.plain = true});
     match_run(game, 40);
     assert_at_least(player->lagging_snapshots, 35);
     tl_client_body body;

@@ -9,7 +9,7 @@
 enum {
     TL_MAX_SNAPSHOT_HEADER = 109, /* Every field of a Snapshot but its slices, at its longest. */
     TL_MAX_SLICE = TL_MAX_PAYLOAD - TL_MAX_SNAPSHOT_HEADER,
-    TL_MAX_SLICES = 12, /* Of one block: a slice holds at least six slots. */
+    TL_MAX_SLICES = 16, /* Of one block: a slice holds at least four slots. */
 };
 
 /* Slices are laid end to end in a datagram, so one encoding can be copied into many clients'. */
