@@ -59,10 +59,10 @@ class Case(unittest.TestCase):
         path.write_text(json.dumps(scene))
         return path
 
-    def serve(self, scene, program=SERVER):
+    def serve(self, scene, *options, program=SERVER):
         """Starts a server for the client's commands. It must still end cleanly when the test is over."""
         scene = scene if isinstance(scene, str) else self.write(scene)
-        self.server = self.start(program, "serve", scene, "--listen", "127.0.0.1:0", cwd=self.folder)
+        self.server = self.start(program, "serve", scene, "--listen", "127.0.0.1:0", *options, cwd=self.folder)
         self.addCleanup(self.stop, self.server)
         line = self.server.stdout.readline()
         self.assertRegex(line, r"^listening on 127\.0\.0\.1:[1-9]\d*\n$")

@@ -27,7 +27,7 @@ class Install(Case):
         self.assertIn('"heli"', self.output(link, "simulate", "only-here", "--ticks", 1, cwd=self.folder))
 
     def test_the_installed_client_flies_on_the_installed_server(self):
-        self.serve("helicopter", self.prefix / "bin/thrustlined")
+        self.serve("helicopter", program=self.prefix / "bin/thrustlined")
         line = self.output(self.prefix / "bin/thrustline", "--server", self.address, "throttle", "heli", "left=1",
                            "right=1", "--for", "200ms", "--json", cwd=self.folder)
         self.assertGreater(json.loads(line)["bodies"][0]["velocity"][2], 0)
