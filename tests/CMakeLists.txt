@@ -17,4 +17,4 @@ endfunction()
 
 add_subdirectory(unit)
 add_subdirectory(e2e)
-add_subdirectory(bench/packing)
+add_subdirectory(bench)

@@ -196,6 +196,15 @@ static void age_nearest(const tl_bot *bot, tl_arena *arena, double now)
     tl_histogram_add(&arena->tally.nearest_age, 1000 * oldest, count > 0);
 }
 
+static void count_undecodable(tl_bot *bot, tl_arena *arena)
+{
+    uint64_t count = bot->remote.client->snapshots.undecodable_count;
+    if (count > bot->counted_undecodable)
+        tl_ledger_fail(&arena->ledger, TL_FAILURE_UNDECODABLE, count - bot->counted_undecodable,
+                       "a snapshot was malformed, or failed its checksum");
+    bot->counted_undecodable = count;
+}
+
 /* The two ways in */
 
 void tl_bot_handle(tl_bot *bot, tl_arena *arena, const tl_udp_event *event, double now)
@@ -207,8 +216,10 @@ void tl_bot_handle(tl_bot *bot, tl_arena *arena, const tl_udp_event *event, doub
         bot->joined = true;
         tl_histogram_add(&arena->ledger.join_time, 1000 * (now - bot->dialed_at), 1);
     }
-    if (bot->decodes)
+    if (bot->decodes) {
+        count_undecodable(bot, arena);
         tl_remote_send(remote, now);
+    }
     hear_news(bot, arena, now);
 }
 

@@ -51,6 +51,10 @@ static void test_wrong_contents_are_refused_by_path(void **state)
         {ONE "instances: [{template: onr}]", "instances[0].template", "did you mean \"one\"?"},
         {ONE "instances: [{template: one, name: x}, {template: one, name: x}]", "instances[1].name", "already"},
         {ONE "instances: [{template: one, position: [3e7, 0, 0]}]", "instances[0].position", "bounds"},
+        {ONE "instances: [{template: one, grid: {count: [2, 2]}}]", "instances[0].grid.count", "three"},
+        {ONE "instances: [{template: one, grid: {count: [2, 0, 2]}}]", "instances[0].grid.count", "out of range"},
+        {ONE "instances: [{template: one, grid: {count: [2, 2, 2]}}]", "instances[0].grid.spacing", "required"},
+        {ONE "instances: [{template: one, grid: {count: [1e6, 1e6, 1e6]}}]", "instances[0].grid", "at most"},
     };
     for (size_t i = 0; i < sizeof mistakes / sizeof *mistakes; i++) {
         assert_false(open_room(test, mistakes[i].text));
@@ -177,6 +181,22 @@ static void test_an_instance_is_placed_and_moves_as_a_whole(void **state)
                      tl_room_body_description(test->room, 3)->shapes[0]->sphere);
 }
 
+static void test_a_grid_numbers_its_copies_along_x_first(void **state)
+{
+    fixture *test = *state;
+    open_with_players(test, SPACE ONE "instances:\n"
+                                      "- {template: one, name: n, position: [1, 0, 0],\n"
+                                      "   grid: {count: [2, 3, 4], spacing: [5, -6, 7]}}\n");
+    const Tl__State *start = run(test, 0);
+    assert_int_equal(start->n_bodies, 24);
+    assert_string_equal(start->bodies[23]->name, "n24");
+    assert_vector(start->bodies[1]->position, 6, 0, 0, 0);
+    assert_vector(start->bodies[2]->position, 1, -6, 0, 0);
+    assert_vector(start->bodies[23]->position, 6, -12, 21, 0);
+    assert_false(send(test, ANN, "spawn: {instance: {template: one, grid: {count: [1, 1, 2], spacing: [0, 0, 2]}}}"));
+    assert_contains(test->error.message, "only a scene");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -188,6 +208,7 @@ int main(void)
         ROOM_TEST(test_a_line_shows_fuel_and_rays_where_there_are_any),
         ROOM_TEST(test_joints_carry_loads_keep_limits_and_break),
         ROOM_TEST(test_an_instance_is_placed_and_moves_as_a_whole),
+        ROOM_TEST(test_a_grid_numbers_its_copies_along_x_first),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -77,6 +77,29 @@ static void test_closing_delivers_the_backlog_first(void **state)
     tl_udp_destroy(server);
 }
 
+static void test_one_socket_carries_a_crowd_that_arrives_at_once(void **state)
+{
+    (void)state;
+    enum { COUNT = 300 };
+    tl_error error;
+    tl_udp *server = tl_udp_listen(any_port, 4000, &error), *crowd = tl_udp_open(COUNT, &error);
+    int connections[COUNT] = {0};
+    for (int i = 0; i < COUNT; i++)
+        assert_true(tl_udp_dial(crowd, tl_udp_address(server), &connections[i]));
+    assert_false(tl_udp_dial(crowd, tl_udp_address(server), NULL));
+    for (int i = 0; i < COUNT; i++) {
+        tl_udp_event event = await_event(crowd, server);
+        assert_int_equal(event.kind, TL_UDP_CONNECTED);
+        assert_int_equal(++*(int *)*event.user, 1);
+    }
+
+    tl_udp_hang_up(crowd, &connections[7]);
+    assert_true(tl_udp_dial(crowd, tl_udp_address(server), &connections[7]));
+    assert_ptr_equal(*await_event(crowd, server).user, &connections[7]);
+    tl_udp_destroy(crowd);
+    tl_udp_destroy(server);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -84,6 +107,7 @@ int main(void)
         cmocka_unit_test(test_wrong_address_is_quoted),
         cmocka_unit_test(test_busy_port_is_named),
         cmocka_unit_test(test_closing_delivers_the_backlog_first),
+        cmocka_unit_test(test_one_socket_carries_a_crowd_that_arrives_at_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
