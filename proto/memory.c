@@ -59,6 +59,16 @@ void *tl_pool_message(tl_pool *pool, const ProtobufCMessageDescriptor *descripto
     return message;
 }
 
+void tl_pool_clear(tl_pool *pool)
+{
+    if (!pool->newest)
+        return;
+    tl_pool_free(&(tl_pool){.newest = pool->newest->older});
+    pool->newest->older = NULL;
+    memset(pool->newest->words, 0, pool->used * sizeof(uint64_t));
+    pool->used = 0;
+}
+
 void tl_pool_free(tl_pool *pool)
 {
     while (pool->newest) {

@@ -15,7 +15,8 @@
 
 enum {
     UPKEEP_MS = 25,
-    SPARE_PEERS = 64, /* For those who are still greeting, or are being told that the server is full. */
+    SESSIONS_A_MILLISECOND = 250, /* Of rest between two reads of the socket. */
+    SPARE_PEERS = 64,             /* For those who are still greeting, or are being told that the server is full. */
 };
 
 static const double warning_interval = 10;
@@ -33,7 +34,7 @@ struct tl_host {
     int tick_timer; /* A timerfd: libuv's timers count whole milliseconds, which makes 60 Hz into 58. */
     uv_loop_t loop;
     uv_poll_t tick_watcher, socket_watcher;
-    uv_timer_t upkeep_timer;
+    uv_timer_t upkeep_timer, rest_timer;
     uv_signal_t interrupt, terminate;
 };
 
@@ -56,12 +57,26 @@ static void answer_queries(tl_host *host)
         tl_udp_flush(host->udp);
 }
 
+static void on_datagram(uv_poll_t *watcher, int status, int events);
+
+static void on_rested(uv_timer_t *timer)
+{
+    tl_host *host = timer->loop->data;
+    uv_poll_start(&host->socket_watcher, UV_READABLE, on_datagram);
+}
+
+/* ENet looks at every peer whenever it is called, so a crowd's datagrams are left to gather. */
 static void on_datagram(uv_poll_t *watcher, int status, int events)
 {
     (void)status, (void)events;
     tl_host *host = watcher->loop->data;
     tl_listener_pump(host->udp, host->server, tl_now());
     answer_queries(host);
+    size_t rest = tl_server_session_count(host->server) / SESSIONS_A_MILLISECOND;
+    if (rest > 0) {
+        uv_poll_stop(watcher);
+        uv_timer_start(&host->rest_timer, on_rested, rest, 0);
+    }
 }
 
 static void report_dropped_ticks(tl_host *host, double now)
@@ -94,6 +109,8 @@ static void on_tick(uv_poll_t *watcher, int status, int events)
     tl_host *host = watcher->loop->data;
     double now = tl_now();
     if (tl_schedule_take(&host->schedule, now)) {
+        if (uv_is_active((uv_handle_t *)&host->rest_timer))
+            tl_listener_pump(host->udp, host->server, now);
         tl_server_tick(host->server, now);
         tl_udp_flush(host->udp);
         double end = tl_now();
@@ -121,6 +138,7 @@ static void watch_everything(tl_host *host)
     uv_poll_start(&host->tick_watcher, UV_READABLE, on_tick);
     uv_poll_init_socket(loop, &host->socket_watcher, tl_udp_socket(host->udp));
     uv_poll_start(&host->socket_watcher, UV_READABLE, on_datagram);
+    uv_timer_init(loop, &host->rest_timer);
     uv_timer_init(loop, &host->upkeep_timer);
     uv_timer_start(&host->upkeep_timer, on_upkeep, UPKEEP_MS, UPKEEP_MS);
     uv_signal_init(loop, &host->interrupt);

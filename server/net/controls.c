@@ -45,6 +45,7 @@ void tl_controls_free(tl_controls *controls)
     tl_stash_free(&controls->enclosures);
     tl_settings_free(&controls->settings);
     free(controls->orders);
+    free(controls->waiting);
 }
 
 void tl_controls_receive(tl_controls *controls, const Tl__Input *input, uint64_t tick)
@@ -58,6 +59,8 @@ void tl_controls_receive(tl_controls *controls, const Tl__Input *input, uint64_t
         if (input->actions[i]->number <= controls->last_received)
             continue;
         controls->last_received = input->actions[i]->number;
+        controls->waiting = tl_reserve(controls->waiting, &controls->waiting_capacity, controls->waiting_count + 1,
+                                       sizeof(Tl__Action *));
         ProtobufCBinaryData packed = tl_pack(&input->actions[i]->base);
         controls->waiting[controls->waiting_count++] = tl__action__unpack(NULL, packed.len, packed.data);
         free(packed.data);
@@ -147,10 +150,15 @@ static bool is_sound_hold(const Tl__Action *action)
     return action->hold->ticks > 0 && action->hold->n_then == wanted;
 }
 
+static double horizon_of(const tl_controls *controls)
+{
+    return horizon_seconds * controls->rate + 2;
+}
+
 /* What the room's validator cannot know. `lead` is how far ahead of the present the action is stamped. */
 static bool check_action(const tl_controls *controls, const Tl__Action *action, double lead, tl_error *error)
 {
-    double horizon = horizon_seconds * controls->rate + 2;
+    double horizon = horizon_of(controls);
     if (lead > horizon)
         return tl_fail(error, "the input is for tick %" PRIu64 ", which is too far ahead", action->tick);
     if (action->enclosed)
@@ -219,11 +227,12 @@ static void start_due_actions(tl_controls *controls, uint64_t tick)
         Tl__Action **action = &controls->waiting[controls->started_count];
         if ((*action)->enclosed && !open_enclosure(controls, action))
             return;
-        tl_error error;
-        if (!check_action(controls, *action, (double)(*action)->tick - (double)tick, &error))
-            send_refusal(controls, (*action)->number, &error);
-        else if ((*action)->tick > tick)
+        double lead = (double)(*action)->tick - (double)tick;
+        if (lead > 0 && lead <= horizon_of(controls))
             return;
+        tl_error error;
+        if (!check_action(controls, *action, lead, &error))
+            send_refusal(controls, (*action)->number, &error);
         else
             start_action(controls, *action);
         controls->started_count++;

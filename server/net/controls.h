@@ -25,8 +25,8 @@ typedef struct tl_controls {
     const tl_room *room;
     double rate;
 
-    Tl__Action *waiting[TL_MAX_WAITING_ACTIONS]; /* The jitter buffer, in the order of their numbers. */
-    size_t waiting_count;
+    Tl__Action **waiting; /* The jitter buffer, in the order of their numbers. */
+    size_t waiting_count, waiting_capacity;
     size_t started_count; /* Those at its front that belong to the coming step. */
     uint64_t last_received;
     tl_stash enclosures;

@@ -126,6 +126,11 @@ void tl_server_drop(tl_server *server, tl_session *session)
     tl_session_destroy(session);
 }
 
+size_t tl_server_session_count(const tl_server *server)
+{
+    return server->session_count;
+}
+
 static void gather_inputs(tl_server *server, tl_session *session)
 {
     if (session->state == TL_SESSION_PLAYING) {
@@ -184,6 +189,13 @@ static void note_holding(void *context, tl_player_id player, uint32_t id)
         tl_feed_note_own_body(session->feed, (double[]){body.position.x, body.position.y, body.position.z});
 }
 
+static void look_ahead(const tl_server *server, size_t index)
+{
+    for (size_t ahead = 1; ahead <= 2 && index + ahead < server->session_count; ahead++)
+        if (server->sessions[index + ahead]->feed)
+            tl_feed_prefetch(server->sessions[index + ahead]->feed, ahead == 1);
+}
+
 /* A full history takes 7 KB for each moving body, and only a client that lags needs it. */
 static void send_frame(tl_server *server, double now)
 {
@@ -198,6 +210,7 @@ static void send_frame(tl_server *server, double now)
         tl_session *session = server->sessions[i];
         if (session->state != TL_SESSION_PLAYING)
             continue;
+        look_ahead(server, i);
         tl_session_send_frame(session, now);
         uint64_t needed = tl_feed_oldest_baseline(session->feed);
         oldest = needed < oldest ? needed : oldest;

@@ -40,13 +40,14 @@ struct tl_session {
     tl_controls controls;
     tl_questions questions;
     tl_feed *feed;
-    tl_shipment shipment;
+
     uint64_t last_snapshot;
     uint64_t last_report; /* The tick at which the client last heard how early its inputs come. */
     double earliness;     /* The least since then, in ticks; infinite if there were no inputs. */
     uint64_t lost_events;
     double inputs_heard; /* In this tick. */
     bool has_probed;
+    tl_shipment shipment;
 };
 
 tl_session *tl_session_create(const tl_stage *stage, tl_link link, double now);

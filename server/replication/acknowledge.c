@@ -31,7 +31,7 @@ static void acknowledge_parts(tl_feed *feed, tl_sent_snapshot *record, uint64_t 
         tl_sent_block sent = record->blocks[i];
         tl_view *view = &feed->views[sent.index];
         uint64_t needed = (UINT64_C(2) << sent.last_part) - (UINT64_C(1) << sent.first_part);
-        if (needed & record->unacknowledged || !view->wanted || record->tick < view->since)
+        if (needed & record->unacknowledged || !tl_set_has(&feed->wanted, sent.index) || record->tick < view->since)
             continue;
         feed->awaited -= view->awaited;
         view->awaited = false;
@@ -59,7 +59,7 @@ static void resync(tl_feed *feed)
     feed->last_resync = feed->tick;
     for (uint32_t block = 0; block < feed->view_count; block++) {
         tl_view *view = &feed->views[block];
-        if (!view->wanted)
+        if (!tl_set_has(&feed->wanted, block))
             continue;
         tl_view_make_pending(feed, block);
         view->arrived = false;

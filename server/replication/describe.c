@@ -12,32 +12,15 @@ enum { DEPARTURES_A_MESSAGE = 200 };
 /* Of a client's budget. */
 static const double share_while_joining = 0.7, usual_share = 0.3;
 
-static tl_acquaintance *acquaintance_with(tl_feed *feed, uint32_t member)
-{
-    if (member / 64 >= feed->acquaintance_count) {
-        size_t count = feed->frames->member_count / 64 + 1;
-        feed->acquaintances =
-            tl_reserve(feed->acquaintances, &feed->acquaintance_capacity, count, sizeof(tl_acquaintance));
-        while (feed->acquaintance_count < count)
-            feed->acquaintances[feed->acquaintance_count++] = (tl_acquaintance){0};
-    }
-    return &feed->acquaintances[member / 64];
-}
-
-static uint64_t bit_of(uint32_t member)
-{
-    return UINT64_C(1) << member % 64;
-}
-
 /* Departures */
 
 static void dismiss_member(tl_feed *feed, uint32_t member)
 {
-    tl_acquaintance *known = acquaintance_with(feed, member);
-    if (known->described & bit_of(member))
-        tl_numbers_add(&feed->departed_bodies, feed->frames->members[member].id);
-    known->described &= ~bit_of(member);
-    known->current &= ~bit_of(member);
+    if (!tl_set_has(&feed->described, member))
+        return;
+    tl_numbers_add(&feed->departed_bodies, feed->frames->members[member].id);
+    tl_set_put(&feed->described, member, false);
+    tl_set_put(&feed->current, member, false);
 }
 
 void tl_dismiss_block(tl_feed *feed, uint32_t block)
@@ -91,12 +74,11 @@ void tl_owe_descriptions(tl_feed *feed, uint32_t block)
 void tl_follow_member(tl_feed *feed, uint32_t index)
 {
     const tl_member *member = &feed->frames->members[index];
-    tl_acquaintance *known = acquaintance_with(feed, index);
     if (member->redescribed)
-        known->current &= ~bit_of(index);
-    if (member->removed || !feed->views[member->block].wanted)
+        tl_set_put(&feed->current, index, false);
+    if (member->removed || !tl_set_has(&feed->wanted, member->block))
         dismiss_member(feed, index);
-    else if (!(known->current & bit_of(index)))
+    else if (!tl_set_has(&feed->current, index))
         tl_owe_descriptions(feed, member->block);
 }
 
@@ -123,18 +105,17 @@ static bool send_some(tl_feed *feed, uint32_t block)
     const tl_entry *entries[TL_BLOCK_SLOTS];
     size_t count = 0, size = 0;
     bool done = true;
-    tl_each_slot (slot, feed->views[block].wanted ? feed->frames->outlines[block].occupied : 0) {
+    tl_each_slot (slot, tl_set_has(&feed->wanted, block) ? feed->frames->outlines[block].occupied : 0) {
         uint32_t member = feed->frames->blocks[block].members[slot];
-        tl_acquaintance *known = acquaintance_with(feed, member);
-        if (known->current & bit_of(member))
+        if (tl_set_has(&feed->current, member))
             continue;
         const tl_entry *entry = feed->frames->members[member].description;
         done = count == 0 ||
                (size + entry->packed.len <= TL_MAX_PAYLOAD && (double)size < feed->description_pace.allowance);
         if (!done)
             break;
-        known->described |= bit_of(member);
-        known->current |= bit_of(member);
+        tl_set_put(&feed->described, member, true);
+        tl_set_put(&feed->current, member, true);
         size += entry->packed.len;
         entries[count++] = entry;
     }

@@ -7,6 +7,7 @@ tl_feed *tl_feed_create(tl_frames *frames, tl_link link, const tl_feed_options *
 {
     tl_feed *feed = tl_allocate(1, sizeof *feed);
     feed->frames = frames;
+    frames->feed_count++;
     feed->link = link;
     feed->options = *options;
     feed->groups = UINT32_MAX;
@@ -19,10 +20,19 @@ void tl_feed_destroy(tl_feed *feed)
 {
     if (!feed)
         return;
+    feed->frames->feed_count--;
     for (size_t i = 0; i < TL_HISTORY_LENGTH; i++)
         free(feed->sent[i].blocks);
-    void *arrays[] = {feed->views,       feed->pending.items,         feed->candidates,           feed->acquaintances,
-                      feed->owing.items, feed->departed_bodies.items, feed->departed_blocks.items};
+    void *arrays[] = {feed->views,
+                      feed->pending.items,
+                      feed->candidates,
+                      feed->described.words,
+                      feed->current.words,
+                      feed->wanted.words,
+                      feed->pending_set.words,
+                      feed->owing.items,
+                      feed->departed_bodies.items,
+                      feed->departed_blocks.items};
     for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++)
         free(arrays[i]);
     free(feed);
@@ -46,11 +56,11 @@ void tl_view_confirm(tl_view *view, uint64_t tick)
 void tl_view_make_pending(tl_feed *feed, uint32_t block)
 {
     tl_view *view = &feed->views[block];
-    if (view->pending)
+    if (tl_set_has(&feed->pending_set, block))
         return;
     if (view->arrived)
         tl_view_confirm(view, feed->tick);
-    view->pending = true;
+    tl_set_put(&feed->pending_set, block, true);
     view->last_sent = (uint32_t)feed->frames->count - 1;
     tl_numbers_add(&feed->pending, block);
 }
@@ -58,7 +68,7 @@ void tl_view_make_pending(tl_feed *feed, uint32_t block)
 void tl_view_want(tl_feed *feed, uint32_t block)
 {
     tl_view *view = &feed->views[block];
-    view->wanted = true;
+    tl_set_put(&feed->wanted, block, true);
     view->since = feed->frames->tick;
     view->true_at = feed->tick;
     view->awaited = feed->tick == 0;
@@ -71,7 +81,8 @@ void tl_view_drop(tl_feed *feed, uint32_t block)
 {
     tl_view *view = &feed->views[block];
     feed->awaited -= view->awaited;
-    view->wanted = view->arrived = view->awaited = false;
+    tl_set_put(&feed->wanted, block, false);
+    view->arrived = view->awaited = false;
     tl_dismiss_block(feed, block);
 }
 
@@ -83,9 +94,11 @@ static void retire_acknowledged(tl_feed *feed)
     for (size_t i = 0; i < feed->pending.count; i++) {
         uint32_t block = feed->pending.items[i];
         tl_view *view = &feed->views[block];
-        view->pending = view->wanted && (!view->arrived || view->true_at < feed->frames->outlines[block].tick);
-        if (!view->pending)
+        if (!tl_set_has(&feed->wanted, block) ||
+            (view->arrived && view->true_at >= feed->frames->outlines[block].tick)) {
+            tl_set_put(&feed->pending_set, block, false);
             continue;
+        }
         feed->pending.items[kept++] = block;
         if (view->arrived && view->true_at < feed->oldest_baseline)
             feed->oldest_baseline = view->true_at;
@@ -96,12 +109,11 @@ static void retire_acknowledged(tl_feed *feed)
 static void follow_members(tl_feed *feed)
 {
     const tl_frames *frames = feed->frames;
-    for (size_t i = 0; i < frames->stirred.count; i++) {
-        const tl_member *member = &frames->members[frames->stirred.items[i]];
-        if (!member->removed)
-            tl_review_block(feed, member->block);
+    for (size_t i = 0; i < frames->settled.count; i++)
+        tl_each_slot (bit, frames->settled.words[i])
+            tl_review_block(feed, (uint32_t)(64 * i + bit));
+    for (size_t i = 0; i < frames->stirred.count; i++)
         tl_follow_member(feed, frames->stirred.items[i]);
-    }
 }
 
 void tl_feed_follow(tl_feed *feed)
@@ -112,12 +124,27 @@ void tl_feed_follow(tl_feed *feed)
         feed->views[feed->view_count++] = (tl_view){0};
     tl_review_interest(feed);
     follow_members(feed);
-    for (size_t i = 0; i < frames->changed.count; i++)
-        if (feed->views[frames->changed.items[i]].wanted)
-            tl_view_make_pending(feed, frames->changed.items[i]);
+    for (size_t i = 0; i < frames->changed_set.count && i < feed->wanted.count; i++)
+        tl_each_slot (bit, frames->changed_set.words[i] & feed->wanted.words[i])
+            tl_view_make_pending(feed, (uint32_t)(64 * i + bit));
     retire_acknowledged(feed);
     feed->tick = frames->tick;
     tl_send_departures(feed);
+}
+
+void tl_feed_prefetch(const tl_feed *feed, bool deeper)
+{
+    if (!deeper) {
+        for (size_t at = 0; at < offsetof(tl_feed, sent); at += 64)
+            __builtin_prefetch((const char *)feed + at);
+        return;
+    }
+    const tl_sent_snapshot *next = &feed->sent[feed->sent_count % TL_HISTORY_LENGTH];
+    const void *parts[] = {next, feed->wanted.words, feed->pending_set.words, feed->candidates, feed->current.words};
+    for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)
+        __builtin_prefetch(parts[i]);
+    for (size_t i = 0; i < feed->pending.count && i < 32; i++)
+        __builtin_prefetch(&feed->views[feed->pending.items[i]]);
 }
 
 bool tl_feed_has_news(const tl_feed *feed)

@@ -18,9 +18,9 @@ typedef struct tl_view {
     uint64_t since;   /* What it acknowledges from before this tick does not count. */
     float weight;
     uint32_t last_sent; /* The low bits of a frame's number. */
-    bool wanted, arrived;
-    bool awaited;        /* It is part of the first world, and has yet to arrive. */
-    bool pending, owing; /* It is in those lists. */
+    bool arrived;
+    bool awaited; /* It is part of the first world, and has yet to arrive. */
+    bool owing;   /* It is in that list. */
 } tl_view;
 
 typedef struct tl_sent_block {
@@ -41,12 +41,6 @@ typedef struct tl_candidate {
     uint32_t block;
 } tl_candidate;
 
-/* For 64 members. */
-typedef struct tl_acquaintance {
-    uint64_t described; /* The client has been sent a description, and no departure since. */
-    uint64_t current;   /* That description is the newest. */
-} tl_acquaintance;
-
 struct tl_feed {
     tl_frames *frames;
     tl_link link;
@@ -56,7 +50,9 @@ struct tl_feed {
     tl_view *views;
     size_t view_count, view_capacity;
     size_t awaited;
+    tl_set wanted;
     tl_numbers pending;
+    tl_set pending_set;
     uint64_t oldest_baseline;
 
     /* interest.c */
@@ -78,17 +74,19 @@ struct tl_feed {
     size_t candidate_capacity;
 
     /* acknowledge.c */
-    tl_sent_snapshot sent[TL_HISTORY_LENGTH];
+
     uint64_t sent_count, judged_count;
     uint64_t last_resync;
 
     /* describe.c */
-    tl_acquaintance *acquaintances;
-    size_t acquaintance_count, acquaintance_capacity;
+    tl_set described; /* Members that the client has been sent a description of, and no departure since. */
+    tl_set current;   /* Those whose description was the newest. */
     tl_numbers owing; /* Blocks with bodies that may need a description. */
     tl_numbers departed_bodies, departed_blocks;
     uint64_t departures; /* The messages that have named blocks. */
     tl_pace description_pace;
+
+    tl_sent_snapshot sent[TL_HISTORY_LENGTH];
 };
 
 /* feed.c */

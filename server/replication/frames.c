@@ -28,8 +28,10 @@ void tl_frames_destroy(tl_frames *frames)
     tl_catalog_destroy(frames->catalog);
     tl_pool_free(&frames->encodings);
     tl_map_free(&frames->members_by_id);
-    void *arrays[] = {frames->members,  frames->spare_members.items, frames->arrivals,     frames->blocks,
-                      frames->outlines, frames->changed.items,       frames->stirred.items};
+    void *arrays[] = {
+        frames->members,      frames->spare_members.items, frames->arrivals,      frames->blocks,
+        frames->outlines,     frames->changed.items,       frames->stirred.items, frames->changed_set.words,
+        frames->settled.words};
     for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++)
         free(arrays[i]);
     free(frames);
@@ -46,7 +48,7 @@ static void start_frame(tl_frames *frames)
             tl_numbers_add(&frames->spare_members, frames->stirred.items[i]);
         member->stirred = member->redescribed = false;
     }
-    frames->changed.count = frames->stirred.count = 0;
+    frames->changed.count = frames->changed_set.count = frames->settled.count = frames->stirred.count = 0;
     frames->committed = false;
 }
 
@@ -74,6 +76,7 @@ static tl_version *draft_of(tl_frames *frames, uint32_t index)
         memcpy(block->draft->slots, latest->slots,
                (latest->length < length ? latest->length : length) * sizeof(tl_slot));
     tl_numbers_add(&frames->changed, index);
+    tl_set_put(&frames->changed_set, index, true);
     return block->draft;
 }
 
@@ -169,6 +172,8 @@ void tl_member_move(tl_frames *frames, uint32_t index, uint32_t block)
 {
     tl_slot state = *tl_member_state(frames, index);
     tl_member *member = stir(frames, index);
+    if (member->block == TL_NO_BLOCK || !frames->outlines[block].occupied)
+        tl_set_put(&frames->settled, block, true);
     leave_block(frames, member);
     member->block = block;
     member->slot = (uint32_t)__builtin_ctzll(~frames->outlines[block].occupied);
@@ -301,14 +306,17 @@ void tl_frames_commit(tl_frames *frames, uint64_t tick)
     for (size_t i = 0; i < frames->changed.count; i++)
         complete_draft(frames, frames->changed.items[i], tick);
     frames->committed = true;
+    frames->anchors = (tick - frames->tick < 64 ? frames->anchors << (tick - frames->tick) : 0) |
+                      (frames->count % TL_FRAMES_BETWEEN_ANCHORS == 0);
     frames->tick = tick;
-    tl_pool_free(&frames->encodings);
+    tl_pool_clear(&frames->encodings);
     forget_old_versions(frames);
 }
 
 void tl_frames_forget(tl_frames *frames, uint64_t tick)
 {
-    uint64_t depth = 0;
+    uint64_t depth =
+        2 * TL_FRAMES_BETWEEN_ANCHORS * (frames->tick - frames->recent_ticks[(frames->count - 2) % TL_HISTORY_LENGTH]);
     for (size_t i = 0; i < TL_REFERENCES; i++)
         depth += 2 * (uint64_t)frames->gaps[i];
     for (size_t i = 0; i < frames->changed.count && tick > depth; i++)

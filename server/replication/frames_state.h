@@ -2,26 +2,13 @@
 #ifndef TL_REPLICATION_FRAMES_STATE_H
 #define TL_REPLICATION_FRAMES_STATE_H
 
+#include "numbers.h"
 #include "proto/map.h"
 #include "replication/frames.h"
 
 #define TL_NO_BLOCK UINT32_MAX
 
-/* A growing list. A zeroed one is empty. */
-typedef struct tl_numbers {
-    uint32_t *items;
-    size_t count, capacity;
-} tl_numbers;
-
-static inline void tl_numbers_add(tl_numbers *list, uint32_t number)
-{
-    list->items = tl_reserve(list->items, &list->capacity, list->count + 1, sizeof *list->items);
-    list->items[list->count++] = number;
-}
-
-#define tl_each_slot(slot, set)                                                                                        \
-    for (uint64_t rest_##slot = (set), (slot); rest_##slot && ((slot) = (uint64_t)__builtin_ctzll(rest_##slot), true); \
-         rest_##slot &= rest_##slot - 1)
+enum { TL_FRAMES_BETWEEN_ANCHORS = 4 };
 
 /* Only bodies of one class share a block. Static blocks then never change, and those of craft can be small. */
 typedef struct tl_class {
@@ -84,9 +71,14 @@ struct tl_frames {
     bool keeps_neighbors;
     size_t next_regrouped;
 
-    bool committed;     /* The two lists below are the last frame's, not the next's. */
+    bool committed;     /* The four below are the last frame's, not the next's. */
     tl_numbers changed; /* Blocks. */
+    tl_set changed_set;
+    tl_set settled;     /* Of those, the ones that are new or have a new body. */
     tl_numbers stirred; /* Members that came, went, changed block or were described. */
+    size_t feed_count;
+    uint64_t
+        anchors; /* Bit n is set if the frame of n ticks ago is one of every few, which crowds take as baselines. */
     uint64_t recent_ticks[TL_HISTORY_LENGTH];
     tl_pool encodings; /* Of the last frame. */
 };

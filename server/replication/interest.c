@@ -68,16 +68,17 @@ static double squared_distance(const tl_feed *feed, const tl_outline *outline)
 double tl_review_block(tl_feed *feed, uint32_t block)
 {
     const tl_outline *outline = &feed->frames->outlines[block];
-    tl_view *view = &feed->views[block];
+    bool was_wanted = tl_set_has(&feed->wanted, block);
     double squared = squared_distance(feed, outline);
-    double range = feed->radius * (view->wanted ? leaving_radius : entering_radius) + lead_seconds * outline->speed;
+    double range = feed->radius * (was_wanted ? leaving_radius : entering_radius) + lead_seconds * outline->speed;
     bool near = feed->radius == 0 || (outline->occupied && squared <= range * range);
     bool wanted = near && feed->groups >> outline->class.group & 1;
     if (wanted) {
         double nearness = feed->scale * feed->scale / (feed->scale * feed->scale + squared + 1e-9);
-        view->weight = (float)((least_weight + nearness) * (1 + (outline->speed < fast ? outline->speed / fast : 1)));
+        feed->views[block].weight =
+            (float)((least_weight + nearness) * (1 + (outline->speed < fast ? outline->speed / fast : 1)));
     }
-    if (wanted != view->wanted)
+    if (wanted != was_wanted)
         (wanted ? tl_view_want : tl_view_drop)(feed, block);
     return squared;
 }

@@ -6,6 +6,7 @@
 
 enum {
     CHECKSUM_BYTES = 4,
+    CROWD = 10,                              /* Clients. */
     LONGEST_BEAT = 16,                       /* Frames. */
     BARE_SNAPSHOT = TL_TRANSPORT_BYTES + 16, /* About. */
 };
@@ -57,12 +58,30 @@ static tl_sent_block append_block(datagrams *out, uint32_t index, const tl_encod
     return sent;
 }
 
+/* Clients' acknowledgments differ by a few frames. In a crowd, each goes back to an anchor that the others have too. */
+static void go_back_to_anchors(const tl_frames *frames, uint64_t *newest, uint64_t *earlier)
+{
+    uint64_t age = frames->tick - *newest;
+    uint64_t anchors = age < 64 ? (*earlier << 1 | 1) & frames->anchors >> age : 0;
+    /* Bit n now stands for n ticks before the newest. One that has missed the last anchor does without. */
+    uint64_t last = age < 64 ? frames->anchors >> age & -(frames->anchors >> age) : 0;
+    if (!(anchors & last))
+        return;
+    int back = __builtin_ctzll(anchors);
+    *newest -= (uint64_t)back;
+    *earlier = anchors >> back >> 1;
+}
+
 /* After the newest, each is the newest that lies its gap further back, or else the oldest that there is. */
 static tl_baselines baselines_of(const tl_feed *feed, const tl_view *view)
 {
-    tl_baselines baselines = {{view->arrived ? view->true_at : 0}};
-    uint64_t earlier = view->arrived && feed->options.packed ? view->earlier : 0;
-    for (size_t i = 1; i < TL_REFERENCES && earlier && feed->frames->gaps[i]; i++) {
+    if (!view->arrived)
+        return (tl_baselines){0};
+    tl_baselines baselines = {{view->true_at}};
+    uint64_t earlier = view->earlier;
+    if (feed->frames->feed_count >= CROWD)
+        go_back_to_anchors(feed->frames, &baselines.ticks[0], &earlier);
+    for (size_t i = 1; i < TL_REFERENCES && earlier && feed->options.packed && feed->frames->gaps[i]; i++) {
         uint32_t gap = feed->frames->gaps[i];
         uint64_t far_enough = gap > 64 ? 0 : earlier >> (gap - 1) << (gap - 1);
         int back = far_enough ? __builtin_ctzll(far_enough) : 63 - __builtin_clzll(earlier);

@@ -29,4 +29,7 @@ void *tl_pool_message(tl_pool *pool, const ProtobufCMessageDescriptor *descripto
 
 void tl_pool_free(tl_pool *pool);
 
+/* Frees all that is in the pool, but keeps some memory for what comes next. */
+void tl_pool_clear(tl_pool *pool);
+
 #endif

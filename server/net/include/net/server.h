@@ -20,6 +20,8 @@ tl_session *tl_server_accept(tl_server *server, tl_link link, double now);
 void tl_session_receive(tl_session *session, tl_channel channel, const uint8_t *data, size_t size);
 void tl_server_drop(tl_server *server, tl_session *session);
 
+size_t tl_server_session_count(const tl_server *server);
+
 /* Steps the room with the inputs that are due, and sends what came of it. */
 void tl_server_tick(tl_server *server, double now);
 

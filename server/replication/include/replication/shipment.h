@@ -9,10 +9,11 @@ typedef struct tl_shipment {
     tl_catalog *catalog;
     tl_link link;
     tl_pace pace;
-    uint64_t hashes[TL_WINDOW_COUNT]; /* A ring. */
+
     size_t first, count;
     tl_geometry *current; /* That of the first hash, once it has begun. */
     size_t sent;
+    uint64_t hashes[TL_WINDOW_COUNT]; /* A ring. */
 } tl_shipment;
 
 /* The catalog must outlive the shipment. */
