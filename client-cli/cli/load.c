@@ -113,6 +113,11 @@ static bool read_request(tl_cli *cli, request *wish)
 
 /* Output */
 
+static void show_scouting(void)
+{
+    fputs("fetching the world, to find bodies to fly\n", stderr);
+}
+
 static void show_sample(const Tl__LoadSample *sample)
 {
     tl_load_print_progress(stderr, sample);
@@ -182,6 +187,7 @@ int tl_run_load(tl_cli *cli)
 
     tl_server_name server = tl_server_name_of(cli);
     wish.test.address = server.text;
+    wish.test.still_scouting = wish.quiet ? NULL : show_scouting;
     wish.test.progress = wish.quiet ? NULL : show_sample;
     wish.test.interrupted = tl_interrupted;
     tl_catch_signals();

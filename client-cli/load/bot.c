@@ -10,7 +10,6 @@ static const double check_interval = 0.1;
 static const double settling_time = 1; /* For the view to follow to a craft that is not where the scout saw it. */
 static const double sighting_life = 0.5;
 static const double overdue = 1;
-static const double join_patience = 10;
 
 static uint32_t decoder_count(const tl_load_options *options)
 {
@@ -269,6 +268,7 @@ bool tl_bot_settle(tl_bot *bot, tl_arena *arena, double now)
     bool served = tl_remote_is_served(&bot->remote, now);
     tl_ledger_fail(&arena->ledger, TL_FAILURE_LOST, !served, "snapshots had stopped coming");
     tl_ledger_fail(&arena->ledger, TL_FAILURE_UNFINISHED_JOIN,
-                   served && !bot->joined && now - bot->dialed_at > join_patience, "the world had yet to arrive");
+                   served && !bot->joined && now - bot->dialed_at > arena->join_patience,
+                   "the world had yet to arrive");
     return served;
 }

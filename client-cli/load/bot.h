@@ -9,8 +9,9 @@ typedef struct tl_arena {
     const tl_load_options *options;
     tl_scout scout;
     tl_roster roster;
-    size_t spare_craft; /* The first that was given to no bot. */
-    tl_tally tally;     /* Since the last sample. */
+    size_t spare_craft;   /* The first that was given to no bot. */
+    double join_patience; /* s */
+    tl_tally tally;       /* Since the last sample. */
     tl_ledger ledger;
     bool closing; /* A bot that leaves is not replaced. */
 } tl_arena;

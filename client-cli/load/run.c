@@ -12,7 +12,7 @@ enum { MAX_SAMPLES = 3600 }; /* Of the ramp, and again of the measurement. */
 
 /* Seconds. */
 static const double pass_interval = 0.001;
-static const double scouting_patience = 120, join_patience = 10, goodbye_patience = 2, status_patience = 0.25;
+static const double scouting_patience = 120, least_join_patience = 10, goodbye_patience = 2, status_patience = 0.25;
 static const double default_ramp_per_client = 1.0 / 250;
 
 typedef struct run {
@@ -88,13 +88,26 @@ static void close_sample(run *test)
 
 /* The stages */
 
+/* False if it ran out of time. */
+static bool await_world(run *test, double deadline)
+{
+    while (can_go_on(test) && !test->arena.scout.remote.thin)
+        if (pass(test) >= deadline)
+            return false;
+    return true;
+}
+
 static bool scout_world(run *test, tl_error *error)
 {
     const tl_scout *scout = &test->arena.scout;
-    double deadline = tl_now() + scouting_patience;
-    while (can_go_on(test) && !scout->remote.thin && pass(test) < deadline)
-        continue;
-    deadline = tl_now() + status_patience;
+    double start = tl_now();
+    if (!await_world(test, start + 1) && scout->remote.newest_tick && test->arena.options->still_scouting)
+        test->arena.options->still_scouting();
+    await_world(test, start + scouting_patience);
+    /* A client may need the whole world too, and has the others to compete with. */
+    test->arena.join_patience = least_join_patience + 2 * (tl_now() - start);
+
+    double deadline = tl_now() + status_patience;
     while (can_go_on(test) && scout->first.time == 0 && pass(test) < deadline)
         continue;
     if (*scout->failure.message)
@@ -109,9 +122,9 @@ static void ramp_up(run *test, double seconds)
 {
     test->sampled = tl_mark_now(&test->arena.scout);
     test->began = test->sampled.time;
-    double deadline = test->began + seconds + join_patience, interval = fmax(1, seconds / MAX_SAMPLES);
-    for (double now = pass(test); can_go_on(test) && test->crowd.joining > 0 && now < deadline; now = pass(test))
-        if (now >= test->sampled.time + interval)
+    double deadline = test->began + seconds + test->arena.join_patience, interval = fmax(1, seconds / MAX_SAMPLES);
+    while (can_go_on(test) && test->crowd.joining > 0 && pass(test) < deadline)
+        if (tl_now() >= test->sampled.time + interval)
             close_sample(test);
     close_sample(test);
 }
@@ -123,7 +136,8 @@ static void measure(run *test)
     test->measured_since = test->sampled;
     double start = test->sampled.time, interval = fmax(1, options->seconds / MAX_SAMPLES);
     uint64_t samples = 0, replaced = 0;
-    for (double now = pass(test); can_go_on(test) && now < start + options->seconds; now = pass(test)) {
+    while (pass(test) < start + options->seconds && can_go_on(test)) {
+        double now = tl_now();
         for (; (double)replaced + 0.5 < (now - start) * options->churn; replaced++)
             tl_crowd_replace_one(&test->crowd, &test->arena, now);
         if ((now - start) / interval >= (double)samples + 1) {

@@ -19,7 +19,8 @@ COMPARISONS = {"<": operator.lt, "<=": operator.le, "==": operator.eq, ">=": ope
 
 
 def fly(options, others):
-    with subprocess.Popen([SERVER, "serve", "fleet", "--listen", "127.0.0.1:0"], stdout=subprocess.PIPE, text=True) as server:
+    command = [SERVER, "serve", "fleet", "--listen", "127.0.0.1:0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
             address = server.stdout.readline().split()[-1]
             return json.loads(subprocess.check_output([

@@ -1,6 +1,7 @@
 """`thrustline load`, against a real server. Nothing here depends on how fast the machine is."""
 
 import json
+import re
 import signal
 import subprocess
 from html.parser import HTMLParser
@@ -97,7 +98,7 @@ class Load(Case):
 
     def start_long_run(self):
         tester = self.start(*self.command("load", "--clients", 3, "--for", "1h", "--json"), stderr=subprocess.PIPE)
-        while "ramp" in tester.stderr.readline():
+        while re.search("ramp|fetching", tester.stderr.readline()):
             pass
         return tester
 

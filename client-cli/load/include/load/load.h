@@ -29,7 +29,8 @@ typedef struct tl_load_options {
     double action_rate; /* How often in a second a client changes its controls. */
     tl_impairment impairment;
 
-    /* Either may be NULL. */
+    /* Any may be NULL. */
+    void (*still_scouting)(void); /* Called once, if the world is slow to arrive. */
     void (*progress)(const Tl__LoadSample *sample);
     bool (*interrupted)(void);
 } tl_load_options;
