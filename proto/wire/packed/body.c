@@ -63,7 +63,7 @@ static inline int code_mode(tl_body_coder *bodies, tl_track track, const tl_past
 {
     int doubt = past->count < TL_REFERENCES ? 5 + past->count : grade(size_of_largest(forecast->doubt, axes), SIX);
     int speed = grade(size_of_largest(forecast->changes[TL_NEAR], axes), FOUR);
-    int context = tl_context_MODE(track, doubt, forecast->flight, speed, bodies->modes[forerunner(track)]);
+    int context = tl_context_MODE(track, forecast->flight, doubt, speed, bodies->modes[forerunner(track)]);
     tl_coder *coder = &bodies->coder;
     int mode = coder->reading ? 0 : choose_mode(tl_coder_row(coder, context, 0), forecast, change, axes);
     return bodies->modes[track] = tl_code_choice(coder, context, forecast->mode_count, mode);
@@ -111,17 +111,24 @@ static inline void code_values(tl_body_coder *bodies, tl_track track, const gues
         code_value(&bodies->coder, context, expected->base[lead], expected->offset[lead], way[lead], &values[lead]);
     uint64_t misses = tl_magnitude(miss);
 
-    int64_t share = 0;
-    if (mode < TL_NEAR_FALL && lengths[lead] >= 2 * TL_FINE && misses > 1 && misses < 1 << 20)
+    static const uint8_t noises[TL_MAX_MODES] = {0, 1, 2, 3, 1, 2, 1, 2};
+int64_t share = 0;
+    if (mode != TL_NEAR_FALL && mode != TL_FAR_FALL && lengths[lead] >= 2 * TL_FINE && misses > 1 && misses < 1 << 20)
         share = miss * (1 << 24) / (int64_t)lengths[lead];
     for (int rank = 1; rank < 3; rank++) {
         int i = order[rank];
         int speed = lengths[i] == lengths[order[rank - 1]] && lengths[i] ? 5 : grade(size_of(lengths[i]), FIVE);
         context = tl_context_FOLLOWER(2 * (int)track + rank - 1, grade(tl_bit_length(misses), EIGHT), speed,
                                       tl_least(grade(size_of(tl_magnitude(expected->doubt[i])), SIX), 4),
-                                      (mode != TL_STILL) + (mode >= TL_CURVE));
+                                      noises[mode]);
         int64_t offset = expected->offset[i] + tl_times(way[i], share, 16);
-        misses |= tl_magnitude(code_value(&bodies->coder, context, expected->base[i], offset, way[i], &values[i]));
+        /* A body that lies on a face has components that are equal but for their signs. */
+if (speed == 5 && track == TL_TRACK_ROTATION) {
+  int twin = order[rank - 1];
+  int64_t off = tl_times(values[twin], 1 << 16, 8) - expected->offset[twin];
+  offset = expected->offset[i] + ((way[i] ^ way[twin]) < 0 ? -off : off);
+}
+misses |= tl_magnitude(code_value(&bodies->coder, context, expected->base[i], offset, way[i], &values[i]));
     }
     bodies->surprises[track] = tl_bit_length(misses);
 }
@@ -192,7 +199,7 @@ static void code_rotation(tl_body_coder *bodies, tl_track track, const tl_past *
     code_values(bodies, track, &(guess){zero, offset, way, doubt}, &values[TL_SLOT_ROTATION]);
 }
 
-void tl_code_motion(tl_body_coder *bodies, const tl_past *past, tl_slot *slot)
+static void code_motion(tl_body_coder *bodies, const tl_past *past, tl_slot *slot)
 {
     const tl_timing *timing = &bodies->timing;
     int64_t *values = slot->values;
@@ -214,6 +221,15 @@ void tl_code_motion(tl_body_coder *bodies, const tl_past *past, tl_slot *slot)
     code_vector(bodies, TL_TRACK_POSITION_FROM_VELOCITY, past, &forecast, TL_SLOT_POSITION, values);
     tl_forecast_rotation_from(timing, past, &start, &values[TL_SLOT_ANGULAR_VELOCITY], &forecast);
     code_rotation(bodies, TL_TRACK_ROTATION_FROM_SPIN, past, &start, &forecast, values);
+}
+
+/* The compiler makes a copy for each direction and track, with no tests for either left in it. */
+__attribute__((flatten)) void tl_code_motion(tl_body_coder *restrict bodies, const tl_past *restrict past, tl_slot *restrict slot)
+{
+    if (bodies->coder.reading)
+        code_motion(bodies, past, slot);
+    else
+        code_motion(bodies, past, slot);
 }
 
 void tl_code_newcomer(tl_body_coder *bodies, const tl_slot *neighbor, tl_slot *slot)

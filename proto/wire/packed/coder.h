@@ -80,7 +80,7 @@ static inline int64_t tl_code_number(tl_coder *coder, int context, int lean, int
     if (symbol == TL_ESCAPE)
         return tl_code_large(coder, number);
     class = (symbol + 1) / 2;
-    uint32_t rest = tl_code_bits(coder, class_bits[class], magnitude);
+    uint32_t rest = class < 4 ? 0 : tl_code_bits(coder, class_bits[class], magnitude);
     if (!coder->reading)
         return number;
     return symbol & 1 ? class_starts[class] + (int64_t)rest : -(class_starts[class] + (int64_t)rest);

@@ -2,6 +2,7 @@
 #ifndef TL_WIRE_PACKED_INTEGERS_H
 #define TL_WIRE_PACKED_INTEGERS_H
 
+#include <math.h>
 #include <stdint.h>
 
 static inline int64_t tl_plus(int64_t a, int64_t b)
@@ -33,6 +34,12 @@ static inline int tl_least(int a, int b)
 static inline int tl_bit_length(uint64_t a)
 {
     return 64 - __builtin_clzll(a | 1) - (a == 0);
+}
+
+/* Rounded down. For 0 up to 2^52, a double gives it exactly. */
+static inline int64_t tl_square_root(int64_t a)
+{
+    return (int64_t)sqrt((double)a);
 }
 
 #endif

@@ -1,6 +1,7 @@
 #include "predict.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { MAX_TICKS = 1024, ATTITUDE_BITS = 26 };
 
@@ -47,7 +48,7 @@ tl_timing tl_timing_for(const tl_packing *packing, const uint64_t gaps[TL_REFERE
                                                         : (int)packing->rotation_bits;
     int64_t largest = ((INT64_C(1) << (bits - 1)) - 1) << (ATTITUDE_BITS - bits);
     tl_timing timing = {
-        .age = age,
+        .age = age, .span = {near, far},
         .reach = {(age << 16) / near, (age << 16) / far},
         .bend = ((age + near) << 16) / (far - near),
         .sag = (age << 16) / (3 * (age + near)),
@@ -97,24 +98,82 @@ void tl_forecast_rate(const tl_timing *timing, const tl_past *past, int field, t
     forecast->flight = (falling < level) + (falling < level / 32);
 }
 
+void tl_timing_brake(tl_timing *timing, int64_t braking)
+{
+    int64_t shortfall = braking * (TL_FINE / 4), ticks = timing->age + timing->span[1];
+    timing->braking = shortfall * timing->age / ticks;
+    for (int i = 0; i < 2; i++)
+        timing->lag[i] = shortfall * timing->span[i] / ticks;
+}
+
+/* 0 if it is too long to square. */
+static int64_t length_of(const int64_t vector[3])
+{
+    if ((tl_magnitude(vector[0]) | tl_magnitude(vector[1]) | tl_magnitude(vector[2])) >> 25)
+        return 0;
+    return tl_square_root(vector[0] * vector[0] + vector[1] * vector[1] + vector[2] * vector[2]);
+}
+
+int64_t tl_braking_of(const tl_timing *timing, const tl_past *past, const int64_t position[3])
+{
+    tl_forecast forecast;
+    extrapolate(timing, past, TL_SLOT_POSITION, &forecast);
+    int64_t change[3];
+    uint64_t surprise = 0;
+    for (int i = 0; i < 3; i++) {
+        change[i] = tl_times(tl_minus(position[i], past->values[0][TL_SLOT_POSITION + i]), 1 << 16, 8);
+        surprise += tl_magnitude(change[i] - forecast.changes[TL_CURVE][i]);
+        if (timing->fall[0][i] && tl_magnitude(change[i]) > tl_magnitude(timing->fall[0][i]) / 8)
+            return 0;
+    }
+    int64_t length = length_of(change), shortfall = length_of(forecast.changes[TL_FAR]) - length;
+    if (past->count < TL_REFERENCES || shortfall <= 0 || length < shortfall / 2 + TL_FINE || surprise > (uint64_t)shortfall / 4 + 4 * TL_FINE)
+        return 0;
+    shortfall = (shortfall + TL_FINE / 8) / (TL_FINE / 4);
+    return shortfall < TL_MAX_BRAKING ? shortfall : 0;
+}
+
+/* Shortens a line by what friction takes, as far as a standstill. */
+static void slide(const tl_timing *timing, const int64_t line[3], int64_t lag, int64_t change[3])
+{
+    int64_t length = length_of(line), speed = length - lag, share = 0;
+    if (speed > 0)
+        share = ((speed >= 2 * timing->braking ? speed - timing->braking : speed * speed / (4 * timing->braking)) << 24) / length;
+    for (int i = 0; i < 3; i++)
+        change[i] = tl_times(line[i], share, 24);
+}
+
+static uint64_t sum_of(const int64_t vector[3])
+{
+    return tl_magnitude(vector[0]) + tl_magnitude(vector[1]) + tl_magnitude(vector[2]);
+}
+
 void tl_forecast_position(const tl_timing *timing, const tl_past *past, tl_forecast *forecast)
 {
     extrapolate(timing, past, TL_SLOT_POSITION, forecast);
-    uint64_t level = 0, falling = 0;
+    int64_t(*changes)[4] = forecast->changes, doubt[3], fall_doubt[3], slide_doubt[3];
     for (int i = 0; i < 3; i++) {
-        forecast->changes[TL_NEAR_FALL][i] = forecast->changes[TL_NEAR][i] + timing->fall[0][i];
-        forecast->changes[TL_FAR_FALL][i] = forecast->changes[TL_FAR][i] + timing->fall[past->count > 2][i];
-        level += tl_magnitude(forecast->doubt[i]);
-        falling += tl_magnitude(forecast->doubt[i] - timing->fall[0][i]);
-        forecast->flight |= tl_magnitude(forecast->changes[TL_NEAR][i]) > tl_magnitude(timing->fall[0][i]) / 8 &&
+        changes[TL_NEAR_FALL][i] = changes[TL_NEAR][i] + timing->fall[0][i];
+        changes[TL_FAR_FALL][i] = changes[TL_FAR][i] + timing->fall[past->count > 2][i];
+        doubt[i] = forecast->doubt[i];
+        fall_doubt[i] = doubt[i] - timing->fall[0][i];
+        forecast->flight |= tl_magnitude(changes[TL_NEAR][i]) > tl_magnitude(timing->fall[0][i]) / 8 &&
                             tl_magnitude(timing->fall[0][i]) >= TL_FINE;
     }
-    forecast->mode_count = TL_FAR_FALL + 1;
-    if (falling >= level)
-        return;
-    forecast->flight = 2;
-    for (int i = 0; i < 3; i++)
-        forecast->doubt[i] -= timing->fall[0][i];
+    forecast->mode_count = timing->braking ? TL_FAR_SLIDE + 1 : TL_FAR_FALL + 1;
+    if (timing->braking) {
+        slide(timing, changes[TL_NEAR], timing->lag[0], changes[TL_NEAR_SLIDE]);
+        slide(timing, changes[TL_FAR], timing->lag[past->count > 2], changes[TL_FAR_SLIDE]);
+        for (int i = 0; i < 3; i++)
+            slide_doubt[i] = tl_times(changes[TL_NEAR_SLIDE][i] - changes[TL_FAR_SLIDE][i], timing->bend, 16);
+    }
+    if (sum_of(fall_doubt) < sum_of(doubt)) {
+        forecast->flight = 2;
+        memcpy(forecast->doubt, fall_doubt, sizeof fall_doubt);
+    } else if (timing->braking && !forecast->flight && sum_of(slide_doubt) < sum_of(doubt) + 2 * TL_FINE) {
+        forecast->flight = 3;
+        memcpy(forecast->doubt, slide_doubt, sizeof slide_doubt);
+    }
 }
 
 void tl_forecast_position_from(const tl_timing *timing, const tl_past *past, const int64_t velocity[3],

@@ -5,7 +5,7 @@
 #include "integers.h"
 #include "wire/packed.h"
 
-enum { TL_FINE_BITS = 8, TL_FINE = 1 << TL_FINE_BITS, TL_MAX_MODES = 6 };
+enum { TL_FINE_BITS = 8, TL_FINE = 1 << TL_FINE_BITS, TL_MAX_MODES = 8 };
 
 /* What follows from the ticks of a slice's references, and so holds for all of its bodies. */
 typedef struct tl_timing {
@@ -14,7 +14,10 @@ typedef struct tl_timing {
     int64_t bend;       /* Scales the difference of those two to the rest of a parabola. 2^-16. */
     int64_t sag;        /* Scales a rate's departure from its trend to what the trapezoid rule misses. 2^-16. */
     int64_t fall[2][3]; /* What gravity adds to either line. */
-    int64_t gain[3];    /* What it adds to the velocity. */
+    int64_t span[2]; /* Ticks from the second or third reference to the newest. */
+ int64_t braking; /* The distance that friction takes off a slide in the age. */
+int64_t lag[2]; /* By how much either line overstates the present speed of a slide, times the age. */
+ int64_t gain[3];    /* What it adds to the velocity. */
     int64_t travel[2];  /* Half of how far a velocity step goes in the age, and between the newest two. 2^-24. */
     int64_t turn;       /* A quarter of how far an angular velocity step turns in the age. 2^-40 rad. */
     int rotation_shift; /* From rotation steps to a quaternion's units. */
@@ -24,6 +27,11 @@ typedef struct tl_timing {
 
 /* `gaps` are the ticks from each reference to the next newer version, and 0 where there is none. */
 tl_timing tl_timing_for(const tl_packing *packing, const uint64_t gaps[TL_REFERENCES]);
+
+/* Bodies of one material slide to rest at one rate, whatever they weigh. The encoder measures it for each block, as the
+ * quarter steps by which a slide falls short of the far line. */
+enum { TL_MAX_BRAKING = 1 << 16 };
+void tl_timing_brake(tl_timing *timing, int64_t braking);
 
 /* The references that hold one body, newest first. The last one that does stands in for those that do not. */
 typedef struct tl_past {
@@ -37,11 +45,14 @@ typedef struct tl_forecast {
     int64_t changes[TL_MAX_MODES][4]; /* For each mode. */
     int64_t doubt[4];                 /* How far the references are from a line. */
     int64_t drift[4];                 /* With velocities: the way in which the integral is likely to be off. */
-    int flight;                       /* 0 if level, 1 if rising or sinking, 2 if falling freely. */
+    int flight;                       /* 0 if level, 1 if rising or sinking, 2 if falling freely, 3 if sliding. */
 } tl_forecast;
 
 /* The modes of fields that are predicted from their own past. */
-enum { TL_STILL, TL_NEAR, TL_FAR, TL_CURVE, TL_NEAR_FALL, TL_FAR_FALL };
+enum { TL_STILL, TL_NEAR, TL_FAR, TL_CURVE, TL_NEAR_FALL, TL_FAR_FALL, TL_NEAR_SLIDE, TL_FAR_SLIDE };
+
+/* What a body that is now at `position` tells of the braking, or 0 if it does not seem to slide. */
+int64_t tl_braking_of(const tl_timing *timing, const tl_past *past, const int64_t position[3]);
 
 /* Of the velocity or the angular velocity, which starts at value `field`. */
 void tl_forecast_rate(const tl_timing *timing, const tl_past *past, int field, tl_forecast *forecast);

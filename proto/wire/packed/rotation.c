@@ -1,7 +1,5 @@
 /* A steady spin carries a quaternion along a great circle. So rotations are extrapolated as tangents at the newest
  * reference, which are then wrapped onto the sphere. */
-#include <math.h>
-
 #include "predict.h"
 
 /* Pure numbers are in 2^-28. */
@@ -23,8 +21,7 @@ tl_attitude tl_attitude_of(const tl_timing *timing, const int64_t values[TL_SLOT
         attitude.parts[i + (i >= omitted)] = part;
         rest -= part * part;
     }
-    /* Below 2^52, this is exactly the integer square root. */
-    attitude.parts[omitted] = rest > 0 ? (int64_t)sqrt((double)rest) : 0;
+    attitude.parts[omitted] = tl_square_root(rest > 0 ? rest : 0);
     return attitude;
 }
 

@@ -1,5 +1,6 @@
 #include "slice.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <xxhash.h>
 
@@ -16,13 +17,13 @@ typedef enum status {
     STATUSES,
 } status;
 
-enum { BLOCK, AGE, FIRST, NEAREST_GAP, OLDER_GAP, FLAGS };
+enum { BLOCK, AGE, FIRST, NEAREST_GAP, OLDER_GAP, BRAKING, FLAGS };
 
 enum {
     ASLEEP_OR_FROZEN = 12,
-    MAX_HEADER_BYTES = (TL_REFERENCES + 3) * TL_MAX_NUMBER_BITS / 8,
+    MAX_HEADER_BYTES = ((TL_REFERENCES + 1) * TL_MAX_NUMBER_BITS + 3 * 40) / 8 + 1, /* Ticks, and three small numbers. */
     MAX_SLOT_BYTES = (6 * TL_PROBABILITY_BITS + TL_SLOT_VALUES * TL_MAX_NUMBER_BITS) / 8 + 1,
-    MAX_ENDING_BYTES = 8, /* STOP, and the range coder's tail. */
+    MAX_ENDING_BYTES = 12, /* What is in the range coder's window, STOP, and the tail. */
     FULL = TL_MAX_SLICE - MAX_SLOT_BYTES - MAX_ENDING_BYTES,
 };
 
@@ -140,6 +141,37 @@ static status code_slot(slice_coder *slots, uint32_t index, status change, tl_sl
     return change;
 }
 
+static int compare_numbers(const void *a, const void *b)
+{
+    return (*(const int64_t *)a > *(const int64_t *)b) - (*(const int64_t *)a < *(const int64_t *)b);
+}
+
+/* The median among the bodies that slide, if they are enough to pay for telling it. */
+static uint64_t measure_braking(const slice_coder *slots, const tl_version *version)
+{
+    int64_t samples[TL_BLOCK_SLOTS];
+    size_t count = 0;
+    for (uint32_t index = 0; index < slots->quiet; index++) {
+        if (!is_awake(tl_version_slot(version, index)))
+            continue;
+        tl_past past = past_of(slots, index);
+        samples[count] = tl_braking_of(&slots->bodies.timing, &past, &version->slots[index].values[TL_SLOT_POSITION]);
+        count += samples[count] > 0;
+    }
+    qsort(samples, count, sizeof *samples, compare_numbers);
+    return count >= 3 ? (uint64_t)samples[count / 2] : 0;
+}
+
+/* `version` is NULL when reading. */
+static void code_braking(slice_coder *slots, const tl_version *version)
+{
+    if (slots->bodies.has_velocities || !slots->references.versions[2])
+        return;
+    uint64_t braking = code_count(&slots->bodies.coder, BRAKING, version ? measure_braking(slots, version) : 0);
+    slots->bodies.coder.malformed |= braking >= TL_MAX_BRAKING;
+    tl_timing_brake(&slots->bodies.timing, (int64_t)(braking % TL_MAX_BRAKING));
+}
+
 /* `slots` has the block's first `length`. Empty ones at the end are left out, as the two ends may differ in them. */
 static uint32_t checksum_of(const header *head, uint64_t began, const tl_slot *slots, uint32_t length, uint32_t end)
 {
@@ -174,7 +206,7 @@ static uint32_t write_slots(slice_coder *slots, const tl_version *version, uint3
     for (uint32_t index = first; index < TL_BLOCK_SLOTS; index++) {
         const tl_slot *now = tl_version_slot(version, index);
         status change = index >= rest ? REST
-                        : slots->bodies.coder.range.passed + 4 > FULL
+                        : slots->bodies.coder.range.passed > FULL
                             ? STOP
                             : status_of(now, tl_version_slot(baseline, index), slots->bodies.has_velocities);
         tl_slot copy = *now;
@@ -203,7 +235,8 @@ void tl_packed_encode_with(const tl_tables *tables, tl_tally *tallies, const tl_
                              .references = used};
         code_header(&slots.bodies.coder, &head);
         start_slots(&slots, packing, &head);
-        uint32_t end = write_slots(&slots, version, (uint32_t)head.first);
+code_braking(&slots, version);
+ uint32_t end = write_slots(&slots, version, (uint32_t)head.first);
 
         size_t index = encoding->slice_count++, size = tl_range_finish(&slots.bodies.coder.range);
         encoding->sizes[index] = size;
@@ -266,7 +299,8 @@ size_t tl_packed_decode(const tl_packing *packing, const uint8_t *data, size_t s
     if (!find_references(&head, find(context, slice->block), slice, &slots.references))
         return 0;
     start_slots(&slots, packing, &head);
-    if (!read_slots(&slots, slice))
+code_braking(&slots, NULL);
+ if (!read_slots(&slots, slice))
         return 0;
     *checksum = checksum_of(&head, slice->began, slice->slots, TL_BLOCK_SLOTS, slice->end);
     size_t used = slots.bodies.coder.range.passed + tl_range_tail(&slots.bodies.coder.range);

@@ -14,13 +14,13 @@ enum {
 /* The families of contexts, and how many values each of their five features takes. Features that tell more come first:
  * where the fitter has few samples, it leaves out the last ones. */
 #define TL_FAMILIES(X)        \
-    X(HEADER, 6, 1, 1, 1, 1)  \
+    X(HEADER, 7, 1, 1, 1, 1)  \
     X(STATUS, 9, 2, 4, 3, 1)  \
     X(FRESH, 12, 8, 1, 1, 1)  \
-    X(MODE, 6, 8, 3, 4, 6)    \
+    X(MODE, 6, 4, 8, 4, 8)    \
     X(OMITTED, 2, 8, 2, 4, 1) \
-    X(LEADER, 6, 6, 6, 6, 6)  \
-    X(FOLLOWER, 12, 8, 6, 5, 3)
+    X(LEADER, 6, 8, 6, 6, 6)  \
+    X(FOLLOWER, 12, 8, 6, 5, 4)
 
 #define TL_DECLARE_FAMILY(name, a, b, c, d, e) \
     TL_##name##_FIRST, TL_##name##_LAST = TL_##name##_FIRST + (a) * (b) * (c) * (d) * (e)-1,
