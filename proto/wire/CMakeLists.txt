@@ -15,3 +15,4 @@ tl_add_layer(tl_wire
     udp.c
 )
 target_link_libraries(tl_wire PUBLIC tl_proto PRIVATE PkgConfig::ENET PkgConfig::XXHASH m)
+set_source_files_properties(packed/predict.c packed/rotation.c PROPERTIES COMPILE_OPTIONS -fno-math-errno)

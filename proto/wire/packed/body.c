@@ -16,7 +16,7 @@ static const uint8_t FOUR[12] = {0, 1, 1, 2, 2, 2, 3, 3, 3, 3, 3, 3};
 /* The bit length of a length in whole steps. */
 static int size_of(uint64_t fine)
 {
-    return tl_bit_length((fine + TL_FINE / 2) >> TL_FINE_BITS);
+    return 63 - __builtin_clzll((fine + TL_FINE / 2) >> (TL_FINE_BITS - 1) | 1);
 }
 
 static int size_of_largest(const int64_t *vector, int count)
@@ -57,6 +57,12 @@ static inline int choose_mode(const uint16_t *starts, const tl_forecast *forecas
     return best;
 }
 
+static inline bool is_close(const int64_t *change, const int64_t *expected)
+{
+    return (tl_magnitude(change[0] - expected[0]) | tl_magnitude(change[1] - expected[1]) |
+            tl_magnitude(change[2] - expected[2])) < 2 * TL_FINE;
+}
+
 /* `change` is the true one, when writing. */
 static inline int code_mode(tl_body_coder *bodies, tl_track track, const tl_past *past, const tl_forecast *forecast,
                             const int64_t *change, int axes)
@@ -65,7 +71,9 @@ static inline int code_mode(tl_body_coder *bodies, tl_track track, const tl_past
     int speed = grade(size_of_largest(forecast->changes[TL_NEAR], axes), FOUR);
     int context = tl_context_MODE(track, forecast->flight, doubt, speed, bodies->modes[forerunner(track)]);
     tl_coder *coder = &bodies->coder;
-    int mode = coder->reading ? 0 : choose_mode(tl_coder_row(coder, context, 0), forecast, change, axes);
+    int mode = TL_INTEGRAL;
+    if (!coder->reading && !(is_integrated(track) && is_close(change, forecast->changes[mode])))
+        mode = choose_mode(tl_coder_row(coder, context, 0), forecast, change, axes);
     return bodies->modes[track] = tl_code_choice(coder, context, forecast->mode_count, mode);
 }
 
@@ -91,7 +99,7 @@ static inline int64_t code_value(tl_coder *coder, int context, int64_t base, int
     return residual;
 }
 
-/* The axis that moves most leads. A body that is ahead or behind on it is likely to be so on the others. */
+/* The axis that moves most leads. How far it is off tells how far the others may be. */
 static inline void code_values(tl_body_coder *bodies, tl_track track, const guess *expected, int64_t values[3])
 {
     const int64_t *way = expected->way;
@@ -111,24 +119,21 @@ static inline void code_values(tl_body_coder *bodies, tl_track track, const gues
         code_value(&bodies->coder, context, expected->base[lead], expected->offset[lead], way[lead], &values[lead]);
     uint64_t misses = tl_magnitude(miss);
 
+    /* How much rounding each mode carries over from the references. */
     static const uint8_t noises[TL_MAX_MODES] = {0, 1, 2, 3, 1, 2, 1, 2};
-int64_t share = 0;
-    if (mode != TL_NEAR_FALL && mode != TL_FAR_FALL && lengths[lead] >= 2 * TL_FINE && misses > 1 && misses < 1 << 20)
-        share = miss * (1 << 24) / (int64_t)lengths[lead];
     for (int rank = 1; rank < 3; rank++) {
         int i = order[rank];
         int speed = lengths[i] == lengths[order[rank - 1]] && lengths[i] ? 5 : grade(size_of(lengths[i]), FIVE);
         context = tl_context_FOLLOWER(2 * (int)track + rank - 1, grade(tl_bit_length(misses), EIGHT), speed,
-                                      tl_least(grade(size_of(tl_magnitude(expected->doubt[i])), SIX), 4),
-                                      noises[mode]);
-        int64_t offset = expected->offset[i] + tl_times(way[i], share, 16);
+                                      tl_least(grade(size_of(tl_magnitude(expected->doubt[i])), SIX), 4), noises[mode]);
+        int64_t offset = expected->offset[i];
         /* A body that lies on a face has components that are equal but for their signs. */
-if (speed == 5 && track == TL_TRACK_ROTATION) {
-  int twin = order[rank - 1];
-  int64_t off = tl_times(values[twin], 1 << 16, 8) - expected->offset[twin];
-  offset = expected->offset[i] + ((way[i] ^ way[twin]) < 0 ? -off : off);
-}
-misses |= tl_magnitude(code_value(&bodies->coder, context, expected->base[i], offset, way[i], &values[i]));
+        if (speed == 5 && track == TL_TRACK_ROTATION) {
+            int twin = order[rank - 1];
+            int64_t off = tl_times(values[twin], 1 << 16, 8) - expected->offset[twin];
+            offset = expected->offset[i] + ((way[i] ^ way[twin]) < 0 ? -off : off);
+        }
+        misses |= tl_magnitude(code_value(&bodies->coder, context, expected->base[i], offset, way[i], &values[i]));
     }
     bodies->surprises[track] = tl_bit_length(misses);
 }
@@ -199,7 +204,7 @@ static void code_rotation(tl_body_coder *bodies, tl_track track, const tl_past *
     code_values(bodies, track, &(guess){zero, offset, way, doubt}, &values[TL_SLOT_ROTATION]);
 }
 
-static void code_motion(tl_body_coder *bodies, const tl_past *past, tl_slot *slot)
+void tl_code_motion(tl_body_coder *bodies, const tl_past *past, tl_slot *slot)
 {
     const tl_timing *timing = &bodies->timing;
     int64_t *values = slot->values;
@@ -209,6 +214,7 @@ static void code_motion(tl_body_coder *bodies, const tl_past *past, tl_slot *slo
         tl_forecast_position(timing, past, &forecast);
         code_vector(bodies, TL_TRACK_POSITION, past, &forecast, TL_SLOT_POSITION, values);
         tl_forecast_rotation(timing, past, &start, &forecast);
+        /* A rotation has no flight. That part of its context tells whether the body has been knocked off its path. */
         forecast.flight = (bodies->surprises[TL_TRACK_POSITION] > 1) + (bodies->surprises[TL_TRACK_POSITION] > 3);
         code_rotation(bodies, TL_TRACK_ROTATION, past, &start, &forecast, values);
         return;
@@ -221,15 +227,6 @@ static void code_motion(tl_body_coder *bodies, const tl_past *past, tl_slot *slo
     code_vector(bodies, TL_TRACK_POSITION_FROM_VELOCITY, past, &forecast, TL_SLOT_POSITION, values);
     tl_forecast_rotation_from(timing, past, &start, &values[TL_SLOT_ANGULAR_VELOCITY], &forecast);
     code_rotation(bodies, TL_TRACK_ROTATION_FROM_SPIN, past, &start, &forecast, values);
-}
-
-/* The compiler makes a copy for each direction and track, with no tests for either left in it. */
-__attribute__((flatten)) void tl_code_motion(tl_body_coder *restrict bodies, const tl_past *restrict past, tl_slot *restrict slot)
-{
-    if (bodies->coder.reading)
-        code_motion(bodies, past, slot);
-    else
-        code_motion(bodies, past, slot);
 }
 
 void tl_code_newcomer(tl_body_coder *bodies, const tl_slot *neighbor, tl_slot *slot)

@@ -29,7 +29,7 @@ tl_packing tl_packing_for(const tl_precision *precision, double rate, const doub
 uint32_t tl_reference_gap(const tl_packing *packing, double rate, uint32_t index)
 {
     /* A longer gap averages out more rounding, but more often has a collision in it. */
-    static const double seconds[2][TL_REFERENCES] = {{0, 4 / 60.0, 8 / 60.0}, {0, 2 / 60.0, 3 / 60.0}};
+    static const double seconds[2][TL_REFERENCES] = {{0, 3 / 60.0, 6 / 60.0}, {0, 2 / 60.0, 3 / 60.0}};
     if (index == 0 || index >= TL_REFERENCES)
         return 0;
     return (uint32_t)fmin(fmax(round(seconds[packing->has_velocities][index] * rate), 1), MAX_TICKS);
@@ -48,7 +48,8 @@ tl_timing tl_timing_for(const tl_packing *packing, const uint64_t gaps[TL_REFERE
                                                         : (int)packing->rotation_bits;
     int64_t largest = ((INT64_C(1) << (bits - 1)) - 1) << (ATTITUDE_BITS - bits);
     tl_timing timing = {
-        .age = age, .span = {near, far},
+        .age = age,
+        .span = {near, far},
         .reach = {(age << 16) / near, (age << 16) / far},
         .bend = ((age + near) << 16) / (far - near),
         .sag = (age << 16) / (3 * (age + near)),
@@ -127,7 +128,8 @@ int64_t tl_braking_of(const tl_timing *timing, const tl_past *past, const int64_
             return 0;
     }
     int64_t length = length_of(change), shortfall = length_of(forecast.changes[TL_FAR]) - length;
-    if (past->count < TL_REFERENCES || shortfall <= 0 || length < shortfall / 2 + TL_FINE || surprise > (uint64_t)shortfall / 4 + 4 * TL_FINE)
+    if (past->count < TL_REFERENCES || shortfall <= 0 || length < shortfall / 2 + TL_FINE ||
+        surprise > (uint64_t)shortfall / 4 + 4 * TL_FINE)
         return 0;
     shortfall = (shortfall + TL_FINE / 8) / (TL_FINE / 4);
     return shortfall < TL_MAX_BRAKING ? shortfall : 0;
@@ -138,7 +140,9 @@ static void slide(const tl_timing *timing, const int64_t line[3], int64_t lag, i
 {
     int64_t length = length_of(line), speed = length - lag, share = 0;
     if (speed > 0)
-        share = ((speed >= 2 * timing->braking ? speed - timing->braking : speed * speed / (4 * timing->braking)) << 24) / length;
+        share =
+            ((speed >= 2 * timing->braking ? speed - timing->braking : speed * speed / (4 * timing->braking)) << 24) /
+            length;
     for (int i = 0; i < 3; i++)
         change[i] = tl_times(line[i], share, 24);
 }
@@ -192,11 +196,11 @@ void tl_forecast_position_from(const tl_timing *timing, const tl_past *past, con
             tl_times(tl_plus(newest[TL_SLOT_VELOCITY + i], second[TL_SLOT_VELOCITY + i]), timing->travel[1], 16);
         forecast->doubt[i] = past->count > 1 ? tl_times(moved - explained, timing->reach[0], 16) : 0;
 
-        forecast->changes[0][i] = 0;
-        forecast->changes[1][i] = trapezoid + forecast->drift[i];
-        forecast->changes[2][i] = trapezoid;
-        forecast->changes[3][i] = trapezoid + forecast->drift[i] + forecast->doubt[i];
+        forecast->changes[TL_STILL][i] = 0;
+        forecast->changes[TL_INTEGRAL][i] = trapezoid + forecast->drift[i];
+        forecast->changes[TL_TRAPEZOID][i] = trapezoid;
+        forecast->changes[TL_OFFSET][i] = trapezoid + forecast->drift[i] + forecast->doubt[i];
     }
-    forecast->mode_count = 4;
+    forecast->mode_count = TL_OFFSET + 1;
     forecast->flight = 0;
 }

@@ -14,10 +14,10 @@ typedef struct tl_timing {
     int64_t bend;       /* Scales the difference of those two to the rest of a parabola. 2^-16. */
     int64_t sag;        /* Scales a rate's departure from its trend to what the trapezoid rule misses. 2^-16. */
     int64_t fall[2][3]; /* What gravity adds to either line. */
-    int64_t span[2]; /* Ticks from the second or third reference to the newest. */
- int64_t braking; /* The distance that friction takes off a slide in the age. */
-int64_t lag[2]; /* By how much either line overstates the present speed of a slide, times the age. */
- int64_t gain[3];    /* What it adds to the velocity. */
+    int64_t span[2];    /* Ticks from the second or third reference to the newest. */
+    int64_t braking;    /* The distance that friction takes off a slide in the age. */
+    int64_t lag[2];     /* By how much either line overstates the present speed of a slide, times the age. */
+    int64_t gain[3];    /* What it adds to the velocity. */
     int64_t travel[2];  /* Half of how far a velocity step goes in the age, and between the newest two. 2^-24. */
     int64_t turn;       /* A quarter of how far an angular velocity step turns in the age. 2^-40 rad. */
     int rotation_shift; /* From rotation steps to a quaternion's units. */
@@ -50,6 +50,9 @@ typedef struct tl_forecast {
 
 /* The modes of fields that are predicted from their own past. */
 enum { TL_STILL, TL_NEAR, TL_FAR, TL_CURVE, TL_NEAR_FALL, TL_FAR_FALL, TL_NEAR_SLIDE, TL_FAR_SLIDE };
+
+/* The modes, besides TL_STILL, of those that are predicted from their rates. */
+enum { TL_INTEGRAL = 1, TL_TRAPEZOID, TL_OFFSET };
 
 /* What a body that is now at `position` tells of the braking, or 0 if it does not seem to slide. */
 int64_t tl_braking_of(const tl_timing *timing, const tl_past *past, const int64_t position[3]);

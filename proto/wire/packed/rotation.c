@@ -106,11 +106,11 @@ void tl_forecast_rotation_from(const tl_timing *timing, const tl_past *past, con
     }
     tangent_of_turn(start, half, tangent);
     tangent_of_turn(start, extra, drift);
-    wrap(timing, start, tangent, forecast->changes[2]);
+    wrap(timing, start, tangent, forecast->changes[TL_TRAPEZOID]);
     for (int i = 0; i < 4; i++) {
         forecast->doubt[i] = forecast->drift[i] = tl_attitude_fine(timing, drift[i]);
-        forecast->changes[0][i] = 0;
-        forecast->changes[1][i] = forecast->changes[2][i] + forecast->drift[i];
+        forecast->changes[TL_STILL][i] = 0;
+        forecast->changes[TL_INTEGRAL][i] = forecast->changes[TL_TRAPEZOID][i] + forecast->drift[i];
     }
-    forecast->mode_count = 3;
+    forecast->mode_count = TL_TRAPEZOID + 1;
 }

@@ -21,7 +21,8 @@ enum { BLOCK, AGE, FIRST, NEAREST_GAP, OLDER_GAP, BRAKING, FLAGS };
 
 enum {
     ASLEEP_OR_FROZEN = 12,
-    MAX_HEADER_BYTES = ((TL_REFERENCES + 1) * TL_MAX_NUMBER_BITS + 3 * 40) / 8 + 1, /* Ticks, and three small numbers. */
+    MAX_HEADER_BYTES =
+        ((TL_REFERENCES + 1) * TL_MAX_NUMBER_BITS + 3 * 40) / 8 + 1, /* Ticks, and three small numbers. */
     MAX_SLOT_BYTES = (6 * TL_PROBABILITY_BITS + TL_SLOT_VALUES * TL_MAX_NUMBER_BITS) / 8 + 1,
     MAX_ENDING_BYTES = 12, /* What is in the range coder's window, STOP, and the tail. */
     FULL = TL_MAX_SLICE - MAX_SLOT_BYTES - MAX_ENDING_BYTES,
@@ -60,10 +61,7 @@ static void code_header(tl_coder *coder, header *head)
 
 static bool same_values(const tl_slot *a, const tl_slot *b, int start)
 {
-    uint64_t differences = 0;
-    for (int i = start; i < TL_SLOT_VALUES; i++)
-        differences |= (uint64_t)(a->values[i] ^ b->values[i]);
-    return differences == 0;
+    return memcmp(&a->values[start], &b->values[start], (size_t)(TL_SLOT_VALUES - start) * sizeof *a->values) == 0;
 }
 
 static bool is_awake(const tl_slot *slot)
@@ -95,7 +93,7 @@ static tl_past past_of(const slice_coder *slots, uint32_t index)
     return past;
 }
 
-/* The bits in which any value of the pose has changed. */
+/* As long in bits as the largest change in the pose. */
 static uint64_t stir(const int64_t *a, const int64_t *b)
 {
     uint64_t bits = 0;
@@ -235,8 +233,8 @@ void tl_packed_encode_with(const tl_tables *tables, tl_tally *tallies, const tl_
                              .references = used};
         code_header(&slots.bodies.coder, &head);
         start_slots(&slots, packing, &head);
-code_braking(&slots, version);
- uint32_t end = write_slots(&slots, version, (uint32_t)head.first);
+        code_braking(&slots, version);
+        uint32_t end = write_slots(&slots, version, (uint32_t)head.first);
 
         size_t index = encoding->slice_count++, size = tl_range_finish(&slots.bodies.coder.range);
         encoding->sizes[index] = size;
@@ -299,8 +297,8 @@ size_t tl_packed_decode(const tl_packing *packing, const uint8_t *data, size_t s
     if (!find_references(&head, find(context, slice->block), slice, &slots.references))
         return 0;
     start_slots(&slots, packing, &head);
-code_braking(&slots, NULL);
- if (!read_slots(&slots, slice))
+    code_braking(&slots, NULL);
+    if (!read_slots(&slots, slice))
         return 0;
     *checksum = checksum_of(&head, slice->began, slice->slots, TL_BLOCK_SLOTS, slice->end);
     size_t used = slots.bodies.coder.range.passed + tl_range_tail(&slots.bodies.coder.range);

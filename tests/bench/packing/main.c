@@ -49,7 +49,7 @@ static void fit(char **scenes, int count)
         counts->bytes = 0;
         for (int i = 0; i < count; i++) {
             for (uint32_t p = 0; p < sizeof precisions / sizeof *precisions; p++) {
-                link_model model = {precisions[p], (i + p / 2) % 2 ? 20 : TL_BLOCK_SLOTS, 1 + p, pass < PASSES ? 7 : 2,
+                link_model model = {precisions[p], (i + p / 2) % 2 ? 20 : TL_BLOCK_SLOTS, 1 + p, pass < PASSES ? 7 : 1,
                                     0};
                 trace_replay(&runs[i], &model, count_symbols, counts);
             }

@@ -79,7 +79,8 @@ def fitted():
     scales = {"stacks": 0.01, "heap": 0.015, "mixer": 0.02, "rally": 0.06, "rubble": 0.04, "ropes": 0.01,
               "flock": 0.006, "pendulums": 0.01}
     return {**{name: SCENES[name](scale) for name, scale in scales.items()},
-            "gravel": debris(1, 150, 0.6, 0.2), "sleet": debris(2, 150, 0.08, 0), "rubber": debris(3, 50, 0.3, 0.6),
+            "gravel": debris(1, 250, 0.6, 0.2), "sleet": debris(2, 300, 0.08, 0), "rubber": debris(3, 50, 0.3, 0.6),
+            "glaze": debris(9, 200, 0.02, 0.1), "planks": debris(10, 200, 0.25, 0),
             "rink": rink(4, 150), "space": squadron(5, 120, 0), "moon": squadron(6, 50, 1.6)}
 
 
