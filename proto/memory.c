@@ -41,7 +41,7 @@ void *tl_pool_allocate(tl_pool *pool, size_t count, size_t size)
         size_t capacity = words > BLOCK_WORDS ? words : BLOCK_WORDS;
         struct tl_pool_block *block = tl_allocate(1, sizeof *block + capacity * sizeof(uint64_t));
         block->older = pool->newest;
-        *pool = (tl_pool){.newest = block, .capacity = capacity};
+        *pool = (tl_pool){.newest = block, .capacity = capacity, .filled = pool->filled + pool->capacity};
     }
     pool->used += words;
     return pool->newest->words + pool->used - words;
@@ -63,9 +63,13 @@ void tl_pool_clear(tl_pool *pool)
 {
     if (!pool->newest)
         return;
-    tl_pool_free(&(tl_pool){.newest = pool->newest->older});
-    pool->newest->older = NULL;
-    memset(pool->newest->words, 0, pool->used * sizeof(uint64_t));
+    if (pool->newest->older) {
+        size_t roomy = pool->capacity + pool->filled;
+        tl_pool_free(pool);
+        tl_pool_allocate(pool, roomy, sizeof(uint64_t));
+    } else {
+        memset(pool->newest->words, 0, pool->used * sizeof(uint64_t));
+    }
     pool->used = 0;
 }
 

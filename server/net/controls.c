@@ -244,7 +244,12 @@ void tl_controls_gather(tl_controls *controls, uint64_t tick)
     bool silent = (double)(tick - controls->last_heard) >= silence_seconds * controls->rate;
     bool resuming = controls->released && !silent;
     release_if_silent(controls, silent);
-    continue_settings(controls, tick, resuming);
+    /* A setting must not outlive its body, whose name another may take. It matters only when one is about to be used.
+     */
+    if (resuming || controls->next_ending <= tick || controls->waiting_count > 0) {
+        tl_settings_prune(&controls->settings, controls->room, tick - 1);
+        continue_settings(controls, tick, resuming);
+    }
     if (resuming) {
         controls->released = false;
         controls->holding = true;
@@ -279,6 +284,8 @@ static void drop_finished_settings(tl_controls *controls, uint64_t tick)
 
 void tl_controls_settle(tl_controls *controls, uint64_t tick)
 {
+    if (controls->order_count == 0 && controls->started_count == 0 && controls->next_ending > tick)
+        return;
     drop_finished_settings(controls, tick);
     for (size_t i = 0; i < controls->order_count; i++) {
         const tl_order *order = &controls->orders[i];
@@ -298,4 +305,5 @@ void tl_controls_settle(tl_controls *controls, uint64_t tick)
     }
     drop_actions(controls, controls->started_count);
     controls->started_count = controls->order_count = 0;
+    controls->next_ending = tl_settings_next_ending(&controls->settings);
 }

@@ -34,6 +34,7 @@ typedef struct tl_controls {
     tl_order *orders;
     size_t order_count, order_capacity;
     tl_settings settings;
+    uint64_t next_ending; /* Of their holds. */
 
     uint64_t last_heard;
     bool holding;  /* The player may hold a body. */

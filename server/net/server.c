@@ -10,6 +10,8 @@
 /* How often feeds hear where their players' bodies are. */
 enum { TICKS_BETWEEN_FOCI = 4 };
 
+static const double upkeep_interval = 0.02;
+
 /* Whom to tell if the room refuses an input. */
 typedef struct origin {
     tl_session *session; /* NULL for a player who has gone. */
@@ -24,6 +26,7 @@ struct tl_server {
     size_t player_count, max_players;
     tl_player_id last_player;
     tl_map sessions_by_player;
+    double last_upkeep; /* A frame does that work too. */
     uint64_t next_foci; /* A tick. */
     tl_tick_record record;
     size_t last_answered; /* The index of the session whose query was. */
@@ -131,6 +134,20 @@ size_t tl_server_session_count(const tl_server *server)
     return server->session_count;
 }
 
+/* A crowd's sessions do not fit the cache, so each is asked for ahead of its turn. */
+static inline __attribute__((always_inline)) void ask_for_session(const tl_server *server, size_t index)
+{
+    for (size_t at = 0; index + 4 < server->session_count && at < offsetof(tl_session, shipment.hashes); at += 64)
+        __builtin_prefetch((const char *)server->sessions[index + 4] + at);
+}
+
+static void ask_for_feeds(const tl_server *server, size_t index)
+{
+    for (size_t ahead = 1; ahead <= 3 && index + ahead < server->session_count; ahead++)
+        if (server->sessions[index + ahead]->feed)
+            tl_feed_prefetch(server->sessions[index + ahead]->feed, ahead);
+}
+
 static void gather_inputs(tl_server *server, tl_session *session)
 {
     if (session->state == TL_SESSION_PLAYING) {
@@ -189,37 +206,6 @@ static void note_holding(void *context, tl_player_id player, uint32_t id)
         tl_feed_note_own_body(session->feed, (double[]){body.position.x, body.position.y, body.position.z});
 }
 
-static void look_ahead(const tl_server *server, size_t index)
-{
-    for (size_t ahead = 1; ahead <= 2 && index + ahead < server->session_count; ahead++)
-        if (server->sessions[index + ahead]->feed)
-            tl_feed_prefetch(server->sessions[index + ahead]->feed, ahead == 1);
-}
-
-/* A full history takes 7 KB for each moving body, and only a client that lags needs it. */
-static void send_frame(tl_server *server, double now)
-{
-    tl_frames *frames = server->stage.frames;
-    if (tl_frames_tick(frames) >= server->next_foci) {
-        tl_room_each_holding(server->stage.room, note_holding, server);
-        server->next_foci = tl_frames_tick(frames) + TICKS_BETWEEN_FOCI;
-    }
-    uint64_t oldest = tl_frames_tick(frames);
-    bool any_choosy = false;
-    for (size_t i = 0; i < server->session_count; i++) {
-        tl_session *session = server->sessions[i];
-        if (session->state != TL_SESSION_PLAYING)
-            continue;
-        look_ahead(server, i);
-        tl_session_send_frame(session, now);
-        uint64_t needed = tl_feed_oldest_baseline(session->feed);
-        oldest = needed < oldest ? needed : oldest;
-        any_choosy |= tl_feed_is_choosy(session->feed);
-    }
-    tl_frames_forget(frames, oldest);
-    tl_frames_keep_neighbors(frames, any_choosy);
-}
-
 static void answer_probe(const tl_server *server, tl_session *session)
 {
     Tl__Status status = tl_tick_record_status(&server->record);
@@ -235,48 +221,97 @@ void tl_server_note_tick(tl_server *server, const tl_tick_timing *timing)
     tl_tick_record_add(&server->record, timing);
 }
 
-void tl_server_tick(tl_server *server, double now)
+static void note_holdings(tl_server *server)
 {
-    tl_room *room = server->stage.room;
-    uint64_t tick = tl_room_tick(room);
-    for (size_t i = 0; i < server->session_count; i++)
+    uint64_t tick = tl_room_tick(server->stage.room);
+    if (tick < server->next_foci)
+        return;
+    tl_room_each_holding(server->stage.room, note_holding, server);
+    server->next_foci = tick + TICKS_BETWEEN_FOCI;
+}
+
+/* What the clients of one frame need of the next. */
+typedef struct needs {
+    uint64_t oldest_baseline;
+    bool neighbors;
+} needs;
+
+static void end_turn(tl_server *server, tl_session *session)
+{
+    size_t event_count;
+    const Tl__Event *events = tl_room_events(server->stage.room, &event_count);
+    tl_controls_settle(&session->controls, tl_room_tick(server->stage.room) - 1);
+    tl_session_send_events(session, events, event_count);
+    if (session->has_probed)
+        answer_probe(server, session);
+    server->stage.has_questions |= session->questions.waiting.first != NULL;
+}
+
+static void send_frame(tl_session *session, double now, needs *all)
+{
+    tl_session_send_frame(session, now);
+    uint64_t baseline = tl_feed_oldest_baseline(session->feed);
+    all->oldest_baseline = baseline < all->oldest_baseline ? baseline : all->oldest_baseline;
+    all->neighbors |= tl_feed_is_choosy(session->feed);
+}
+
+static void step_room(tl_server *server)
+{
+    for (size_t i = 0; i < server->session_count; i++) {
+        ask_for_session(server, i);
         gather_inputs(server, server->sessions[i]);
-    tl_room_step(room, server->inputs, server->input_count, pass_on_refusal, server);
+    }
+    tl_room_step(server->stage.room, server->inputs, server->input_count, pass_on_refusal, server);
     report_spawns(server);
     server->input_count = 0;
+}
 
+void tl_server_tick(tl_server *server, double now)
+{
+    step_room(server);
     bool has_frame = tl_recorder_follow(server->recorder);
-    size_t event_count;
-    const Tl__Event *events = tl_room_events(room, &event_count);
+    if (has_frame)
+        note_holdings(server);
+    needs all = {.oldest_baseline = tl_frames_tick(server->stage.frames)};
     for (size_t i = 0; i < server->session_count; i++) {
+        ask_for_session(server, i);
+        ask_for_feeds(server, i);
         tl_session *session = server->sessions[i];
         if (session->state == TL_SESSION_JOINING)
             tl_session_welcome(session);
-        if (session->state != TL_SESSION_PLAYING)
-            continue;
-        tl_controls_settle(&session->controls, tick);
-        tl_session_send_events(session, events, event_count);
-        if (session->has_probed)
-            answer_probe(server, session);
+        if (session->state == TL_SESSION_PLAYING)
+            end_turn(server, session);
+        if (has_frame && session->state == TL_SESSION_PLAYING)
+            send_frame(session, now, &all);
+        else if (has_frame)
+            tl_session_upkeep(session, now);
     }
-    if (has_frame)
-        send_frame(server, now);
+    if (!has_frame)
+        return;
+    /* A full history takes 7 KB for each moving body, and only a client that lags needs it. */
+    tl_frames_forget(server->stage.frames, all.oldest_baseline);
+    tl_frames_keep_neighbors(server->stage.frames, all.neighbors);
+    server->last_upkeep = now;
 }
 
 bool tl_server_answer(tl_server *server)
 {
-    for (size_t i = 0; i < server->session_count; i++) {
+    for (size_t i = 0; i < server->session_count && server->stage.has_questions; i++) {
         server->last_answered = (server->last_answered + 1) % server->session_count;
         tl_session *session = server->sessions[server->last_answered];
         if (session->state == TL_SESSION_PLAYING &&
             tl_questions_answer(&session->questions, server->stage.room, &session->link))
             return true;
     }
+    server->stage.has_questions = false;
     return false;
 }
 
 void tl_server_upkeep(tl_server *server, double now)
 {
+    if (now - server->last_upkeep < upkeep_interval)
+        return;
+    server->last_upkeep = now;
     for (size_t i = 0; i < server->session_count; i++)
         tl_session_upkeep(server->sessions[i], now);
 }

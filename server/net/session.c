@@ -18,7 +18,7 @@ static const double max_inputs = 2000, inputs_in_any_tick = 16; /* A second, and
 static const double report_interval = 0.5;
 static const double max_idle_snapshots = 64; /* A second, when there is nothing to tell but the tick. */
 
-tl_session *tl_session_create(const tl_stage *stage, tl_link link, double now)
+tl_session *tl_session_create(tl_stage *stage, tl_link link, double now)
 {
     tl_session *session = tl_allocate(1, sizeof *session);
     session->stage = stage;
@@ -218,6 +218,7 @@ static bool queue_request(tl_session *session, const Tl__ClientMessage *message)
     case TL__CLIENT_MESSAGE__KIND_ENCLOSURE:
         return tl_stash_push(&session->controls.enclosures, message->enclosure->action, message->enclosure->content);
     case TL__CLIENT_MESSAGE__KIND_QUESTION:
+        session->stage->has_questions = true;
         return tl_questions_add(&session->questions, message->question);
     case TL__CLIENT_MESSAGE__KIND_FETCH:
         return tl_shipment_add(&session->shipment, message->fetch->hash);

@@ -14,6 +14,7 @@ typedef struct tl_stage {
     tl_frames *frames;
     double snapshot_rate, budget;
     uint32_t epoch;
+    bool has_questions; /* Some session may have one that can be answered. */
 } tl_stage;
 
 typedef enum tl_session_state {
@@ -24,17 +25,13 @@ typedef enum tl_session_state {
 } tl_session_state;
 
 struct tl_session {
-    const tl_stage *stage;
+    tl_stage *stage;
     tl_link link;
     tl_session_state state;
     double accepted_at;
     uint32_t version;
     bool wants_events, wants_packed;
-    Tl__Interest interest;
-    double center[3];    /* What the interest points to. */
     tl_player_id player; /* 0 until its Join is in a step, and after its Leave is. */
-    Tl__Join join;
-    Tl__Command join_command;
 
     /* While playing: */
     tl_controls controls;
@@ -48,9 +45,15 @@ struct tl_session {
     double inputs_heard; /* In this tick. */
     bool has_probed;
     tl_shipment shipment;
+
+    /* A tick does not read these, nor the end of the shipment. */
+    Tl__Join join;
+    Tl__Command join_command;
+    Tl__Interest interest;
+    double center[3]; /* What the interest points to. */
 };
 
-tl_session *tl_session_create(const tl_stage *stage, tl_link link, double now);
+tl_session *tl_session_create(tl_stage *stage, tl_link link, double now);
 void tl_session_destroy(tl_session *session);
 
 /* After the room has admitted the player. */

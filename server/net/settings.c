@@ -63,6 +63,14 @@ void tl_setting_end(tl_setting *setting)
         setting->command->throttle->value = setting->then[0];
 }
 
+uint64_t tl_settings_next_ending(const tl_settings *settings)
+{
+    uint64_t first = UINT64_MAX;
+    for (size_t i = 0; i < settings->count; i++)
+        first = settings->items[i].until < first ? settings->items[i].until : first;
+    return first;
+}
+
 void tl_settings_prune(tl_settings *settings, const tl_room *room, uint64_t tick)
 {
     for (size_t i = settings->count; i > 0; i--) {

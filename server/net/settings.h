@@ -34,6 +34,9 @@ void tl_settings_keep(tl_settings *settings, tl_setting setting, const tl_room *
 /* Makes the setting's command into the one that ends its hold. */
 void tl_setting_end(tl_setting *setting);
 
+/* The first tick at which a hold ends, or UINT64_MAX. */
+uint64_t tl_settings_next_ending(const tl_settings *settings);
+
 /* Drops those whose holds have ended by `tick`, or whose bodies have gone. */
 void tl_settings_prune(tl_settings *settings, const tl_room *room, uint64_t tick);
 

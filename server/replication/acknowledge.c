@@ -8,7 +8,7 @@ static void judge_up_to(tl_feed *feed, uint64_t count)
 {
     for (; feed->judged_count < count; feed->judged_count++) {
         const tl_sent_snapshot *record = &feed->sent[feed->judged_count % TL_HISTORY_LENGTH];
-        tl_budget_judge(&feed->budget, record->parts, (uint32_t)__builtin_popcountll(record->unacknowledged));
+        tl_budget_judge(&feed->budget, record->parts, (uint32_t)__builtin_popcount(record->unacknowledged));
     }
 }
 
@@ -22,11 +22,8 @@ tl_sent_snapshot *tl_record_snapshot(tl_feed *feed)
     return record;
 }
 
-static void acknowledge_parts(tl_feed *feed, tl_sent_snapshot *record, uint64_t parts)
+static void confirm_blocks(tl_feed *feed, const tl_sent_snapshot *record)
 {
-    if (!(parts & record->unacknowledged))
-        return;
-    record->unacknowledged &= ~parts;
     for (size_t i = 0; i < record->count; i++) {
         tl_sent_block sent = record->blocks[i];
         tl_view *view = &feed->views[sent.index];
@@ -44,9 +41,10 @@ static void acknowledge(tl_feed *feed, const Tl__Acknowledgment *acknowledgment)
     for (uint64_t age = 1; age <= TL_HISTORY_LENGTH && age <= feed->sent_count; age++) {
         uint64_t number = feed->sent_count - age;
         tl_sent_snapshot *record = &feed->sent[number % TL_HISTORY_LENGTH];
-        if (record->tick == acknowledgment->tick) {
-            acknowledge_parts(feed, record, acknowledgment->parts);
-            judge_up_to(feed, number > REORDERING ? number - REORDERING : 0);
+        if (record->tick == acknowledgment->tick && acknowledgment->parts & record->unacknowledged) {
+            record->unacknowledged &= ~(uint32_t)acknowledgment->parts;
+            feed->fresh |= UINT64_C(1) << number % TL_HISTORY_LENGTH;
+            feed->heard_count = number >= feed->heard_count ? number + 1 : feed->heard_count;
         }
         if (record->tick <= acknowledgment->tick)
             return;
@@ -56,6 +54,7 @@ static void acknowledge(tl_feed *feed, const Tl__Acknowledgment *acknowledgment)
 /* Nothing that the client has is trusted any more. What was under way fails too, and starts no second resync. */
 static void resync(tl_feed *feed)
 {
+    feed->must_resync = false;
     feed->last_resync = feed->tick;
     for (uint32_t block = 0; block < feed->view_count; block++) {
         tl_view *view = &feed->views[block];
@@ -71,6 +70,15 @@ void tl_feed_acknowledge(tl_feed *feed, const Tl__Input *input)
 {
     for (size_t i = 0; i < input->n_acknowledgments && i < TL_HISTORY_LENGTH; i++)
         acknowledge(feed, input->acknowledgments[i]);
-    if (input->undecodable > feed->last_resync && input->undecodable <= feed->tick)
+    feed->must_resync |= input->undecodable > feed->last_resync && input->undecodable <= feed->tick;
+}
+
+void tl_apply_acknowledgments(tl_feed *feed)
+{
+    tl_each_slot (index, feed->fresh)
+        confirm_blocks(feed, &feed->sent[index]);
+    feed->fresh = 0;
+    judge_up_to(feed, feed->heard_count > REORDERING ? feed->heard_count - REORDERING : 0);
+    if (feed->must_resync)
         resync(feed);
 }

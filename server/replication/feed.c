@@ -122,6 +122,7 @@ void tl_feed_follow(tl_feed *feed)
     feed->views = tl_reserve(feed->views, &feed->view_capacity, frames->block_count, sizeof *feed->views);
     while (feed->view_count < frames->block_count)
         feed->views[feed->view_count++] = (tl_view){0};
+    tl_apply_acknowledgments(feed);
     tl_review_interest(feed);
     follow_members(feed);
     for (size_t i = 0; i < frames->changed_set.count && i < feed->wanted.count; i++)
@@ -132,19 +133,36 @@ void tl_feed_follow(tl_feed *feed)
     tl_send_departures(feed);
 }
 
-void tl_feed_prefetch(const tl_feed *feed, bool deeper)
+static inline __attribute__((always_inline)) void prefetch_lists(const tl_feed *feed)
 {
-    if (!deeper) {
-        for (size_t at = 0; at < offsetof(tl_feed, sent); at += 64)
-            __builtin_prefetch((const char *)feed + at);
-        return;
-    }
-    const tl_sent_snapshot *next = &feed->sent[feed->sent_count % TL_HISTORY_LENGTH];
-    const void *parts[] = {next, feed->wanted.words, feed->pending_set.words, feed->candidates, feed->current.words};
+    const void *parts[] = {&feed->sent[feed->sent_count % TL_HISTORY_LENGTH],
+                           &feed->sent[feed->judged_count % TL_HISTORY_LENGTH],
+                           feed->wanted.words,
+                           feed->pending_set.words,
+                           feed->pending.items,
+                           feed->candidates,
+                           feed->current.words,
+                           feed->described.words};
     for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)
         __builtin_prefetch(parts[i]);
-    for (size_t i = 0; i < feed->pending.count && i < 32; i++)
-        __builtin_prefetch(&feed->views[feed->pending.items[i]]);
+    tl_each_slot (index, feed->fresh)
+        __builtin_prefetch(&feed->sent[index]);
+}
+
+void tl_feed_prefetch(const tl_feed *feed, size_t turns_ahead)
+{
+    if (turns_ahead == 3) {
+        for (size_t at = 0; at < offsetof(tl_feed, sent); at += 64)
+            __builtin_prefetch((const char *)feed + at);
+    } else if (turns_ahead == 2) {
+        prefetch_lists(feed);
+    } else {
+        __builtin_prefetch(feed->sent[feed->sent_count % TL_HISTORY_LENGTH].blocks);
+        tl_each_slot (index, feed->fresh)
+            __builtin_prefetch(feed->sent[index].blocks);
+        for (size_t i = 0; i < feed->pending.count && i < 32; i++)
+            __builtin_prefetch(&feed->views[feed->pending.items[i]]);
+    }
 }
 
 bool tl_feed_has_news(const tl_feed *feed)

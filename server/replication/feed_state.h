@@ -24,13 +24,12 @@ typedef struct tl_view {
 } tl_view;
 
 typedef struct tl_sent_block {
-    uint32_t index;
-    uint8_t first_part, last_part;
+    uint32_t index : 20, first_part : 6, last_part : 6;
 } tl_sent_block;
 
 typedef struct tl_sent_snapshot {
     uint64_t tick;
-    uint64_t unacknowledged; /* Its parts. */
+    uint32_t unacknowledged; /* Its parts. */
     uint32_t parts;
     tl_sent_block *blocks;
     size_t count, capacity;
@@ -75,8 +74,10 @@ struct tl_feed {
 
     /* acknowledge.c */
 
-    uint64_t sent_count, judged_count;
-    uint64_t last_resync;
+    uint64_t sent_count, heard_count, judged_count;
+    uint64_t fresh;       /* A bit for each record with acknowledgments that its blocks have yet to hear of. */
+    uint64_t last_resync; /* A tick. */
+    bool must_resync;
 
     /* describe.c */
     tl_set described; /* Members that the client has been sent a description of, and no departure since. */
@@ -105,6 +106,9 @@ double tl_review_block(tl_feed *feed, uint32_t block);
 void tl_review_interest(tl_feed *feed);
 
 /* acknowledge.c */
+
+/* Acknowledgments wait for the next frame, in which the views are read anyway. */
+void tl_apply_acknowledgments(tl_feed *feed);
 
 /* An empty record for the snapshot that is about to go out. */
 tl_sent_snapshot *tl_record_snapshot(tl_feed *feed);

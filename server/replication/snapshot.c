@@ -124,6 +124,16 @@ static size_t list_candidates(tl_feed *feed)
     return count;
 }
 
+/* The client drops what is older than the last snapshot needed. */
+static void forget_older(tl_view *view, const tl_baselines *used)
+{
+    uint64_t oldest = used->ticks[0];
+    for (size_t i = 1; i < TL_REFERENCES && used->ticks[i]; i++)
+        oldest = used->ticks[i];
+    if (oldest && view->true_at - oldest < 64)
+        view->earlier &= (UINT64_C(1) << (view->true_at - oldest)) - 1;
+}
+
 static void choose_blocks(tl_feed *feed, datagrams *out, tl_sent_snapshot *record)
 {
     size_t count = list_candidates(feed);
@@ -136,6 +146,7 @@ static void choose_blocks(tl_feed *feed, datagrams *out, tl_sent_snapshot *recor
         record->blocks = tl_reserve(record->blocks, &record->capacity, record->count + 1, sizeof *record->blocks);
         record->blocks[record->count++] = append_block(out, block, encoding);
         feed->views[block].last_sent = (uint32_t)feed->frames->count;
+        forget_older(&feed->views[block], &baselines);
     }
 }
 
@@ -182,7 +193,7 @@ bool tl_feed_send_snapshot(tl_feed *feed, const Tl__Snapshot *header, double now
     open_datagram(&out);
     choose_blocks(feed, &out, record);
     record->parts = out.count;
-    record->unacknowledged = (UINT64_C(1) << out.count) - 1;
+    record->unacknowledged = (uint32_t)((UINT64_C(1) << out.count) - 1);
     feed->lagged = record->count < feed->pending.count;
 
     Tl__Snapshot snapshot = *header;

@@ -16,6 +16,7 @@ void *tl_reserve(void *items, size_t *capacity, size_t count, size_t size) __att
 typedef struct tl_pool {
     struct tl_pool_block *newest;
     size_t used, capacity; /* Words, of the newest block. */
+    size_t filled;         /* The words of the older blocks. */
 } tl_pool;
 
 /* Zeroed, and aligned for any message. */

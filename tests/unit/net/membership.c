@@ -222,6 +222,7 @@ static void test_acknowledgments_of_what_was_never_sent_change_nothing(void **un
                                                      .acknowledgments = (Tl__Acknowledgment *[]){&claim},
                                                      .undecodable = 99});
     }
+    run_frame(test);
     assert_false(test->feed->views[0].arrived);
     test->down.cut = false;
     run_frames(test, 60);

@@ -31,8 +31,8 @@ void tl_feed_set_groups(tl_feed *feed, uint32_t groups);
 /* Tells where one of the player's bodies is. Those told between two frames replace the ones before. */
 void tl_feed_note_own_body(tl_feed *feed, const double position[3]);
 
-/* A crowd's feeds do not fit the cache. Call this for one whose turn comes soon: first without `deeper`, then with. */
-void tl_feed_prefetch(const tl_feed *feed, bool deeper);
+/* A crowd's feeds do not fit the cache. Call this for each as its turn comes 3, 2 and 1 ahead. */
+void tl_feed_prefetch(const tl_feed *feed, size_t turns_ahead);
 
 /* Call it after every commit. */
 void tl_feed_follow(tl_feed *feed);
