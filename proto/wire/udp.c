@@ -18,6 +18,8 @@ enum {
     MIN_TIMEOUT_MS = 10000,
     MAX_TIMEOUT_MS = 15000,
     HALF_OPEN_TIMEOUT_MS = 5000,
+    /* A handshake's retries start at this and double. From ENet's 500 ms, a few losses use up a caller's patience. */
+    FIRST_ROUND_TRIP_MS = 150,
     MAX_ERRORS_IN_A_ROW = 64,
 };
 
@@ -202,8 +204,7 @@ bool tl_udp_dial(tl_udp *udp, tl_address address, void *user)
     if (!server)
         return false;
     udp->peers[server - udp->host->peers].user = user;
-    /* Retries start at this estimate and double. From ENet's 500 ms, a few losses would use up a caller's patience. */
-    server->roundTripTime = 150;
+    server->roundTripTime = FIRST_ROUND_TRIP_MS;
     enet_peer_timeout(server, 0, UINT32_MAX, UINT32_MAX);
     return true;
 }
@@ -313,12 +314,15 @@ static bool adopt(ENetPeer *newcomer)
     return true;
 }
 
-/* A connection that is never completed raises no event, and would keep its slot for half a minute. */
-static void hurry_half_open_peers(tl_udp *udp)
+/* A handshake raises no event until it is complete. One that never is would keep its slot for half a minute. */
+static void hurry_handshakes(ENetHost *host)
 {
-    for (size_t i = 0; i < udp->host->peerCount; i++)
-        if (udp->peers[i].enet->state == ENET_PEER_STATE_ACKNOWLEDGING_CONNECT)
-            enet_peer_timeout(udp->peers[i].enet, 0, HALF_OPEN_TIMEOUT_MS, HALF_OPEN_TIMEOUT_MS);
+    for (ENetPeer *slot = host->peers; slot < host->peers + host->peerCount; slot++) {
+        if (slot->state == ENET_PEER_STATE_DISCONNECTED)
+            slot->roundTripTime = FIRST_ROUND_TRIP_MS;
+        else if (slot->state == ENET_PEER_STATE_ACKNOWLEDGING_CONNECT)
+            enet_peer_timeout(slot, 0, HALF_OPEN_TIMEOUT_MS, HALF_OPEN_TIMEOUT_MS);
+    }
 }
 
 static void prepare_service(tl_udp *udp)
@@ -328,8 +332,8 @@ static void prepare_service(tl_udp *udp)
     if (!udp->listens || now < udp->next_sweep)
         return;
     udp->next_sweep = now + 1;
+    hurry_handshakes(udp->host);
     hide_free_slots(udp->host);
-    hurry_half_open_peers(udp);
 }
 
 static bool translate(tl_udp *udp, const ENetEvent *raw, tl_udp_event *event)
