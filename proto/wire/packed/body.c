@@ -2,29 +2,24 @@
 
 #include <math.h>
 
-/* Sorts a bit length into fewer classes. */
-static int grade(int length, const uint8_t classes[12])
-{
-    return classes[tl_least(length, 11)];
-}
-
-static const uint8_t EIGHT[12] = {0, 1, 2, 3, 4, 5, 6, 6, 7, 7, 7, 7};
-static const uint8_t SIX[12] = {0, 1, 2, 3, 3, 4, 4, 5, 5, 5, 5, 5};
-static const uint8_t FIVE[12] = {0, 1, 1, 2, 2, 3, 3, 4, 4, 4, 4, 4};
-static const uint8_t FOUR[12] = {0, 1, 1, 2, 2, 2, 3, 3, 3, 3, 3, 3};
+/* Each sorts the bit lengths 0 to 64 into that many classes. */
+static const uint8_t EIGHT[] = {0, 1, 2, 3, 4, 5, 6, 6, [8 ... 64] = 7};
+static const uint8_t SIX[] = {0, 1, 2, 3, 3, 4, 4, [7 ... 64] = 5};
+static const uint8_t FIVE[] = {0, 1, 1, 2, 2, 3, 3, [7 ... 64] = 4};
+static const uint8_t FOUR[] = {0, 1, 1, 2, 2, 2, [6 ... 64] = 3};
 
 /* The bit length of a length in whole steps. */
 static int size_of(uint64_t fine)
 {
-    return 63 - __builtin_clzll((fine + TL_FINE / 2) >> (TL_FINE_BITS - 1) | 1);
+    return 63 ^ __builtin_clzll((fine + TL_FINE / 2) >> (TL_FINE_BITS - 1) | 1);
 }
 
 static int size_of_largest(const int64_t *vector, int count)
 {
-    uint64_t largest = 0;
+    uint64_t bits = 0;
     for (int i = 0; i < count; i++)
-        largest = tl_magnitude(vector[i]) > largest ? tl_magnitude(vector[i]) : largest;
-    return size_of(largest);
+        bits |= tl_magnitude(vector[i]) + TL_FINE / 2;
+    return tl_bit_length(bits >> TL_FINE_BITS);
 }
 
 static bool is_integrated(tl_track track)
@@ -49,7 +44,7 @@ static inline int choose_mode(const uint16_t *starts, const tl_forecast *forecas
     for (int mode = 0; mode < forecast->mode_count; mode++) {
         float misses = 1;
         for (int i = 0; i < axes; i++)
-            misses *= fabsf((float)(change[i] - forecast->changes[mode][i])) * (1.0f / TL_FINE) + 0.7f;
+            misses *= fabsf((float)(change[i] - forecast->changes[mode][i])) + 0.7f * TL_FINE;
         float cost = misses / (float)(starts[mode + 1] - starts[mode]);
         best = cost < least ? mode : best;
         least = cost < least ? cost : least;
@@ -67,8 +62,8 @@ static inline bool is_close(const int64_t *change, const int64_t *expected)
 static inline int code_mode(tl_body_coder *bodies, tl_track track, const tl_past *past, const tl_forecast *forecast,
                             const int64_t *change, int axes)
 {
-    int doubt = past->count < TL_REFERENCES ? 5 + past->count : grade(size_of_largest(forecast->doubt, axes), SIX);
-    int speed = grade(size_of_largest(forecast->changes[TL_NEAR], axes), FOUR);
+    int doubt = past->count < TL_REFERENCES ? 5 + past->count : SIX[size_of_largest(forecast->doubt, axes)];
+    int speed = FOUR[size_of_largest(forecast->changes[TL_NEAR], axes)];
     int context = tl_context_MODE(track, forecast->flight, doubt, speed, bodies->modes[forerunner(track)]);
     tl_coder *coder = &bodies->coder;
     int mode = TL_INTEGRAL;
@@ -92,8 +87,8 @@ static inline int64_t code_value(tl_coder *coder, int context, int64_t base, int
     int64_t sign = way >> 63 | 1;
     int64_t ahead = sign * offset + TL_FINE / 2;
     int64_t expected = tl_plus(base, sign * (ahead >> TL_FINE_BITS));
-    int fraction = (int)(ahead & (TL_FINE - 1));
-    int lean = (fraction >= 2 * TL_FINE / 3) + 2 * (fraction < TL_FINE / 3);
+    static const uint8_t leans[TL_FINE] = {[0 ... TL_FINE / 3 - 1] = 2, [2 * TL_FINE / 3 ... TL_FINE - 1] = 1};
+    int lean = leans[ahead & (TL_FINE - 1)];
     int64_t residual = tl_code_number(coder, context, lean, tl_times(tl_minus(*value, expected), sign, 0));
     *value = tl_plus(expected, tl_times(residual, sign, 0));
     return residual;
@@ -104,17 +99,14 @@ static inline void code_values(tl_body_coder *bodies, tl_track track, const gues
 {
     const int64_t *way = expected->way;
     uint64_t lengths[3] = {tl_magnitude(way[0]), tl_magnitude(way[1]), tl_magnitude(way[2])};
-    int ranks[2] = {(lengths[1] > lengths[0]) + (lengths[2] > lengths[0]),
-                    (lengths[0] >= lengths[1]) + (lengths[2] > lengths[1])};
-    int order[3];
-    order[ranks[0]] = 0;
-    order[ranks[1]] = 1;
-    order[3 - ranks[0] - ranks[1]] = 2;
+    static const uint8_t orders[8][3] = {{0, 1, 2}, {1, 0, 2}, {0}, {1, 2, 0}, {0, 2, 1}, {0}, {2, 0, 1}, {2, 1, 0}};
+    const uint8_t *order =
+        orders[(lengths[1] > lengths[0]) + 2 * (lengths[2] > lengths[0]) + 4 * (lengths[2] > lengths[1])];
 
     int mode = bodies->modes[track], lead = order[0];
-    int warning = grade(bodies->surprises[forerunner(track)], SIX);
-    int context = tl_context_LEADER(track, mode, grade(size_of(tl_magnitude(expected->doubt[lead])), SIX), warning,
-                                    grade(size_of(lengths[lead]), SIX));
+    int warning = SIX[bodies->surprises[forerunner(track)]];
+    int context = tl_context_LEADER(track, mode, SIX[size_of(tl_magnitude(expected->doubt[lead]))], warning,
+                                    SIX[size_of(lengths[lead])]);
     int64_t miss =
         code_value(&bodies->coder, context, expected->base[lead], expected->offset[lead], way[lead], &values[lead]);
     uint64_t misses = tl_magnitude(miss);
@@ -123,12 +115,13 @@ static inline void code_values(tl_body_coder *bodies, tl_track track, const gues
     static const uint8_t noises[TL_MAX_MODES] = {0, 1, 2, 3, 1, 2, 1, 2};
     for (int rank = 1; rank < 3; rank++) {
         int i = order[rank];
-        int speed = lengths[i] == lengths[order[rank - 1]] && lengths[i] ? 5 : grade(size_of(lengths[i]), FIVE);
-        context = tl_context_FOLLOWER(2 * (int)track + rank - 1, grade(tl_bit_length(misses), EIGHT), speed,
-                                      tl_least(grade(size_of(tl_magnitude(expected->doubt[i])), SIX), 4), noises[mode]);
+        int speed = FIVE[size_of(lengths[i])];
+        speed += (5 - speed) * ((lengths[i] == lengths[order[rank - 1]]) & (lengths[i] != 0));
+        context = tl_context_FOLLOWER(2 * (int)track + rank - 1, EIGHT[tl_bit_length(misses)], speed,
+                                      tl_least(SIX[size_of(tl_magnitude(expected->doubt[i]))], 4), noises[mode]);
         int64_t offset = expected->offset[i];
         /* A body that lies on a face has components that are equal but for their signs. */
-        if (speed == 5 && track == TL_TRACK_ROTATION) {
+        if (track == TL_TRACK_ROTATION && speed == 5) {
             int twin = order[rank - 1];
             int64_t off = tl_times(values[twin], 1 << 16, 8) - expected->offset[twin];
             offset = expected->offset[i] + ((way[i] ^ way[twin]) < 0 ? -off : off);
@@ -162,9 +155,9 @@ static int code_omitted(tl_body_coder *bodies, tl_track track, const int64_t exp
         ranks[i] = (keys[0] > keys[i]) + (keys[1] > keys[i]) + (keys[2] > keys[i]) + (keys[3] > keys[i]);
         order[ranks[i]] = i;
     }
-    int margin = grade(size_of((keys[order[0]] >> 2) - (keys[order[1]] >> 2)), EIGHT);
+    int margin = EIGHT[size_of((keys[order[0]] >> 2) - (keys[order[1]] >> 2))];
     int context = tl_context_OMITTED(is_integrated(track), margin, order[0] == before,
-                                     grade(bodies->surprises[forerunner(track)], FOUR), 0);
+                                     FOUR[bodies->surprises[forerunner(track)]], 0);
     return order[tl_code_choice(&bodies->coder, context, 4, ranks[omitted])];
 }
 

@@ -75,6 +75,11 @@ static inline int64_t tl_code_number(tl_coder *coder, int context, int lean, int
     static const uint16_t class_starts[] = {0,  1,   2,   3,   4,    6,    8,    12,   16,    32,
                                             64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
     uint64_t magnitude = tl_magnitude(number);
+    /* Most numbers are tiny, and are their own class. */
+    if (!coder->reading && magnitude < 4) {
+        tl_code_symbol(coder, context, lean, 2 * (int)magnitude - (number > 0));
+        return number;
+    }
     int class = magnitude < 16 ? small_classes[magnitude] : tl_bit_length(magnitude) + 3;
     int symbol = tl_code_symbol(coder, context, lean, tl_least(2 * class - (number > 0), TL_ESCAPE));
     if (symbol == TL_ESCAPE)

@@ -139,10 +139,11 @@ int64_t tl_braking_of(const tl_timing *timing, const tl_past *past, const int64_
 static void slide(const tl_timing *timing, const int64_t line[3], int64_t lag, int64_t change[3])
 {
     int64_t length = length_of(line), speed = length - lag, share = 0;
-    if (speed > 0)
-        share =
-            ((speed >= 2 * timing->braking ? speed - timing->braking : speed * speed / (4 * timing->braking)) << 24) /
-            length;
+    if (length > 0 && speed > 0) {
+        int64_t distance =
+            speed >= 2 * timing->braking ? speed - timing->braking : speed * speed / (4 * timing->braking);
+        share = (distance << 24) / length;
+    }
     for (int i = 0; i < 3; i++)
         change[i] = tl_times(line[i], share, 24);
 }

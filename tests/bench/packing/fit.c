@@ -45,10 +45,12 @@ static void estimate(fitting *fit, tl_tally *tallies, const family *kind, int fi
     cells shares = {0};
     float total = 0;
     for (int context = first; context < first + span_of(kind, depth); context++) {
-        for (int i = 0; i < CELLS; i++) {
-            float count = (float)tallies[context][i / TL_SYMBOLS][i % TL_SYMBOLS];
-            shares.at[i] += count;
-            total += count;
+        for (int lean = 0; lean < TL_LEANS; lean++) {
+            for (int i = 0; i < TL_SYMBOLS; i++) {
+                float count = (float)tallies[context][lean][i];
+                shares.at[lean * TL_SYMBOLS + i] += count;
+                total += count;
+            }
         }
     }
     for (int i = 0; i < CELLS; i++)

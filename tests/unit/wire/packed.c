@@ -268,6 +268,25 @@ static void test_cut_and_corrupt_slices_are_refused(void **state)
     }
 }
 
+/* Clients that are in use have the tables and the predictions built in, so these bytes must always mean the same. */
+static void test_recorded_slices_still_decode(void **state)
+{
+    (void)state;
+    static const uint8_t recorded[2][64] = {{0x53, 0x38, 0x38, 0x44, 0x67, 0xc7, 0x2d, 0xc8, 0x7d, 0x45, 0x91, 0x74},
+                                            {0x53, 0x38, 0x29, 0x51, 0x34, 0x59, 0x69, 0xec, 0x75, 0x57}};
+    for (int n = 0; n < 2; n++) {
+        sample made = make_sample(n ? &with_velocities : &poses_only);
+        for (size_t i = 0; i < made.history.count; i++)
+            made.history.versions[i]->length = 8;
+        tl_slice slice;
+        uint32_t checksum;
+        assert_true(tl_packed_decode(&made.packing, recorded[n], sizeof recorded[n], 26, find_history, &made.history,
+                                     &slice, &checksum));
+        assert_memory_equal(slice.slots, made.history.versions[3]->slots, 8 * sizeof(tl_slot));
+        free_sample(&made);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -277,6 +296,7 @@ int main(void)
         cmocka_unit_test(test_a_sleeping_block_takes_a_few_bytes_whatever_its_length),
         cmocka_unit_test(test_a_wrong_or_missing_reference_is_noticed),
         cmocka_unit_test(test_cut_and_corrupt_slices_are_refused),
+        cmocka_unit_test(test_recorded_slices_still_decode),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
