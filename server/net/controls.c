@@ -9,6 +9,8 @@
 /* While a client leaves this much unconfirmed, it gets no chance to earn more refusals. */
 enum { MAX_BACKLOG = 512 << 10 };
 
+enum { NUMBER_TAG = 1 << 3 | PROTOBUF_C_WIRE_TYPE_VARINT }; /* Of Action.number. */
+
 static const double silence_seconds = 1;
 static const double horizon_seconds = 2; /* How far from the present an action may be stamped. */
 
@@ -48,7 +50,31 @@ void tl_controls_free(tl_controls *controls)
     free(controls->waiting);
 }
 
-void tl_controls_receive(tl_controls *controls, const Tl__Input *input, uint64_t tick)
+/* Encoders write the number first. If one has not, the action has to be unpacked to tell. */
+static bool is_plainly_a_repeat(ProtobufCBinaryData action, uint64_t last_received)
+{
+    uint64_t number = 0;
+    for (size_t i = 1; i < action.len && i < 10 && action.data[0] == NUMBER_TAG; i++) {
+        number |= (uint64_t)(action.data[i] & 0x7f) << 7 * (i - 1);
+        if (action.data[i] < 0x80)
+            return number <= last_received;
+    }
+    return false;
+}
+
+static void queue_if_new(tl_controls *controls, Tl__Action *action)
+{
+    if (action->number <= controls->last_received) {
+        tl__action__free_unpacked(action, NULL);
+        return;
+    }
+    controls->last_received = action->number;
+    controls->waiting =
+        tl_reserve(controls->waiting, &controls->waiting_capacity, controls->waiting_count + 1, sizeof(Tl__Action *));
+    controls->waiting[controls->waiting_count++] = action;
+}
+
+void tl_controls_receive(tl_controls *controls, const Tl__SealedInput *input, uint64_t tick)
 {
     controls->last_heard = tick;
     controls->receipt_wanted |= input->n_actions > 0;
@@ -56,14 +82,12 @@ void tl_controls_receive(tl_controls *controls, const Tl__Input *input, uint64_t
         controls->link.backlog(controls->link.peer, TL_CHANNEL_CONTROL) > MAX_BACKLOG)
         return;
     for (size_t i = 0; i < input->n_actions && controls->waiting_count < TL_MAX_WAITING_ACTIONS; i++) {
-        if (input->actions[i]->number <= controls->last_received)
+        if (is_plainly_a_repeat(input->actions[i], controls->last_received))
             continue;
-        controls->last_received = input->actions[i]->number;
-        controls->waiting = tl_reserve(controls->waiting, &controls->waiting_capacity, controls->waiting_count + 1,
-                                       sizeof(Tl__Action *));
-        ProtobufCBinaryData packed = tl_pack(&input->actions[i]->base);
-        controls->waiting[controls->waiting_count++] = tl__action__unpack(NULL, packed.len, packed.data);
-        free(packed.data);
+        Tl__Action *action = tl__action__unpack(NULL, input->actions[i].len, input->actions[i].data);
+        if (!action)
+            return;
+        queue_if_new(controls, action);
     }
 }
 

@@ -184,15 +184,16 @@ void tl_session_welcome(tl_session *session)
 
 /* Receiving */
 
-/* An input is the commonest message by far, so it is read on the stack. Its new actions are copied from there. */
+/* An input is the commonest message by far, so it is read on the stack. */
 static void receive_input(tl_session *session, const uint8_t *data, size_t size)
 {
     tl_scratch scratch;
-    const Tl__Input *input = (const Tl__Input *)tl_unpack_small(&tl__input__descriptor, data, size, &scratch);
+    const Tl__SealedInput *input =
+        (const Tl__SealedInput *)tl_unpack_small(&tl__sealed_input__descriptor, data, size, &scratch);
     if (!input || input->epoch != session->stage->epoch)
         return;
     uint64_t tick = tl_room_tick(session->stage->room);
-    tl_feed_acknowledge(session->feed, input);
+    tl_feed_acknowledge(session->feed, input->acknowledgments, input->n_acknowledgments, input->undecodable);
     if (input->has_tick)
         session->earliness = fmin(session->earliness, fmin((double)input->tick - (double)tick, INT32_MAX));
     tl_controls_receive(&session->controls, input, tick);

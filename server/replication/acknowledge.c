@@ -66,11 +66,11 @@ static void resync(tl_feed *feed)
     }
 }
 
-void tl_feed_acknowledge(tl_feed *feed, const Tl__Input *input)
+void tl_feed_acknowledge(tl_feed *feed, Tl__Acknowledgment *const *acknowledgments, size_t count, uint64_t undecodable)
 {
-    for (size_t i = 0; i < input->n_acknowledgments && i < TL_HISTORY_LENGTH; i++)
-        acknowledge(feed, input->acknowledgments[i]);
-    feed->must_resync |= input->undecodable > feed->last_resync && input->undecodable <= feed->tick;
+    for (size_t i = 0; i < count && i < TL_HISTORY_LENGTH; i++)
+        acknowledge(feed, acknowledgments[i]);
+    feed->must_resync |= undecodable > feed->last_resync && undecodable <= feed->tick;
 }
 
 void tl_apply_acknowledgments(tl_feed *feed)

@@ -7,7 +7,7 @@
 /* Of ServerMessage.descriptions: its field number, and the wire type of what has a length. */
 enum { DESCRIPTIONS_TAG = 5 << 3 | PROTOBUF_C_WIRE_TYPE_LENGTH_PREFIXED };
 
-enum { DEPARTURES_A_MESSAGE = 200 };
+enum { DEPARTURES_A_MESSAGE = 200, COMPARED_BLOCKS = 32 };
 
 /* Of a client's budget. */
 static const double share_while_joining = 0.7, usual_share = 0.3;
@@ -125,6 +125,17 @@ static bool send_some(tl_feed *feed, uint32_t block)
     return done;
 }
 
+static void put_nearest_first(tl_feed *feed, size_t first)
+{
+    uint32_t *blocks = feed->owing.items;
+    size_t nearest = first;
+    for (size_t i = first + 1; i < feed->owing.count && i < first + COMPARED_BLOCKS; i++)
+        nearest = feed->views[blocks[i]].weight > feed->views[blocks[nearest]].weight ? i : nearest;
+    uint32_t block = blocks[nearest];
+    blocks[nearest] = blocks[first];
+    blocks[first] = block;
+}
+
 void tl_feed_describe(tl_feed *feed, double now)
 {
     if (feed->owing.count == 0)
@@ -132,9 +143,11 @@ void tl_feed_describe(tl_feed *feed, double now)
     double share = feed->awaited > 0 ? share_while_joining : usual_share;
     tl_pace_limit(&feed->description_pace, feed->is_limited ? share * feed->budget.rate : 0);
     size_t done = 0;
-    while (done < feed->owing.count && tl_pace_allows(&feed->description_pace, &feed->link, now))
+    while (done < feed->owing.count && tl_pace_allows(&feed->description_pace, &feed->link, now)) {
+        put_nearest_first(feed, done);
         if (send_some(feed, feed->owing.items[done]))
             feed->views[feed->owing.items[done++]].owing = false;
+    }
     feed->owing.count -= done;
     memmove(feed->owing.items, feed->owing.items + done, feed->owing.count * sizeof *feed->owing.items);
 }

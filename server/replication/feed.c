@@ -65,9 +65,18 @@ void tl_view_make_pending(tl_feed *feed, uint32_t block)
     tl_numbers_add(&feed->pending, block);
 }
 
+static bool is_strange(const tl_feed *feed, uint32_t block)
+{
+    tl_each_slot (slot, feed->frames->outlines[block].occupied)
+        if (tl_set_has(&feed->described, feed->frames->blocks[block].members[slot]))
+            return false;
+    return true;
+}
+
 void tl_view_want(tl_feed *feed, uint32_t block)
 {
     tl_view *view = &feed->views[block];
+    view->strange = is_strange(feed, block);
     tl_set_put(&feed->wanted, block, true);
     view->since = feed->frames->tick;
     view->true_at = feed->tick;

@@ -21,6 +21,7 @@ typedef struct tl_view {
     bool arrived;
     bool awaited; /* It is part of the first world, and has yet to arrive. */
     bool owing;   /* It is in that list. */
+    bool strange; /* When it came to be wanted, the client knew none of its bodies. */
 } tl_view;
 
 typedef struct tl_sent_block {

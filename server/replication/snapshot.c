@@ -105,7 +105,11 @@ static int most_urgent_first(const void *a, const void *b)
     return (left < right) - (left > right);
 }
 
-/* A block that is new to the client waits for its descriptions. */
+/* A block is of no use to a client before its descriptions, unless bodies that it knows have moved there. */
+static bool is_of_use(const tl_view *view)
+{
+    return view->arrived || !view->owing || !view->strange;
+}
 static size_t list_candidates(tl_feed *feed)
 {
     feed->candidates =
@@ -116,7 +120,7 @@ static size_t list_candidates(tl_feed *feed)
         uint32_t block = feed->pending.items[i];
         const tl_view *view = &feed->views[block];
         uint32_t waited = (uint32_t)feed->frames->count - view->last_sent;
-        if ((view->arrived || !view->owing) && (!keeps_the_beat || is_on_the_beat(feed->frames->count, block, waited)))
+        if (is_of_use(view) && (!keeps_the_beat || is_on_the_beat(feed->frames->count, block, waited)))
             feed->candidates[count++] = (tl_candidate){view->weight * (float)waited, block};
     }
     if (feed->lagged)

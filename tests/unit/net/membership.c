@@ -74,7 +74,7 @@ static void run_frame(rig *test)
     for (parcel *m; (m = lane_take(&test->up)); free(m)) {
         Tl__Input *input = m->channel == TL_CHANNEL_STATE ? tl__input__unpack(NULL, m->size, m->data) : NULL;
         if (input)
-            tl_feed_acknowledge(test->feed, input);
+            tl_feed_acknowledge(test->feed, input->acknowledgments, input->n_acknowledgments, input->undecodable);
         tl__input__free_unpacked(input, NULL);
     }
 
@@ -218,9 +218,7 @@ static void test_acknowledgments_of_what_was_never_sent_change_nothing(void **un
     const uint64_t claims[][2] = {{0, 1}, {4, 1}, {UINT64_MAX, UINT64_MAX}, {3, UINT64_MAX - 1}};
     for (size_t i = 0; i < 4; i++) {
         Tl__Acknowledgment claim = {.tick = claims[i][0], .parts = claims[i][1]};
-        tl_feed_acknowledge(test->feed, &(Tl__Input){.n_acknowledgments = 1,
-                                                     .acknowledgments = (Tl__Acknowledgment *[]){&claim},
-                                                     .undecodable = 99});
+        tl_feed_acknowledge(test->feed, (Tl__Acknowledgment *[]){&claim}, 1, 99);
     }
     run_frame(test);
     assert_false(test->feed->views[0].arrived);

@@ -52,7 +52,7 @@ uint64_t tl_feed_oldest_baseline(const tl_feed *feed);
  * does not allow even those. */
 bool tl_feed_send_snapshot(tl_feed *feed, const Tl__Snapshot *header, double now);
 
-/* Takes the input's acknowledgments. It ignores what was never sent, or was sent more than 64 snapshots ago. */
-void tl_feed_acknowledge(tl_feed *feed, const Tl__Input *input);
+/* Takes these fields of an input. It ignores what was never sent, or was sent more than 64 snapshots ago. */
+void tl_feed_acknowledge(tl_feed *feed, Tl__Acknowledgment *const *acknowledgments, size_t count, uint64_t undecodable);
 
 #endif
