@@ -21,10 +21,19 @@ enum {
     /* A handshake's retries start at this and double. From ENet's 500 ms, a few losses use up a caller's patience. */
     FIRST_ROUND_TRIP_MS = 150,
     MAX_ERRORS_IN_A_ROW = 64,
+    DATAGRAMS_A_SERVICE = 256, /* ENet reads no more in one call. */
+    MANY_PEERS = 200,
 };
+
+/* Unreliable messages until the next flush. A crowd's would otherwise keep malloc busy for a tenth of the tick. */
+typedef struct out_tray {
+    tl_pool pool;
+    size_t count;
+} out_tray;
 
 typedef struct peer {
     ENetPeer *enet;
+    out_tray *tray;
     size_t backlogs[TL_CHANNEL_COUNT];
     void *user;
 } peer;
@@ -34,6 +43,8 @@ struct tl_udp {
     peer *peers; /* In step with the host's. */
     size_t max_peers;
     bool listens;
+    bool drained; /* The last service call emptied the socket, and another would only scan many peers. */
+    out_tray tray;
     ENetPacket *delivered;
     double next_sweep;
     uint32_t counted_overflows;
@@ -104,17 +115,37 @@ static void settle_backlog(ENetPacket *packet)
     *backlog -= packet->dataLength;
 }
 
+static ENetPacket *reliable_packet(size_t *backlog, const uint8_t *data, size_t size)
+{
+    ENetPacket *packet = enet_packet_create(data, size, ENET_PACKET_FLAG_RELIABLE);
+    *backlog += size;
+    packet->userData = backlog;
+    packet->freeCallback = settle_backlog;
+    return packet;
+}
+
+static void leave_tray(ENetPacket *packet)
+{
+    out_tray *tray = packet->userData;
+    if (--tray->count == 0)
+        tl_pool_clear(&tray->pool);
+}
+
+static ENetPacket *unreliable_packet(out_tray *tray, const uint8_t *data, size_t size)
+{
+    void *copy = memcpy(tl_pool_allocate(&tray->pool, size, 1), data, size);
+    ENetPacket *packet = enet_packet_create(copy, size, ENET_PACKET_FLAG_UNSEQUENCED | ENET_PACKET_FLAG_NO_ALLOCATE);
+    tray->count++;
+    packet->userData = tray;
+    packet->freeCallback = leave_tray;
+    return packet;
+}
+
 static void send_to_peer(void *context, tl_channel channel, const uint8_t *data, size_t size)
 {
     peer *receiver = context;
-    bool reliable = channel != TL_CHANNEL_STATE;
-    ENetPacket *packet =
-        enet_packet_create(data, size, reliable ? ENET_PACKET_FLAG_RELIABLE : ENET_PACKET_FLAG_UNSEQUENCED);
-    if (reliable) {
-        receiver->backlogs[channel] += size;
-        packet->userData = &receiver->backlogs[channel];
-        packet->freeCallback = settle_backlog;
-    }
+    ENetPacket *packet = channel == TL_CHANNEL_STATE ? unreliable_packet(receiver->tray, data, size)
+                                                     : reliable_packet(&receiver->backlogs[channel], data, size);
     if (enet_peer_send(receiver->enet, (uint8_t)channel, packet) != 0)
         enet_packet_destroy(packet);
 }
@@ -153,7 +184,7 @@ static tl_udp *create(const ENetAddress *address, size_t max_peers, size_t max_w
     udp->max_peers = max_peers;
     udp->peers = tl_allocate(max_peers, sizeof *udp->peers);
     for (size_t i = 0; i < max_peers; i++)
-        udp->peers[i].enet = &host->peers[i];
+        udp->peers[i] = (peer){.enet = &host->peers[i], .tray = &udp->tray};
     return udp;
 }
 
@@ -238,6 +269,7 @@ void tl_udp_destroy(tl_udp *udp)
     enet_packet_destroy(udp->delivered);
     enet_host_destroy(udp->host);
     enet_deinitialize();
+    tl_pool_free(&udp->tray.pool);
     free(udp->peers);
     free(udp);
 }
@@ -368,13 +400,18 @@ bool tl_udp_next(tl_udp *udp, tl_udp_event *event)
     ENetEvent raw;
     if (enet_host_check_events(udp->host, &raw) > 0 && translate(udp, &raw, event))
         return true;
+    if (udp->drained)
+        return udp->drained = false;
     prepare_service(udp);
 
     /* An error is one oversized datagram or one failed send, and the next call goes on behind it. */
     for (int i = 0; i < MAX_ERRORS_IN_A_ROW; i++) {
+        uint32_t before = udp->host->totalReceivedPackets;
         int result = enet_host_service(udp->host, &raw, 0);
         if (result == 0)
             return false;
+        udp->drained = result > 0 && raw.type == ENET_EVENT_TYPE_RECEIVE && udp->host->peerCount >= MANY_PEERS &&
+                       udp->host->totalReceivedPackets - before < DATAGRAMS_A_SERVICE;
         if (result > 0 && translate(udp, &raw, event))
             return true;
     }

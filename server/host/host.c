@@ -59,6 +59,11 @@ static void answer_queries(tl_host *host)
 
 static void on_datagram(uv_poll_t *watcher, int status, int events);
 
+static bool is_resting(const tl_host *host)
+{
+    return uv_is_active((const uv_handle_t *)&host->rest_timer);
+}
+
 static void on_rested(uv_timer_t *timer)
 {
     tl_host *host = timer->loop->data;
@@ -97,7 +102,8 @@ static void on_upkeep(uv_timer_t *timer)
     tl_host *host = timer->loop->data;
     double now = tl_now();
     tl_server_upkeep(host->server, now);
-    tl_listener_pump(host->udp, host->server, now);
+    if (!is_resting(host))
+        tl_listener_pump(host->udp, host->server, now);
     answer_queries(host);
     report_dropped_ticks(host, now);
 }
@@ -109,7 +115,7 @@ static void on_tick(uv_poll_t *watcher, int status, int events)
     tl_host *host = watcher->loop->data;
     double now = tl_now();
     if (tl_schedule_take(&host->schedule, now)) {
-        if (uv_is_active((uv_handle_t *)&host->rest_timer))
+        if (is_resting(host))
             tl_listener_pump(host->udp, host->server, now);
         tl_server_tick(host->server, now);
         tl_udp_flush(host->udp);

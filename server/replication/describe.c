@@ -12,6 +12,9 @@ enum { DEPARTURES_A_MESSAGE = 200, COMPARED_BLOCKS = 32 };
 /* Of a client's budget. */
 static const double share_while_joining = 0.7, usual_share = 0.3;
 
+/* A message may run this far ahead of the pace. Each costs a confirmation, so a trickle of small ones is dear. */
+static const double advance_seconds = 0.06;
+
 /* Departures */
 
 static void dismiss_member(tl_feed *feed, uint32_t member)
@@ -104,14 +107,14 @@ static bool send_some(tl_feed *feed, uint32_t block)
 {
     const tl_entry *entries[TL_BLOCK_SLOTS];
     size_t count = 0, size = 0;
+    double allowance = feed->description_pace.allowance + advance_seconds * feed->description_pace.rate;
     bool done = true;
     tl_each_slot (slot, tl_set_has(&feed->wanted, block) ? feed->frames->outlines[block].occupied : 0) {
         uint32_t member = feed->frames->blocks[block].members[slot];
         if (tl_set_has(&feed->current, member))
             continue;
         const tl_entry *entry = feed->frames->members[member].description;
-        done = count == 0 ||
-               (size + entry->packed.len <= TL_MAX_PAYLOAD && (double)size < feed->description_pace.allowance);
+        done = count == 0 || (size + entry->packed.len <= TL_MAX_PAYLOAD && (double)size < allowance);
         if (!done)
             break;
         tl_set_put(&feed->described, member, true);

@@ -19,9 +19,10 @@ typedef struct tl_view {
     float weight;
     uint32_t last_sent; /* The low bits of a frame's number. */
     bool arrived;
-    bool awaited; /* It is part of the first world, and has yet to arrive. */
-    bool owing;   /* It is in that list. */
-    bool strange; /* When it came to be wanted, the client knew none of its bodies. */
+    bool awaited;  /* It is part of the first world, and has yet to arrive. */
+    bool owing;    /* It is in that list. */
+    bool outlying; /* It is wanted only because it may soon be within the radius, or lately was. */
+    bool strange;  /* When it came to be wanted, the client knew none of its bodies. */
 } tl_view;
 
 typedef struct tl_sent_block {
@@ -69,6 +70,7 @@ struct tl_feed {
     tl_budget budget;
     bool is_limited; /* The scene or the client has set one. */
     bool lagged;     /* The last snapshot left something out. */
+    size_t spared;   /* Outlying blocks that it left out by choice, which do not count for that. */
     double next_snapshot;
     tl_candidate *candidates;
     size_t candidate_capacity;

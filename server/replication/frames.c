@@ -306,17 +306,19 @@ void tl_frames_commit(tl_frames *frames, uint64_t tick)
     for (size_t i = 0; i < frames->changed.count; i++)
         complete_draft(frames, frames->changed.items[i], tick);
     frames->committed = true;
-    frames->anchors = (tick - frames->tick < 64 ? frames->anchors << (tick - frames->tick) : 0) |
-                      (frames->count % TL_FRAMES_BETWEEN_ANCHORS == 0);
+    uint64_t elapsed = tick - frames->tick;
     frames->tick = tick;
     tl_pool_clear(&frames->encodings);
     forget_old_versions(frames);
+    for (size_t turn = 0; turn < TL_FRAMES_BETWEEN_ANCHORS; turn++)
+        frames->anchors[turn] = (elapsed < 64 ? frames->anchors[turn] << elapsed : 0) |
+                                ((frames->count + turn) % TL_FRAMES_BETWEEN_ANCHORS == 0);
 }
 
 void tl_frames_forget(tl_frames *frames, uint64_t tick)
 {
     uint64_t depth =
-        2 * TL_FRAMES_BETWEEN_ANCHORS * (frames->tick - frames->recent_ticks[(frames->count - 2) % TL_HISTORY_LENGTH]);
+        3 * TL_FRAMES_BETWEEN_ANCHORS * (frames->tick - frames->recent_ticks[(frames->count - 2) % TL_HISTORY_LENGTH]);
     for (size_t i = 0; i < TL_REFERENCES; i++)
         depth += 2 * (uint64_t)frames->gaps[i];
     for (size_t i = 0; i < frames->changed.count && tick > depth; i++)

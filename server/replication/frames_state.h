@@ -77,8 +77,9 @@ struct tl_frames {
     tl_set settled;     /* Of those, the ones that are new or have a new body. */
     tl_numbers stirred; /* Members that came, went, changed block or were described. */
     size_t feed_count;
-    uint64_t
-        anchors; /* Bit n is set if the frame of n ticks ago is one of every few, which crowds take as baselines. */
+    /* Crowds take every few frames of a block as its baselines, and blocks take turns. Bit n is the frame of n ticks
+     * ago. */
+    uint64_t anchors[TL_FRAMES_BETWEEN_ANCHORS];
     uint64_t recent_ticks[TL_HISTORY_LENGTH];
     tl_pool encodings; /* Of the last frame. */
 };

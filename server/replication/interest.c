@@ -7,7 +7,7 @@
 enum { FRAMES_A_REVIEW = 8, DATAGRAMS_ALWAYS_ALLOWED = 4 };
 
 /* A block enters early, so that it has arrived by the time that it is within the radius, and it leaves later still. */
-static const double entering_radius = 1.1, leaving_radius = 1.3, lead_seconds = 0.3;
+static const double entering_radius = 1.1, leaving_radius = 1.25, lead_seconds = 0.3;
 
 static const double least_weight = 1.0 / 32; /* So that none starves. */
 static const double fast = 30;               /* m/s. It doubles a weight. */
@@ -74,6 +74,7 @@ double tl_review_block(tl_feed *feed, uint32_t block)
     bool near = feed->radius == 0 || (outline->occupied && squared <= range * range);
     bool wanted = near && feed->groups >> outline->class.group & 1;
     if (wanted) {
+        feed->views[block].outlying = feed->radius > 0 && squared > feed->radius * feed->radius;
         double nearness = feed->scale * feed->scale / (feed->scale * feed->scale + squared + 1e-9);
         feed->views[block].weight =
             (float)((least_weight + nearness) * (1 + (outline->speed < fast ? outline->speed / fast : 1)));

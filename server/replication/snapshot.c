@@ -6,10 +6,14 @@
 
 enum {
     CHECKSUM_BYTES = 4,
-    CROWD = 10,                              /* Clients. */
+    CROWD = 10,   /* Clients. */
+    THRONG = 200, /* So many that encoding costs more than bytes do. */
+    SETTLING_FRAMES = (TL_REFERENCES + 2) * TL_FRAMES_BETWEEN_ANCHORS,
     LONGEST_BEAT = 16,                       /* Frames. */
     BARE_SNAPSHOT = TL_TRANSPORT_BYTES + 16, /* About. */
 };
+
+static const double credit_seconds = 0.05;
 
 typedef struct datagram {
     size_t size;
@@ -58,29 +62,52 @@ static tl_sent_block append_block(datagrams *out, uint32_t index, const tl_encod
     return sent;
 }
 
-/* Clients' acknowledgments differ by a few frames. In a crowd, each goes back to an anchor that the others have too. */
-static void go_back_to_anchors(const tl_frames *frames, uint64_t *newest, uint64_t *earlier)
+static uint64_t anchors_of(const tl_frames *frames, uint32_t block)
 {
-    uint64_t age = frames->tick - *newest;
-    uint64_t anchors = age < 64 ? (*earlier << 1 | 1) & frames->anchors >> age : 0;
-    /* Bit n now stands for n ticks before the newest. One that has missed the last anchor does without. */
-    uint64_t last = age < 64 ? frames->anchors >> age & -(frames->anchors >> age) : 0;
-    if (!(anchors & last))
+    return frames->anchors[block % TL_FRAMES_BETWEEN_ANCHORS];
+}
+
+static bool is_anchor(const tl_frames *frames, uint32_t block)
+{
+    return anchors_of(frames, block) & 1;
+}
+
+/* Clients' acknowledgments differ by a few frames. In a crowd, each goes back to an anchor that the others have too,
+ * which the very last is too young to be. */
+static void go_back_to_anchors(const tl_frames *frames, uint32_t block, uint64_t *newest, uint64_t *earlier)
+{
+    uint64_t age = frames->tick - *newest, all = anchors_of(frames, block);
+    /* Bit n stands for n ticks before the newest. */
+    uint64_t candidates = age < 64 ? (all & (all - 1)) >> age : 0;
+    uint64_t anchors = (*earlier << 1 | 1) & candidates;
+    bool has_the_last = anchors & candidates & -candidates;
+    if (frames->feed_count < THRONG ? !has_the_last : !anchors)
         return;
     int back = __builtin_ctzll(anchors);
     *newest -= (uint64_t)back;
     *earlier = anchors >> back >> 1;
 }
 
-/* After the newest, each is the newest that lies its gap further back, or else the oldest that there is. */
-static tl_baselines baselines_of(const tl_feed *feed, const tl_view *view)
+/* A block that has just entered a client's interest would need an encoding of its own in each frame, until the client
+ * has the crowd's anchors. While bytes are to spare, it goes out whole, which serves all such clients. */
+static bool is_cheaper_whole(const tl_feed *feed, const tl_view *view)
 {
-    if (!view->arrived)
+    const tl_frames *frames = feed->frames;
+    uint64_t settled = frames->recent_ticks[(frames->count - SETTLING_FRAMES) % TL_HISTORY_LENGTH];
+    return frames->feed_count >= THRONG && feed->radius > 0 && view->since > settled && !feed->lagged &&
+           !tl_budget_is_tight(&feed->budget);
+}
+
+/* After the newest, each is the newest that lies its gap further back, or else the oldest that there is. */
+static tl_baselines baselines_of(const tl_feed *feed, uint32_t block)
+{
+    const tl_view *view = &feed->views[block];
+    if (!view->arrived || is_cheaper_whole(feed, view))
         return (tl_baselines){0};
     tl_baselines baselines = {{view->true_at}};
     uint64_t earlier = view->earlier;
     if (feed->frames->feed_count >= CROWD)
-        go_back_to_anchors(feed->frames, &baselines.ticks[0], &earlier);
+        go_back_to_anchors(feed->frames, block, &baselines.ticks[0], &earlier);
     for (size_t i = 1; i < TL_REFERENCES && earlier && feed->options.packed && feed->frames->gaps[i]; i++) {
         uint32_t gap = feed->frames->gaps[i];
         uint64_t far_enough = gap > 64 ? 0 : earlier >> (gap - 1) << (gap - 1);
@@ -116,9 +143,14 @@ static size_t list_candidates(tl_feed *feed)
         tl_reserve(feed->candidates, &feed->candidate_capacity, feed->pending.count, sizeof(tl_candidate));
     bool keeps_the_beat = feed->is_limited && feed->lagged && tl_budget_is_tight(&feed->budget);
     size_t count = 0;
+    feed->spared = 0;
     for (size_t i = 0; i < feed->pending.count; i++) {
         uint32_t block = feed->pending.items[i];
         const tl_view *view = &feed->views[block];
+        if (feed->frames->feed_count >= THRONG && view->outlying && !is_anchor(feed->frames, block)) {
+            feed->spared++;
+            continue;
+        }
         uint32_t waited = (uint32_t)feed->frames->count - view->last_sent;
         if (is_of_use(view) && (!keeps_the_beat || is_on_the_beat(feed->frames->count, block, waited)))
             feed->candidates[count++] = (tl_candidate){view->weight * (float)waited, block};
@@ -138,12 +170,21 @@ static void forget_older(tl_view *view, const tl_baselines *used)
         view->earlier &= (UINT64_C(1) << (view->true_at - oldest)) - 1;
 }
 
+/* A client that misses an anchor needs encodings of its own for a while, so in a throng anchors go out on credit. */
+static bool is_affordable(const tl_feed *feed, uint32_t block, size_t spent)
+{
+    bool on_credit = feed->frames->feed_count >= THRONG && is_anchor(feed->frames, block);
+    return (double)spent < feed->budget.tokens + (on_credit ? credit_seconds * feed->budget.rate : 0);
+}
+
 static void choose_blocks(tl_feed *feed, datagrams *out, tl_sent_snapshot *record)
 {
     size_t count = list_candidates(feed);
-    for (size_t i = 0; i < count && (double)out->size < feed->budget.tokens; i++) {
+    for (size_t i = 0; i < count; i++) {
         uint32_t block = feed->candidates[i].block;
-        tl_baselines baselines = baselines_of(feed, &feed->views[block]);
+        if (!is_affordable(feed, block, out->size))
+            continue;
+        tl_baselines baselines = baselines_of(feed, block);
         const tl_encoding *encoding = tl_frames_encode(feed->frames, block, feed->options.packed, &baselines);
         if (!has_room(out, encoding))
             return;
@@ -198,12 +239,12 @@ bool tl_feed_send_snapshot(tl_feed *feed, const Tl__Snapshot *header, double now
     choose_blocks(feed, &out, record);
     record->parts = out.count;
     record->unacknowledged = (uint32_t)((UINT64_C(1) << out.count) - 1);
-    feed->lagged = record->count < feed->pending.count;
+    feed->lagged = record->count + feed->spared < feed->pending.count;
 
     Tl__Snapshot snapshot = *header;
     TL_PUT(snapshot, tick, feed->tick);
     TL_PUT(snapshot, parts, out.count);
-    TL_PUT(snapshot, lag, feed->lagged ? lag_of(feed) : 0);
+    TL_PUT(snapshot, lag, record->count < feed->pending.count ? lag_of(feed) : 0);
     TL_PUT(snapshot, joining, feed->awaited > 0);
     if (feed->departures > 0 && feed->link.backlog(feed->link.peer, TL_CHANNEL_DESCRIPTIONS) > 0)
         TL_PUT(snapshot, departures, feed->departures);
