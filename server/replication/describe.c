@@ -1,4 +1,5 @@
 /* Tells a client what the bodies in its interest are, and when they leave it. */
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -101,31 +102,50 @@ static void send_entries(tl_feed *feed, const tl_entry *const *entries, size_t c
     free(message);
 }
 
-/* Sends as many of the block's descriptions as fit a datagram and the pace, and at least one. False if more are owed.
- */
+static uint64_t owed_slots(const tl_feed *feed, uint32_t block)
+{
+    uint64_t owed = 0;
+    tl_each_slot (slot, tl_set_has(&feed->wanted, block) ? feed->frames->outlines[block].occupied : 0)
+        owed |= (uint64_t)!tl_set_has(&feed->current, feed->frames->blocks[block].members[slot]) << slot;
+    return owed;
+}
+
+/* Under a budget, a block may cross the rim before all of it has been described. */
+static uint32_t next_slot(const tl_feed *feed, uint32_t block, uint64_t owed)
+{
+    uint32_t nearest = (uint32_t)__builtin_ctzll(owed);
+    double least = INFINITY;
+    tl_each_slot (slot, feed->radius > 0 && feed->is_limited ? owed : 0) {
+        double squared = tl_squared_distance_to_member(feed, feed->frames->blocks[block].members[slot]);
+        nearest = squared < least ? (uint32_t)slot : nearest;
+        least = squared < least ? squared : least;
+    }
+    return nearest;
+}
+
+/* Sends as many of a block's descriptions as fit a datagram and the pace, and at least one. False if more are owed. */
 static bool send_some(tl_feed *feed, uint32_t block)
 {
     const tl_entry *entries[TL_BLOCK_SLOTS];
     size_t count = 0, size = 0;
     double allowance = feed->description_pace.allowance + advance_seconds * feed->description_pace.rate;
-    bool done = true;
-    tl_each_slot (slot, tl_set_has(&feed->wanted, block) ? feed->frames->outlines[block].occupied : 0) {
-        uint32_t member = feed->frames->blocks[block].members[slot];
-        if (tl_set_has(&feed->current, member))
-            continue;
+    uint64_t owed = owed_slots(feed, block);
+    while (owed) {
+        uint32_t slot = next_slot(feed, block, owed), member = feed->frames->blocks[block].members[slot];
         const tl_entry *entry = feed->frames->members[member].description;
-        done = count == 0 || (size + entry->packed.len <= TL_MAX_PAYLOAD && (double)size < allowance);
-        if (!done)
+        if (count > 0 && (size + entry->packed.len > TL_MAX_PAYLOAD || (double)size >= allowance))
             break;
         tl_set_put(&feed->described, member, true);
         tl_set_put(&feed->current, member, true);
         size += entry->packed.len;
         entries[count++] = entry;
+        owed &= ~(UINT64_C(1) << slot);
     }
+    feed->views[block].strange &= feed->awaited > 0;
     if (count > 0)
         send_entries(feed, entries, count, size);
     feed->description_pace.allowance -= (double)size;
-    return done;
+    return owed == 0;
 }
 
 static void put_nearest_first(tl_feed *feed, size_t first)

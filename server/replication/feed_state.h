@@ -22,7 +22,7 @@ typedef struct tl_view {
     bool awaited;  /* It is part of the first world, and has yet to arrive. */
     bool owing;    /* It is in that list. */
     bool outlying; /* It is wanted only because it may soon be within the radius, or lately was. */
-    bool strange;  /* When it came to be wanted, the client knew none of its bodies. */
+    bool strange;  /* The client has been told of none of its bodies, or is still joining. */
 } tl_view;
 
 typedef struct tl_sent_block {
@@ -107,6 +107,8 @@ void tl_view_confirm(tl_view *view, uint64_t tick);
 /* Returns its squared distance from the focus. */
 double tl_review_block(tl_feed *feed, uint32_t block);
 void tl_review_interest(tl_feed *feed);
+
+double tl_squared_distance_to_member(const tl_feed *feed, uint32_t member);
 
 /* acknowledge.c */
 

@@ -7,7 +7,7 @@
 enum { FRAMES_A_REVIEW = 8, DATAGRAMS_ALWAYS_ALLOWED = 4 };
 
 /* A block enters early, so that it has arrived by the time that it is within the radius, and it leaves later still. */
-static const double entering_radius = 1.1, leaving_radius = 1.25, lead_seconds = 0.3;
+static const double entering_radius = 1.1, leaving_radius = 1.25, lead_seconds = 0.5;
 
 static const double least_weight = 1.0 / 32; /* So that none starves. */
 static const double fast = 30;               /* m/s. It doubles a weight. */
@@ -63,6 +63,16 @@ static double squared_distance(const tl_feed *feed, const tl_outline *outline)
         least = squared < least ? squared : least;
     }
     return least;
+}
+
+double tl_squared_distance_to_member(const tl_feed *feed, uint32_t member)
+{
+    const tl_slot *state = tl_member_state(feed->frames, member);
+    tl_outline point = {0};
+    for (int axis = 0; axis < 3; axis++)
+        point.low[axis] = point.high[axis] =
+            (double)state->values[TL_SLOT_POSITION + axis] * feed->frames->precision.position_step;
+    return squared_distance(feed, &point);
 }
 
 double tl_review_block(tl_feed *feed, uint32_t block)

@@ -195,6 +195,48 @@ static void test_clients_that_share_no_place_and_no_baseline_each_get_their_own(
     match_end(game);
 }
 
+/* Players who say Hello, and never another word. */
+static void add_bystanders(match *game, lane *nowhere, int count)
+{
+    Tl__Hello hello = TL__HELLO__INIT;
+    TL_PUT(hello, min_version, TL_NEWEST_VERSION);
+    TL_PUT(hello, max_version, TL_NEWEST_VERSION);
+    hello.interest = &(Tl__Interest)TL__INTEREST__INIT;
+    TL_PUT(*hello.interest, radius, 1);
+    Tl__ClientMessage message = TL__CLIENT_MESSAGE__INIT;
+    message.kind_case = TL__CLIENT_MESSAGE__KIND_HELLO;
+    message.hello = &hello;
+    ProtobufCBinaryData packed = tl_pack(&message.base);
+    for (int n = 0; n < count; n++) {
+        tl_session *session = tl_server_accept(game->server, lane_link(nowhere), game->now);
+        tl_session_receive(session, TL_CHANNEL_CONTROL, packed.data, packed.len);
+    }
+    free(packed.data);
+}
+
+static void test_throng_gets_what_is_near_in_every_frame_and_the_rim_less_often(void **unused)
+{
+    (void)unused;
+    match *game = start_fleet("replication: {budget: 60000}", 20, 15, 1);
+    tl_server_destroy(game->server);
+    game->server = tl_server_create(game->room, 300);
+    lane nowhere = {.now = &game->now, .cut = true};
+    add_bystanders(game, &nowhere, 250);
+    guest *clear = match_join_with(game, CLEAR, near(200, 200, 60));
+    guest *stormy = match_join_with(game, STORM, near(200, 200, 60));
+    match_run(game, 30);
+    clear->lagging_snapshots = 0;
+    for (int tick = 0; tick < 240; tick++) {
+        match_run(game, 1);
+        assert_has_near(game, clear, (tl_point){200, 0, 200}, 50, 2);
+        assert_has_near(game, stormy, (tl_point){200, 0, 200}, 25, 40);
+    }
+    assert_at_least(clear->lagging_snapshots, 1);
+    assert_int_equal(clear->client->snapshots.undecodable_count + stormy->client->snapshots.undecodable_count, 0);
+    match_end(game);
+    lane_clear(&nowhere);
+}
+
 static void spoil_histories(tl_mirror *mirror)
 {
     for (size_t i = 0; i < mirror->blocks.count; i++) {
@@ -334,6 +376,7 @@ int main(void)
         cmocka_unit_test(test_budget_backs_off_under_loss_and_recovers),
         cmocka_unit_test(test_silent_client_delays_no_other_and_catches_up_from_beyond_the_ring),
         cmocka_unit_test(test_clients_that_share_no_place_and_no_baseline_each_get_their_own),
+        cmocka_unit_test(test_throng_gets_what_is_near_in_every_frame_and_the_rim_less_often),
         cmocka_unit_test(test_decoder_out_of_step_shows_nothing_wrong_and_resyncs),
         cmocka_unit_test(test_corrupt_snapshots_never_crash_a_client),
         cmocka_unit_test(test_mirrors_follow_a_reset_and_ticks_that_pass_a_power_of_two),

@@ -1,3 +1,6 @@
+#include <stdlib.h>
+#include <string.h>
+
 #include "match.h"
 
 static tl_client_input set_main(guest *player, double value, uint32_t ticks)
@@ -48,6 +51,35 @@ static void test_each_impulse_acts_once(void **state)
     match_run(game, 120);
     assert_near(speed(game), 900, 1e-3);
     assert_int_equal(player->counts[TL_CLIENT_APPLIED], 900);
+    match_end(game);
+}
+
+/* Protobuf allows an encoder to write its fields in any order. */
+static void test_repeated_action_acts_once_when_its_number_comes_last(void **state)
+{
+    (void)state;
+    match *game = match_start(CRAFT_SCENE, 1);
+    guest *player = match_join(game, CLEAR);
+    assert_true(nudge(player, "craft"));
+    tl_connection_send(player->client, game->now);
+    const parcel *sent = player->up.queue;
+    while (sent->next)
+        sent = sent->next;
+    Tl__SealedInput *input = tl__sealed_input__unpack(NULL, sent->size, sent->data);
+    assert_int_equal(input->n_actions, 1);
+    uint8_t *action = input->actions[0].data, number[] = {action[0], action[1]};
+    memmove(action, action + 2, input->actions[0].len - 2);
+    memcpy(action + input->actions[0].len - 2, number, 2);
+    ProtobufCBinaryData packed = tl_pack(&input->base);
+    lane_clear(&player->up);
+    player->up.cut = true;
+    for (int tick = 0; tick < 20; tick++) {
+        tl_session_receive(player->session, TL_CHANNEL_STATE, packed.data, packed.len);
+        match_run(game, 1);
+    }
+    assert_near(speed(game), 1, 1e-6);
+    free(packed.data);
+    tl__sealed_input__free_unpacked(input, NULL);
     match_end(game);
 }
 
@@ -200,6 +232,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_throttles_and_forces_last_exactly_their_ticks),
         cmocka_unit_test(test_each_impulse_acts_once),
+        cmocka_unit_test(test_repeated_action_acts_once_when_its_number_comes_last),
         cmocka_unit_test(test_clock_learns_to_have_inputs_act_at_their_stamps),
         cmocka_unit_test(test_silent_player_is_released_after_a_second_and_resumes),
         cmocka_unit_test(test_returning_player_does_not_take_a_body_back),
