@@ -29,27 +29,6 @@ bool tl_remote_is_served(const tl_remote *remote, double now)
 
 /* Snapshots */
 
-/* Room on the stack to unpack any datagram into. */
-typedef struct scratch {
-    size_t used;
-    uint64_t words[16 * TL_MAX_DATAGRAM];
-} scratch;
-
-static void *take_scratch(void *context, size_t size)
-{
-    scratch *room = context;
-    size_t start = room->used, words = size / sizeof *room->words + 1;
-    if (words > sizeof room->words / sizeof *room->words - start)
-        return NULL;
-    room->used += words;
-    return &room->words[start];
-}
-
-static void keep_scratch(void *context, void *memory)
-{
-    (void)context, (void)memory;
-}
-
 /* Returns true if that completes the snapshot. */
 static bool note_part(tl_remote *remote, const Tl__Snapshot *part)
 {
@@ -84,10 +63,9 @@ static void obey_header(tl_remote *remote, const Tl__Snapshot *part, double now)
 
 static bool receive_snapshot(tl_remote *remote, const tl_udp_event *event, double now)
 {
-    scratch room;
-    room.used = 0;
+    tl_scratch scratch;
     const Tl__Snapshot *part =
-        tl__snapshot__unpack(&(ProtobufCAllocator){take_scratch, keep_scratch, &room}, event->size, event->data);
+        (const Tl__Snapshot *)tl_unpack_small(&tl__snapshot__descriptor, event->data, event->size, &scratch);
     if (!part || part->epoch != remote->client->epoch || part->parts > TL_MAX_PARTS || part->part >= part->parts)
         return false;
     if (remote->thin) {
