@@ -6,9 +6,11 @@ set(schemas
     bench
     body
     command
+    game
     joint
     lagrange
     load
+    lobby
     query
     save
     scene

@@ -371,7 +371,7 @@ static void prepare_service(tl_udp *udp)
 static bool translate(tl_udp *udp, const ENetEvent *raw, tl_udp_event *event)
 {
     peer *sender = &udp->peers[raw->peer - udp->host->peers];
-    *event = (tl_udp_event){.link = {sender, send_to_peer, peer_backlog, close_peer}, .user = &sender->user};
+    *event = (tl_udp_event){.link = {sender, send_to_peer, peer_backlog, close_peer, 0}, .user = &sender->user};
     switch (raw->type) {
     case ENET_EVENT_TYPE_CONNECT:
         event->kind = TL_UDP_CONNECTED;

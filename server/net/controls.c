@@ -74,7 +74,7 @@ static void queue_if_new(tl_controls *controls, Tl__Action *action)
     controls->waiting[controls->waiting_count++] = action;
 }
 
-void tl_controls_receive(tl_controls *controls, const Tl__SealedInput *input, uint64_t tick)
+void tl_controls_receive(tl_controls *controls, const Tl__LazyInput *input, uint64_t tick)
 {
     controls->last_heard = tick;
     controls->receipt_wanted |= input->n_actions > 0;

@@ -48,7 +48,7 @@ tl_controls tl_controls_make(tl_link link, const tl_room *room);
 void tl_controls_free(tl_controls *controls);
 
 /* Copies the actions that are new. */
-void tl_controls_receive(tl_controls *controls, const Tl__SealedInput *input, uint64_t tick);
+void tl_controls_receive(tl_controls *controls, const Tl__LazyInput *input, uint64_t tick);
 
 /* Around the step from `tick`: the first fills `orders`, the next two are told of each that the room refuses or that
  * makes bodies, and the last ends the step. */

@@ -188,8 +188,8 @@ void tl_session_welcome(tl_session *session)
 static void receive_input(tl_session *session, const uint8_t *data, size_t size)
 {
     tl_scratch scratch;
-    const Tl__SealedInput *input =
-        (const Tl__SealedInput *)tl_unpack_small(&tl__sealed_input__descriptor, data, size, &scratch);
+    const Tl__LazyInput *input =
+        (const Tl__LazyInput *)tl_unpack_small(&tl__lazy_input__descriptor, data, size, &scratch);
     if (!input || input->epoch != session->stage->epoch)
         return;
     uint64_t tick = tl_room_tick(session->stage->room);

@@ -58,7 +58,7 @@ static void close_lane(void *peer)
 
 tl_link lane_link(lane *way)
 {
-    return (tl_link){way, send_message, report_backlog, close_lane};
+    return (tl_link){way, send_message, report_backlog, close_lane, 0};
 }
 
 parcel *lane_take(lane *way)

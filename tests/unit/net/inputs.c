@@ -65,7 +65,7 @@ static void test_repeated_action_acts_once_when_its_number_comes_last(void **sta
     const parcel *sent = player->up.queue;
     while (sent->next)
         sent = sent->next;
-    Tl__SealedInput *input = tl__sealed_input__unpack(NULL, sent->size, sent->data);
+    Tl__LazyInput *input = tl__lazy_input__unpack(NULL, sent->size, sent->data);
     assert_int_equal(input->n_actions, 1);
     uint8_t *action = input->actions[0].data, number[] = {action[0], action[1]};
     memmove(action, action + 2, input->actions[0].len - 2);
@@ -79,7 +79,7 @@ static void test_repeated_action_acts_once_when_its_number_comes_last(void **sta
     }
     assert_near(speed(game), 1, 1e-6);
     free(packed.data);
-    tl__sealed_input__free_unpacked(input, NULL);
+    tl__lazy_input__free_unpacked(input, NULL);
     match_end(game);
 }
 

@@ -12,6 +12,10 @@ enum { TL_OLDEST_VERSION = 1, TL_NEWEST_VERSION = 1 };
 
 #define TL_FEATURE_EVENTS "events"
 #define TL_FEATURE_PACKED "packed"
+#define TL_FEATURE_PROPERTIES "properties"
+
+/* The room that `serve SCENE` starts. */
+#define TL_MAIN_ROOM "main"
 
 enum {
     TL_MAX_DATAGRAM = 1200,
@@ -47,6 +51,7 @@ typedef struct tl_link {
     void (*send)(void *peer, tl_channel channel, const uint8_t *data, size_t size); /* Copies the data. */
     size_t (*backlog)(void *peer, tl_channel channel); /* The reliable bytes that the other end has not confirmed. */
     void (*close)(void *peer);                         /* Hangs up, after delivering the backlog. */
+    size_t overhead; /* The bytes that it adds to an unreliable message, beside the transport's own. */
 } tl_link;
 
 void tl_link_send(const tl_link *link, tl_channel channel, const ProtobufCMessage *message);

@@ -18,10 +18,10 @@ typedef struct tl_room tl_room;
 /* Chosen by the driver, and not 0: that is the scene itself, which holds nothing and may command any body. */
 typedef uint32_t tl_player_id;
 
-/* How to run the physics. Neither changes a result. */
 typedef struct tl_room_options {
-    tl_simd simd;
+    tl_simd simd; /* Neither of these two changes a result. */
     tl_executor executor;
+    const struct tl_rules_engine *engine; /* Without one, a scene with rules is refused. */
 } tl_room_options;
 
 /* Checks the scene and builds tick 0. The scene must outlive the room. On failure, returns NULL with the path of the
