@@ -49,3 +49,4 @@ target_link_libraries(tl_proto PUBLIC PkgConfig::PROTOBUF_C PRIVATE PkgConfig::X
 add_subdirectory(cli)
 add_subdirectory(reader)
 add_subdirectory(wire)
+add_subdirectory(trust)

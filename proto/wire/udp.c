@@ -174,7 +174,7 @@ static tl_udp *create(const ENetAddress *address, size_t max_peers, size_t max_w
     if (!host)
         return NULL;
     host->mtu = TL_MAX_DATAGRAM;
-    host->maximumPacketSize = TL_MAX_MESSAGE;
+    host->maximumPacketSize = TL_MAX_MESSAGE + TL_MAX_OVERHEAD;
     host->maximumWaitingData = max_waiting;
     enet_socket_set_option(host->socket, ENET_SOCKOPT_RCVBUF, TL_SOCKET_BUFFER);
     enet_socket_set_option(host->socket, ENET_SOCKOPT_SNDBUF, TL_SOCKET_BUFFER);

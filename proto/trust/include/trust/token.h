@@ -22,6 +22,9 @@ typedef struct tl_claims {
 /* The caller frees the text. NULL if a server would refuse the claims' form. */
 char *tl_token_mint(const tl_key *key, const tl_claims *claims, tl_error *error);
 
+/* Whether the text has the form that tl_tunnel_dial asks for. White space may stand around it. */
+bool tl_token_check_form(const char *token, tl_error *error);
+
 /* Why a client is turned away. */
 typedef struct tl_denial {
     Tl__Dismissal__Cause cause;

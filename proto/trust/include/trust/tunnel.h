@@ -11,7 +11,7 @@ typedef struct tl_tunnel tl_tunnel;
 /* The client's end, which sends its Offer at once. NULL if the text is not a token. */
 tl_tunnel *tl_tunnel_dial(tl_link link, const char *token, tl_error *error);
 
-/* The server's end. The ring must outlive the handshake. */
+/* The server's end, which answers the client's Offer with its own. The ring must outlive the handshake. */
 tl_tunnel *tl_tunnel_accept(tl_link link, const tl_keyring *ring);
 
 /* Wipes its keys, and leaves the link alone. Takes NULL too. */
@@ -24,7 +24,7 @@ typedef enum tl_tunnel_outcome {
     TL_TUNNEL_NOTHING, /* A step of the handshake, or a datagram that was replayed, altered or out of its turn. */
     TL_TUNNEL_READY,   /* The client may now send its Hello. The server has the claims, and has yet to judge them. */
     TL_TUNNEL_MESSAGE, /* It lasts until the next call. A client may get a Dismissal before the tunnel is ready. */
-    TL_TUNNEL_BROKEN,  /* For good. A server should send the denial as its Dismissal. */
+    TL_TUNNEL_BROKEN,  /* For good: all that follows is NOTHING. A server should send the denial as its Dismissal. */
 } tl_tunnel_outcome;
 
 tl_tunnel_outcome tl_tunnel_receive(tl_tunnel *tunnel, tl_channel channel, const uint8_t *data, size_t size,

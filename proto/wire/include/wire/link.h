@@ -21,6 +21,7 @@ enum {
     TL_MAX_DATAGRAM = 1200,
     TL_MAX_PAYLOAD = 1140,      /* Of an unreliable message. The rest of a datagram is kept for headers. */
     TL_MAX_MESSAGE = 512 << 10, /* Of a reliable one. The most elaborate description, and the longest reply, fit. */
+    TL_MAX_OVERHEAD = 20,       /* What a link inside another may add to either. */
     TL_MAX_PARTS = 64,          /* Of a snapshot. */
 };
 
