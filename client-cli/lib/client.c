@@ -90,6 +90,16 @@ uint64_t tl_client_tick(const tl_client *client)
     return client->mirror.whole ? client->mirror.tick : 0;
 }
 
+double tl_client_time(const tl_client *client)
+{
+    return client->mirror.whole ? tl_sheets_ticks_run(&client->sheets, client->mirror.tick) / client->clock.rate : 0;
+}
+
+bool tl_client_paused(const tl_client *client)
+{
+    return client->sheets.pace.paused;
+}
+
 bool tl_client_has_velocities(const tl_client *client)
 {
     return client->mirror.precision.velocity_step > 0;

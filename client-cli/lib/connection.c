@@ -6,57 +6,101 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "lobby.h"
 #include "proto/fields.h"
-#include "wire/interest.h"
+#include "text.h"
+#include "trust/tunnel.h"
 
 /* Seconds. */
-static const double default_timeout = 8;
 static const double leave_timeout = 1.5;
-static const double patience = 0.25;
 static const double acknowledgment_interval = 1.0 / 250, repeat_interval = 1.0 / 60, keepalive_interval = 1.0 / 20;
+
+static void own_text(const char **text, tl_pool *pool)
+{
+    *text = *text && **text ? tl_pool_copy_text(pool, *text, strlen(*text)) : NULL;
+}
 
 tl_client *tl_connection_create(const char *address, const tl_client_options *options, double now)
 {
-    tl_client_options chosen = options ? *options : (tl_client_options){0};
     tl_client *client = tl_allocate(1, sizeof *client);
     snprintf(client->address, sizeof client->address, "%s", address);
-    client->name = chosen.name ? strdup(chosen.name) : NULL;
-    client->wants_events = chosen.world_events;
-    client->wants_packed = !chosen.plain;
-    client->interest = chosen.interest;
-    client->deadline = now + (chosen.connect_timeout > 0 ? chosen.connect_timeout : default_timeout);
+    tl_client_options *chosen = &client->options;
+    if (options)
+        *chosen = *options;
+    own_text(&chosen->name, &client->pool);
+    own_text(&chosen->token, &client->pool);
+    own_text(&chosen->room, &client->pool);
+    own_text(&chosen->seat, &client->pool);
+    client->wants_properties = true;
+    client->interest = chosen->interest;
+    client->deadline = now + (chosen->connect_timeout > 0 ? chosen->connect_timeout : TL_CONNECTION_TIMEOUT);
     return client;
 }
 
 void tl_connection_destroy(tl_client *client)
 {
+    tl_tunnel_destroy(client->tunnel);
     tl_mirror_free(&client->mirror);
+    tl_sheets_free(&client->sheets);
     tl_decoder_free(&client->snapshots.decoder);
     tl_outbox_free(&client->outbox);
     tl_fetches_free(&client->fetches);
     tl_events_free(&client->events);
+    tl_events_free(&client->early);
+    tl_pool_free(&client->pool);
+    free(client->room);
     free(client->name);
     free(client);
 }
 
-static bool is_linked(const tl_client *client)
-{
-    return client->state == TL_CONNECTION_GREETING || client->state == TL_CONNECTION_PLAYING;
-}
+/* Acting */
 
 bool tl_connection_check_ready(tl_client *client)
 {
     if (client->state > TL_CONNECTION_PLAYING)
         return tl_fail(&client->error, "the connection to %s has ended", client->address);
+    if (client->options.lobby)
+        return tl_fail(&client->error, "a client in the lobby has no world");
     return client->mirror.whole || tl_fail(&client->error, "the world has not arrived yet");
+}
+
+/* The tick of the world that the player has before its eyes. */
+static double seen_tick(const tl_client *client)
+{
+    return (double)client->mirror.tick;
+}
+
+tl_client_input tl_connection_act(tl_client *client, Tl__Action *action, uint32_t ticks)
+{
+    for (size_t i = 0; client->has_history && i < action->n_commands; i++)
+        TL_PUT(*action->commands[i], seen, seen_tick(client));
+    return tl_outbox_add(&client->outbox, action, ticks, &client->error);
+}
+
+tl_client_input tl_connection_command(tl_client *client, Tl__Command *command, uint32_t ticks)
+{
+    Tl__Action action = TL__ACTION__INIT;
+    action.n_commands = 1;
+    action.commands = &command;
+    return tl_connection_check_ready(client) ? tl_connection_act(client, &action, ticks) : 0;
 }
 
 /* Ending */
 
-static void finish(tl_client *client, tl_client_event_kind kind, const char *text)
+_Static_assert((int)TL_CLIENT_KICKED == (int)TL__DISMISSAL__CAUSE__KICKED, "the causes have the same numbers");
+
+static bool is_linked(const tl_client *client)
 {
+    return client->state > TL_CONNECTION_DIALING && client->state < TL_CONNECTION_LEAVING;
+}
+
+static void finish(tl_client *client, tl_client_event last)
+{
+    if (is_linked(client))
+        client->link.close(client->link.peer);
     client->state = TL_CONNECTION_OVER;
-    tl_events_push(&client->events, (tl_client_event){.kind = kind, .text = text});
+    tl_events_move(&client->early, &client->events);
+    tl_events_push(&client->events, last);
 }
 
 void tl_connection_fail(tl_client *client, const char *format, ...)
@@ -66,16 +110,40 @@ void tl_connection_fail(tl_client *client, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    if (is_linked(client))
-        client->link.close(client->link.peer);
-    finish(client, TL_CLIENT_FAILED, text);
+    finish(client, (tl_client_event){.kind = TL_CLIENT_FAILED, .text = text});
+}
+
+static void deny(tl_client *client, const tl_denial *denial)
+{
+    finish(client, (tl_client_event){.kind = TL_CLIENT_FAILED,
+                                     .text = denial->error.message,
+                                     .cause = (tl_client_cause)denial->cause});
+}
+
+static void receive_dismissal(tl_client *client, const Tl__Dismissal *dismissal)
+{
+    char text[1024];
+    snprintf(text, sizeof text, "%s: %s", client->address,
+             dismissal->reason ? dismissal->reason : "the server hung up");
+    tl_client_event last = {.kind = TL_CLIENT_FAILED, .text = text, .cause = (tl_client_cause)dismissal->cause};
+    if (dismissal->cause == TL__DISMISSAL__CAUSE__ROOM_ENDED) {
+        const Tl__Ending *ending = dismissal->ending ? dismissal->ending : &(Tl__Ending)TL__ENDING__INIT;
+        last.ending = tl_keep_ending(ending, &client->events);
+        last.tick = ending->tick;
+        /* To come too late for a room is a failure, however well it ended. */
+        if (client->state == TL_CONNECTION_PLAYING && ending->cause != TL__ENDING__CAUSE__FAILED)
+            last.kind = TL_CLIENT_LEFT;
+    }
+    finish(client, last);
 }
 
 void tl_connection_leave(tl_client *client, double now)
 {
     if (client->state == TL_CONNECTION_DIALING) {
-        finish(client, TL_CLIENT_LEFT, NULL);
+        finish(client, (tl_client_event){.kind = TL_CLIENT_LEFT});
     } else if (is_linked(client)) {
+        if (client->state != TL_CONNECTION_SEALING)
+            TL_SEND_TO_SERVER(&client->link, GOODBYE, goodbye, &(Tl__Goodbye)TL__GOODBYE__INIT);
         client->state = TL_CONNECTION_LEAVING;
         client->deadline = now + leave_timeout;
         client->link.close(client->link.peer);
@@ -85,7 +153,7 @@ void tl_connection_leave(tl_client *client, double now)
 void tl_connection_unlinked(tl_client *client)
 {
     if (client->state == TL_CONNECTION_LEAVING)
-        finish(client, TL_CLIENT_LEFT, NULL);
+        finish(client, (tl_client_event){.kind = TL_CLIENT_LEFT});
     else if (client->state != TL_CONNECTION_OVER)
         tl_connection_fail(client, "lost the connection to %s", client->address);
 }
@@ -102,96 +170,25 @@ void tl_connection_check_deadline(tl_client *client, double now)
         tl_connection_unlinked(client);
 }
 
-/* The handshake */
-
-/* The message borrows the center. */
-static Tl__Interest interest_message(tl_client_interest *interest)
-{
-    Tl__Interest message = TL__INTEREST__INIT;
-    TL_PUT(message, radius, interest->radius);
-    TL_PUT(message, follow, interest->follow);
-    TL_PUT(message, budget, interest->budget);
-    message.center = interest->center;
-    message.n_center = interest->center[0] != 0 || interest->center[1] != 0 || interest->center[2] != 0 ? 3 : 0;
-    return message;
-}
-
-bool tl_client_set_interest(tl_client *client, const tl_client_interest *interest)
-{
-    tl_client_interest wanted = *interest;
-    Tl__Interest message = interest_message(&wanted);
-    if (!tl_connection_check_ready(client) || !tl_interest_check(&message, &client->error))
-        return false;
-    client->interest = wanted;
-    TL_SEND_TO_SERVER(&client->link, INTEREST, interest, &message);
-    return true;
-}
+/* Receiving */
 
 void tl_connection_linked(tl_client *client, tl_link link)
 {
     if (client->state != TL_CONNECTION_DIALING)
         return;
     client->link = link;
-    client->state = TL_CONNECTION_GREETING;
-
-    Tl__Hello hello = TL__HELLO__INIT;
-    TL_PUT(hello, min_version, TL_OLDEST_VERSION);
-    TL_PUT(hello, max_version, TL_NEWEST_VERSION);
-    char *features[2];
-    hello.features = features;
-    if (client->wants_events)
-        features[hello.n_features++] = TL_FEATURE_EVENTS;
-    if (client->wants_packed)
-        features[hello.n_features++] = TL_FEATURE_PACKED;
-    Tl__Interest interest = interest_message(&client->interest);
-    hello.interest = &interest;
-    hello.name = client->name;
-    Tl__ClientMessage message = TL__CLIENT_MESSAGE__INIT;
-    message.kind_case = TL__CLIENT_MESSAGE__KIND_HELLO;
-    message.hello = &hello;
-    if (tl__client_message__get_packed_size(&message) > TL_MAX_PAYLOAD)
-        tl_connection_fail(client, "the player's name is too long to send to %s", client->address);
-    else
-        tl_link_send(&link, TL_CHANNEL_CONTROL, &message.base);
-}
-
-static tl_packing packing_in(const Tl__Welcome *welcome)
-{
-    tl_packing packing = {.rotation_bits = welcome->rotation_bits, .has_velocities = welcome->velocity_step > 0};
-    const Tl__Packing *message = welcome->packing;
-    if (!message || message->n_fall != 3 || message->n_gain != 3)
-        return packing;
-    memcpy(packing.fall, message->fall, sizeof packing.fall);
-    memcpy(packing.gain, message->gain, sizeof packing.gain);
-    packing.travel = message->travel;
-    packing.turn = message->turn;
-    return packing;
-}
-
-static void receive_welcome(tl_client *client, const Tl__Welcome *welcome, double now)
-{
-    tl_precision precision = {welcome->position_step, welcome->rotation_bits, welcome->velocity_step};
-    if (welcome->version < TL_OLDEST_VERSION || welcome->version > TL_NEWEST_VERSION ||
-        !tl_precision_valid(&precision) || !(welcome->rate > 0 && welcome->rate < 1e9 && welcome->snapshot_rate > 0)) {
-        tl_connection_fail(client, "the server at %s answered in a way that this client cannot use", client->address);
+    if (!client->options.token) {
+        tl_connection_greet(client);
         return;
     }
-    tl_mirror_free(&client->mirror);
-    tl_outbox_free(&client->outbox);
-    client->state = TL_CONNECTION_PLAYING;
-    client->epoch = welcome->epoch;
-    client->server_tick = 0;
-    client->mirror.precision = precision;
-    client->mirror.last_awaited = welcome->last_body;
-    tl_decoder_free(&client->snapshots.decoder);
-    client->snapshots = (tl_snapshots){.patience = welcome->rate * fmax(patience, 4 / welcome->snapshot_rate),
-                                       .decoder.packing = packing_in(welcome)};
-    client->clock = (tl_clock){.rate = welcome->rate, .lead = 1};
-    client->silence_limit = default_timeout + 1 / welcome->snapshot_rate;
-    client->deadline = now + client->silence_limit;
+    client->state = TL_CONNECTION_SEALING;
+    tl_denial denial = {.cause = TL__DISMISSAL__CAUSE__BAD_TOKEN};
+    client->tunnel = tl_tunnel_dial(link, client->options.token, &denial.error);
+    if (client->tunnel)
+        client->link = tl_tunnel_link(client->tunnel);
+    else
+        deny(client, &denial);
 }
-
-/* Receiving */
 
 static void receive_events(tl_client *client, const Tl__Events *batch)
 {
@@ -215,21 +212,47 @@ static void receive_events(tl_client *client, const Tl__Events *batch)
             .joint = event->joint,
             .mechanism = event->mechanism,
             .impulse = event->impulse,
-            .reason = event->reason,
+            .reason = event->kind == TL__EVENT__KIND__LOG ? event->text : event->reason,
+            .player = event->player,
         };
         tl_events_push(&client->events, news);
     }
 }
 
-static void receive_message(tl_client *client, const Tl__ServerMessage *message, double now)
+static void receive_notice(tl_client *client, const Tl__Notice *notice)
+{
+    tl_event_queue *queue = client->mirror.whole ? &client->events : &client->early;
+    tl_events_push(queue, (tl_client_event){.kind = TL_CLIENT_MESSAGE,
+                                            .tick = notice->tick,
+                                            .name = notice->name,
+                                            .data = tl_keep_json(notice->data, &queue->pool)});
+}
+
+static void receive_message(tl_client *client, Tl__ServerMessage *message, double now)
 {
     switch (message->kind_case) {
     case TL__SERVER_MESSAGE__KIND_WELCOME:
-        receive_welcome(client, message->welcome, now);
+        tl_connection_take_welcome(client, message->welcome, now);
+        break;
+    case TL__SERVER_MESSAGE__KIND_ADMISSION:
+        tl_connection_take_admission(client, message->admission);
         break;
     case TL__SERVER_MESSAGE__KIND_DISMISSAL:
-        tl_connection_fail(client, "%s: %s", client->address,
-                           message->dismissal->reason ? message->dismissal->reason : "the server hung up");
+        receive_dismissal(client, message->dismissal);
+        break;
+    case TL__SERVER_MESSAGE__KIND_REJECTION:
+        tl_events_refuse(&client->events, 0, message->rejection->reason, message->rejection->key);
+        break;
+    case TL__SERVER_MESSAGE__KIND_RESPONSE:
+        tl_lobby_receive(client, message->response);
+        break;
+    case TL__SERVER_MESSAGE__KIND_SHEETS:
+        if (tl_sheets_receive(&client->sheets, message->sheets, &client->mirror, &client->events))
+            client->mirror.withheld = false;
+        message->sheets = NULL;
+        break;
+    case TL__SERVER_MESSAGE__KIND_NOTICE:
+        receive_notice(client, message->notice);
         break;
     case TL__SERVER_MESSAGE__KIND_REFUSAL:
         tl_outbox_note_refusal(&client->outbox, message->refusal, &client->events);
@@ -265,8 +288,10 @@ static void receive_message(tl_client *client, const Tl__ServerMessage *message,
 static void receive_snapshot(tl_client *client, const Tl__Snapshot *part, double now)
 {
     client->deadline = now + client->silence_limit;
-    if (tl_snapshots_receive(&client->snapshots, &client->mirror, part))
+    if (tl_snapshots_receive(&client->snapshots, &client->mirror, part)) {
         tl_events_push_snapshot(&client->events, client->mirror.tick);
+        tl_events_move(&client->early, &client->events);
+    }
     if (part->receipt)
         tl_outbox_note_receipt(&client->outbox, part->receipt);
     if (part->tick > client->server_tick) {
@@ -278,7 +303,22 @@ static void receive_snapshot(tl_client *client, const Tl__Snapshot *part, double
     tl_outbox_report(&client->outbox, client->server_tick, &client->events);
 }
 
-void tl_connection_receive(tl_client *client, tl_channel channel, const uint8_t *data, size_t size, double now)
+bool tl_connection_unseal(tl_client *client, tl_channel channel, const uint8_t *data, size_t size,
+                          ProtobufCBinaryData *message)
+{
+    *message = (ProtobufCBinaryData){size, (uint8_t *)data};
+    if (!is_linked(client) || !client->tunnel)
+        return is_linked(client);
+    tl_denial denial;
+    tl_tunnel_outcome outcome = tl_tunnel_receive(client->tunnel, channel, data, size, message, &denial);
+    if (outcome == TL_TUNNEL_READY)
+        tl_connection_greet(client);
+    else if (outcome == TL_TUNNEL_BROKEN)
+        deny(client, &denial);
+    return outcome == TL_TUNNEL_MESSAGE;
+}
+
+void tl_connection_read(tl_client *client, tl_channel channel, const uint8_t *data, size_t size, double now)
 {
     if (client->state == TL_CONNECTION_PLAYING && channel == TL_CHANNEL_STATE) {
         Tl__Snapshot *part = tl__snapshot__unpack(NULL, size, data);
@@ -291,6 +331,13 @@ void tl_connection_receive(tl_client *client, tl_channel channel, const uint8_t 
             receive_message(client, message, now);
         tl__server_message__free_unpacked(message, NULL);
     }
+}
+
+void tl_connection_receive(tl_client *client, tl_channel channel, const uint8_t *data, size_t size, double now)
+{
+    ProtobufCBinaryData message;
+    if (tl_connection_unseal(client, channel, data, size, &message))
+        tl_connection_read(client, channel, message.data, message.len, now);
 }
 
 /* Sending */

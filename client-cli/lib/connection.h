@@ -7,11 +7,14 @@
 #include "geometry.h"
 #include "outbox.h"
 #include "queries.h"
+#include "sheets.h"
 #include "snapshots.h"
 
 typedef enum tl_connection_state {
     TL_CONNECTION_DIALING,
+    TL_CONNECTION_SEALING,
     TL_CONNECTION_GREETING,
+    TL_CONNECTION_LOBBY,
     TL_CONNECTION_PLAYING,
     TL_CONNECTION_LEAVING,
     TL_CONNECTION_OVER,
@@ -22,15 +25,23 @@ struct tl_client {
     struct tl_udp *udp;
     double caught_up; /* When no message was last found waiting. */
 
-    tl_link link;
+    tl_link link; /* Inside the tunnel, if there is one. */
+    struct tl_tunnel *tunnel;
     tl_connection_state state;
     char address[280];
-    char *name;
-    bool wants_events, wants_packed;
+    tl_pool pool; /* The texts of the options. */
+    tl_client_options options;
+    bool wants_properties; /* It may be cleared until the link is there. */
     tl_client_interest interest;
     double deadline; /* For hearing from the server. */
     double silence_limit;
     double last_input;
+
+    /* What the server has granted: */
+    char *room, *name;
+    uint32_t player;
+    tl_client_role role;
+    bool has_history;
 
     uint32_t epoch;
     uint64_t server_tick; /* The newest that any datagram has told of. */
@@ -40,7 +51,10 @@ struct tl_client {
     tl_outbox outbox;
     tl_queries queries;
     tl_fetches fetches;
+    tl_sheets sheets;
+    size_t requests; /* Those without a response. */
     tl_event_queue events;
+    tl_event_queue early; /* Messages that wait for the first snapshot. */
     tl_error error;
 };
 
@@ -52,6 +66,12 @@ void tl_connection_destroy(tl_client *client);
 void tl_connection_linked(tl_client *client, tl_link link);
 void tl_connection_receive(tl_client *client, tl_channel channel, const uint8_t *data, size_t size, double now);
 void tl_connection_unlinked(tl_client *client);
+
+/* The two halves of tl_connection_receive, for a caller that reads messages too. The first returns false if there is
+ * nothing to read. Its `message` lasts until it is called again. */
+bool tl_connection_unseal(tl_client *client, tl_channel channel, const uint8_t *data, size_t size,
+                          ProtobufCBinaryData *message);
+void tl_connection_read(tl_client *client, tl_channel channel, const uint8_t *data, size_t size, double now);
 
 /* Sends an input, if one is due. */
 void tl_connection_send(tl_client *client, double now);
@@ -65,7 +85,20 @@ double tl_connection_next_work(const tl_client *client);
 /* Whether the public calls can ask something of the server. If not, sets `error`. */
 bool tl_connection_check_ready(tl_client *client);
 
+/* Put an action in the outbox, with what the player has seen. The second first checks that the client is ready. */
+tl_client_input tl_connection_act(tl_client *client, Tl__Action *action, uint32_t ticks);
+tl_client_input tl_connection_command(tl_client *client, Tl__Command *command, uint32_t ticks);
+
 void tl_connection_leave(tl_client *client, double now);
 void tl_connection_fail(tl_client *client, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* greeting.c */
+
+void tl_connection_greet(tl_client *client);
+void tl_connection_take_welcome(tl_client *client, const Tl__Welcome *welcome, double now);
+void tl_connection_take_admission(tl_client *client, const Tl__Admission *admission);
+
+/* s, for the server's first answer, and for its silence between two snapshots. */
+#define TL_CONNECTION_TIMEOUT 8.0
 
 #endif

@@ -30,11 +30,6 @@ static const Tl__Body *find_body(tl_client *client, const char *name)
     return NULL;
 }
 
-static tl_client_input submit(tl_client *client, Tl__Command *command, uint32_t ticks)
-{
-    return tl_outbox_add_command(&client->outbox, command, ticks, &client->error);
-}
-
 /* Throttles and gimbals */
 
 static const Tl__Thruster *find_thruster(const Tl__Body *body, const char *name, tl_error *error)
@@ -84,8 +79,7 @@ static tl_client_input end_draft(tl_client *client, draft *work)
 {
     uint32_t ticks = work->hold.ticks;
     work->action.hold = ticks ? &work->hold : NULL;
-    tl_client_input input =
-        work->sound ? tl_outbox_add(&client->outbox, &work->action, ticks ? ticks : 1, &client->error) : 0;
+    tl_client_input input = work->sound ? tl_connection_act(client, &work->action, ticks ? ticks : 1) : 0;
     tl_pool_free(&work->pool);
     return input;
 }
@@ -189,7 +183,7 @@ tl_client_input tl_client_add_force(tl_client *client, const char *body, const t
     Tl__Push push = describe_push(body, &wish);
     TL_PUT(push, ticks, ticks);
     Tl__Command command = TL_COMMAND_OF(FORCE, force, &push);
-    return find_body(client, body) ? submit(client, &command, ticks) : 0;
+    return find_body(client, body) ? tl_connection_command(client, &command, ticks) : 0;
 }
 
 tl_client_input tl_client_apply_impulse(tl_client *client, const char *body, const tl_client_push *impulse)
@@ -197,7 +191,7 @@ tl_client_input tl_client_apply_impulse(tl_client *client, const char *body, con
     tl_client_push wish = *impulse;
     Tl__Push push = describe_push(body, &wish);
     Tl__Command command = TL_COMMAND_OF(IMPULSE, impulse, &push);
-    return find_body(client, body) ? submit(client, &command, 1) : 0;
+    return find_body(client, body) ? tl_connection_command(client, &command, 1) : 0;
 }
 
 /* Holding */
@@ -207,12 +201,12 @@ tl_client_input tl_client_take(tl_client *client, const char *body)
     Tl__Take take = TL__TAKE__INIT;
     take.body = (char *)body;
     Tl__Command command = TL_COMMAND_OF(TAKE, take, &take);
-    return find_body(client, body) ? submit(client, &command, 1) : 0;
+    return find_body(client, body) ? tl_connection_command(client, &command, 1) : 0;
 }
 
 tl_client_input tl_client_release(tl_client *client)
 {
     Tl__Release release = TL__RELEASE__INIT;
     Tl__Command command = TL_COMMAND_OF(RELEASE, release, &release);
-    return tl_connection_check_ready(client) ? submit(client, &command, 1) : 0;
+    return tl_connection_command(client, &command, 1);
 }

@@ -5,11 +5,6 @@
 #include "connection.h"
 #include "text.h"
 
-static tl_client_input submit(tl_client *client, Tl__Command *command)
-{
-    return tl_connection_check_ready(client) ? tl_outbox_add_command(&client->outbox, command, 1, &client->error) : 0;
-}
-
 static bool refuse_thing(tl_client_thing thing, tl_error *error)
 {
     return tl_fail(error, "%d is not a tl_client_thing", (int)thing);
@@ -39,7 +34,8 @@ tl_client_input tl_client_spawn(tl_client *client, tl_client_thing thing, const 
     Tl__Spawn spawn = TL__SPAWN__INIT;
     Tl__Command command = TL_COMMAND_OF(SPAWN, spawn, &spawn);
     tl_pool pool = {0};
-    tl_client_input input = read_spawn(&spawn, thing, text, &pool, &client->error) ? submit(client, &command) : 0;
+    tl_client_input input =
+        read_spawn(&spawn, thing, text, &pool, &client->error) ? tl_connection_command(client, &command, 1) : 0;
     tl_pool_free(&pool);
     return input;
 }
@@ -47,7 +43,7 @@ tl_client_input tl_client_spawn(tl_client *client, tl_client_thing thing, const 
 static tl_client_input submit_removal(tl_client *client, Tl__Remove *removal)
 {
     Tl__Command command = TL_COMMAND_OF(REMOVE, remove, removal);
-    return submit(client, &command);
+    return tl_connection_command(client, &command, 1);
 }
 
 tl_client_input tl_client_remove(tl_client *client, tl_client_thing thing, const char *name)
@@ -84,7 +80,7 @@ static tl_client_input submit_set(tl_client *client, const char *body, Tl__Set *
                        set->body, body);
     set->body = (char *)body;
     Tl__Command command = TL_COMMAND_OF(SET, set, set);
-    return submit(client, &command);
+    return tl_connection_command(client, &command, 1);
 }
 
 tl_client_input tl_client_set(tl_client *client, const char *body, const char *text)

@@ -18,8 +18,15 @@ const char *tl_events_keep(tl_event_queue *queue, const char *text);
 /* Copies the event's texts, which may be NULL. */
 void tl_events_push(tl_event_queue *queue, tl_client_event event);
 
+void tl_events_refuse(tl_event_queue *queue, tl_client_input input, const char *reason, const char *key);
+
 /* The mirror shows only its newest snapshot, so this event goes first, in place of one that is still waiting. */
 void tl_events_push_snapshot(tl_event_queue *queue, uint64_t tick);
+
+void tl_events_drop_snapshot(tl_event_queue *queue);
+
+/* For events that point to nothing but texts. */
+void tl_events_move(tl_event_queue *from, tl_event_queue *to);
 
 bool tl_events_pop(tl_event_queue *queue, tl_client_event *event);
 void tl_events_free(tl_event_queue *queue);

@@ -78,7 +78,9 @@ tl_client_input tl_client_fetch_geometry(tl_client *client, uint64_t hash)
     Tl__Fetch fetch = TL__FETCH__INIT;
     TL_PUT(fetch, hash, hash);
     TL_SEND_TO_SERVER(&client->link, FETCH, fetch, &fetch);
-    return fetches->inputs[(fetches->first + fetches->count++) % TL_WINDOW_COUNT] = ++client->outbox.last_number;
+    size_t place = (fetches->first + fetches->count++) % TL_WINDOW_COUNT;
+    fetches->hashes[place] = hash;
+    return fetches->inputs[place] = ++client->outbox.last_number;
 }
 
 static void *allocate_from_pool(void *pool, size_t size)
@@ -139,7 +141,7 @@ static const tl_client_geometry *unpack_geometry(const tl_fetches *fetches, uint
 
 void tl_fetches_receive(tl_fetches *fetches, const Tl__GeometryPart *part, tl_event_queue *events)
 {
-    if (fetches->count == 0)
+    if (fetches->count == 0 || part->hash != fetches->hashes[fetches->first])
         return;
     if (part->data.len > 0) {
         fetches->data = tl_reserve(fetches->data, &fetches->capacity, fetches->size + part->data.len, 1);
@@ -166,4 +168,12 @@ void tl_fetches_free(tl_fetches *fetches)
     free(fetches->data);
     fetches->data = NULL;
     fetches->size = fetches->capacity = 0;
+}
+
+void tl_fetches_abandon(tl_fetches *fetches, const char *reason, tl_event_queue *events)
+{
+    for (size_t i = 0; i < fetches->count; i++)
+        tl_events_refuse(events, fetches->inputs[(fetches->first + i) % TL_WINDOW_COUNT], reason, NULL);
+    fetches->count = 0;
+    tl_fetches_free(fetches);
 }

@@ -7,7 +7,8 @@
 
 /* Zero is the start. */
 typedef struct tl_fetches {
-    tl_client_input inputs[TL_WINDOW_COUNT]; /* A ring. */
+    tl_client_input inputs[TL_WINDOW_COUNT]; /* A ring, as is the next. */
+    uint64_t hashes[TL_WINDOW_COUNT];
     size_t first, count;
     uint8_t *data; /* What has come of the first. */
     size_t size, capacity;
@@ -15,5 +16,8 @@ typedef struct tl_fetches {
 
 void tl_fetches_receive(tl_fetches *fetches, const Tl__GeometryPart *part, tl_event_queue *events);
 void tl_fetches_free(tl_fetches *fetches);
+
+/* Refuses them all. Parts that still come are ignored. */
+void tl_fetches_abandon(tl_fetches *fetches, const char *reason, tl_event_queue *events);
 
 #endif

@@ -231,7 +231,7 @@ bool tl_mirror_publish(tl_mirror *mirror, uint64_t tick, uint64_t true_at)
 
     mirror->true_at = true_at > mirror->true_at ? true_at : mirror->true_at;
     mirror->tick = tick;
-    mirror->whole = mirror->whole || has_first_world(mirror);
+    mirror->whole = mirror->whole || (!mirror->withheld && has_first_world(mirror));
     if (mirror->whole && mirror->roster_stale)
         tl_mirror_list_roster(mirror);
     return mirror->whole;

@@ -47,6 +47,7 @@ typedef struct tl_mirror {
     uint64_t departures;                               /* The messages that have named blocks. */
     uint64_t last_departure;                           /* The tick of the last of them. */
     bool roster_stale;
+    bool withheld; /* Something else has yet to come before the first world is shown. */
 
     /* What is published: */
     bool whole; /* Latches when every awaited body has been there at once. Until then the mirror shows nothing. */

@@ -52,7 +52,19 @@ void tl_outbox_free(tl_outbox *outbox)
     for (size_t i = 0; i < outbox->count; i++)
         free_entry(&outbox->entries[i]);
     free(outbox->entries);
-    *outbox = (tl_outbox){.last_number = outbox->last_number};
+    *outbox = (tl_outbox){.last_number = outbox->last_number, .last_abandoned = outbox->last_number};
+}
+
+void tl_outbox_abandon(tl_outbox *outbox, uint64_t tick, const char *reason, tl_event_queue *events)
+{
+    for (size_t i = 0; i < outbox->count; i++) {
+        uint64_t number = outbox->entries[i].action->number;
+        if (outbox->entries[i].stage == RUNNING)
+            tl_events_push(events, (tl_client_event){.kind = TL_CLIENT_FINISHED, .tick = tick, .input = number});
+        else
+            tl_events_refuse(events, number, reason, NULL);
+    }
+    tl_outbox_free(outbox);
 }
 
 /* Adding */
@@ -123,14 +135,6 @@ tl_client_input tl_outbox_add(tl_outbox *outbox, const Tl__Action *action, uint3
     outbox->entries[outbox->count++] = entry;
     outbox->unsent = true;
     return outbox->last_number;
-}
-
-tl_client_input tl_outbox_add_command(tl_outbox *outbox, Tl__Command *command, uint32_t ticks, tl_error *error)
-{
-    Tl__Action action = TL__ACTION__INIT;
-    action.n_commands = 1;
-    action.commands = &command;
-    return tl_outbox_add(outbox, &action, ticks, error);
 }
 
 /* Sending */
@@ -211,8 +215,16 @@ void tl_outbox_note_receipt(tl_outbox *outbox, const Tl__Receipt *receipt)
     }
 }
 
+/* An outcome from before a reset can trail the Welcome, which is on another channel. */
+static bool is_abandoned(const tl_outbox *outbox, uint64_t action)
+{
+    return action <= outbox->last_abandoned;
+}
+
 void tl_outbox_note_spawn(tl_outbox *outbox, const Tl__Spawned *spawned)
 {
+    if (is_abandoned(outbox, spawned->action))
+        return;
     outbox->outcomes++;
     for (size_t i = 0; i < outbox->count && outbox->entries[i].action->number <= spawned->action; i++) {
         if (outbox->entries[i].action->number == spawned->action) {
@@ -224,6 +236,8 @@ void tl_outbox_note_spawn(tl_outbox *outbox, const Tl__Spawned *spawned)
 
 void tl_outbox_note_refusal(tl_outbox *outbox, const Tl__Refusal *refusal, tl_event_queue *events)
 {
+    if (is_abandoned(outbox, refusal->action))
+        return;
     outbox->outcomes++;
     if (refusal->action == outbox->last_refused)
         return; /* Another command of the same action. */
@@ -232,9 +246,7 @@ void tl_outbox_note_refusal(tl_outbox *outbox, const Tl__Refusal *refusal, tl_ev
         if (outbox->entries[i].action->number == refusal->action)
             outbox->entries[i].stage = OVER;
     drop_what_is_over(outbox);
-    tl_events_push(
-        events, (tl_client_event){
-                    .kind = TL_CLIENT_REFUSED, .input = refusal->action, .text = refusal->reason, .key = refusal->key});
+    tl_events_refuse(events, refusal->action, refusal->reason, refusal->key);
 }
 
 void tl_outbox_report(tl_outbox *outbox, uint64_t tick, tl_event_queue *events)

@@ -18,18 +18,20 @@ typedef struct tl_outbox_entry tl_outbox_entry;
 typedef struct tl_outbox {
     tl_outbox_entry *entries; /* By number. */
     size_t count, capacity;
-    uint64_t last_number; /* Queries and fetches take theirs from here too. */
-    uint64_t outcomes, last_refused;
+    uint64_t last_number; /* Queries, fetches and requests take theirs from here too. */
+    uint64_t outcomes, last_refused, last_abandoned;
     bool unsent;    /* An action has yet to go out for the first time. */
     bool repeating; /* One has gone out, and has no receipt. */
 } tl_outbox;
 
 void tl_outbox_free(tl_outbox *outbox);
 
+/* Ends every action, as its world is gone after `tick`. Those that had not been applied are refused. */
+void tl_outbox_abandon(tl_outbox *outbox, uint64_t tick, const char *reason, tl_event_queue *events);
+
 /* Copies and numbers the action, which will last `ticks`. A spawn, or whatever is too large to repeat, goes in an
  * enclosure. Returns 0 on failure. */
 tl_client_input tl_outbox_add(tl_outbox *outbox, const Tl__Action *action, uint32_t ticks, tl_error *error);
-tl_client_input tl_outbox_add_command(tl_outbox *outbox, Tl__Command *command, uint32_t ticks, tl_error *error);
 
 /* Sends `input` with the actions that have no receipt, and stamps the new ones with its tick. */
 void tl_outbox_send(tl_outbox *outbox, const tl_link *link, Tl__Input input);

@@ -23,14 +23,30 @@ static tl_client_input send_query(tl_client *client, Tl__Query *query)
         return tl_fail(&client->error, "the query takes %zu bytes, and the limit is %d", size, TL_MAX_QUESTION);
     if (queries->count == TL_WINDOW_COUNT || queries->size + size > TL_WINDOW_BYTES)
         return tl_fail(&client->error, "%zu queries are under way; wait for their answers", queries->count);
-    queries->sizes[(queries->first + queries->count++) % TL_WINDOW_COUNT] = (uint16_t)size;
+    size_t place = (queries->first + queries->count++) % TL_WINDOW_COUNT;
+    queries->inputs[place] = ++client->outbox.last_number;
+    queries->sizes[place] = (uint16_t)size;
     queries->size += size;
 
     Tl__Question question = TL__QUESTION__INIT;
-    TL_PUT(question, number, ++client->outbox.last_number);
+    TL_PUT(question, number, queries->inputs[place]);
     question.query = query;
     TL_SEND_TO_SERVER(&client->link, QUESTION, question, &question);
     return question.number;
+}
+
+static bool look_back(Tl__Query *query, const tl_client_filter *filter, tl_error *error)
+{
+    if (filter->seen_by && filter->tick != 0)
+        return tl_fail(error, "a query looks back to a tick or to what a player saw, not to both");
+    if (filter->seen_by) {
+        query->when_case = TL__QUERY__WHEN_SEEN_BY;
+        query->seen_by = (char *)filter->seen_by;
+    } else if (filter->tick != 0) {
+        query->when_case = TL__QUERY__WHEN_TICK;
+        query->tick = filter->tick;
+    }
+    return true;
 }
 
 static tl_client_input send_filtered(tl_client *client, Tl__Query query, const tl_client_filter *filter)
@@ -42,6 +58,8 @@ static tl_client_input send_filtered(tl_client *client, Tl__Query query, const t
         query.mask = mask.n_items > 0 ? &mask : NULL;
         query.ignore = (char *)filter->ignore;
         TL_PUT(query, sensors, filter->sensors);
+        if (!look_back(&query, filter, &client->error))
+            return 0;
     }
     return send_query(client, &query);
 }
@@ -173,7 +191,7 @@ static const tl_client_answer *keep_answer(const Tl__Answer *message, tl_event_q
 
 void tl_queries_receive(tl_queries *queries, const Tl__Reply *reply, tl_event_queue *events)
 {
-    if (queries->count == 0)
+    if (queries->count == 0 || reply->question != queries->inputs[queries->first])
         return;
     queries->size -= queries->sizes[queries->first];
     queries->first = (queries->first + 1) % TL_WINDOW_COUNT;
@@ -187,4 +205,11 @@ void tl_queries_receive(tl_queries *queries, const Tl__Reply *reply, tl_event_qu
         event.answer = keep_answer(reply->answer, events);
     }
     tl_events_push(events, event);
+}
+
+void tl_queries_abandon(tl_queries *queries, const char *reason, tl_event_queue *events)
+{
+    for (size_t i = 0; i < queries->count; i++)
+        tl_events_refuse(events, queries->inputs[(queries->first + i) % TL_WINDOW_COUNT], reason, NULL);
+    queries->count = queries->size = 0;
 }

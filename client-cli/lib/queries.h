@@ -7,10 +7,14 @@
 
 /* Zero is the start. */
 typedef struct tl_queries {
-    uint16_t sizes[TL_WINDOW_COUNT]; /* A ring. */
+    tl_client_input inputs[TL_WINDOW_COUNT]; /* A ring, as is the next. */
+    uint16_t sizes[TL_WINDOW_COUNT];
     size_t first, count, size;
 } tl_queries;
 
 void tl_queries_receive(tl_queries *queries, const Tl__Reply *reply, tl_event_queue *events);
+
+/* Refuses them all. A reply that still comes is ignored. */
+void tl_queries_abandon(tl_queries *queries, const char *reason, tl_event_queue *events);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "proto/text.h"
 #include "reader/reader.h"
 
 void *tl_read_text(const char *text, const ProtobufCMessageDescriptor *descriptor, tl_pool *pool, tl_error *error)
@@ -15,4 +16,13 @@ void *tl_read_text(const char *text, const ProtobufCMessageDescriptor *descripto
                 cause.path[0] ? ": " : "", cause.message);
     tl_document_destroy(document);
     return message;
+}
+
+const char *tl_keep_json(const Tl__FreeForm *data, tl_pool *pool)
+{
+    if (!data || !data->json)
+        return "null";
+    char *json = tl_pool_copy_text(pool, data->json, strlen(data->json));
+    tl_text_make_printable(json);
+    return json;
 }

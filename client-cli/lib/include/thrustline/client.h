@@ -13,7 +13,8 @@
  * thread at a time. Pointers that it returns are its own, and last until the next tl_client_poll. Text that comes from
  * the server may hold any bytes. Running out of memory aborts.
  *
- * Bodies, settings and shapes are given as text: YAML or JSON, with the keys of a scene file.
+ * Bodies, settings and shapes are given as text: YAML or JSON, with the keys of a scene file. So is the data of a
+ * message, a property or a result, which comes back as one printable line of JSON.
  */
 #ifndef THRUSTLINE_CLIENT_H
 #define THRUSTLINE_CLIENT_H
@@ -38,42 +39,90 @@ typedef struct tl_client_interest {
     double budget;    /* Bytes a second, from 2,000 to 1e9, or 0. The scene may set a lower one. */
 } tl_client_interest;
 
+/* Each may do all that those before it may. */
+typedef enum tl_client_role {
+    TL_CLIENT_GRANTED_ROLE, /* Among the options: the token's, or an operator's if the server has no key. */
+    TL_CLIENT_SPECTATOR,
+    TL_CLIENT_PLAYER,
+    TL_CLIENT_OPERATOR,
+} tl_client_role;
+
 /* Zero is the default of every field. */
 typedef struct tl_client_options {
-    const char *name;       /* The player's. */
+    const char *name;       /* The player's. It replaces an older connection of that name. */
     double connect_timeout; /* s; 8 by default. */
     bool world_events;      /* Subscribes to TL_CLIENT_WORLD_EVENT. */
     bool plain;             /* Asks for the plain encoding, which is larger but quicker to decode. */
     tl_client_interest interest;
+    const char *token;   /* For a server with a key. Its name and seat take the place of those given here. */
+    const char *room;    /* By default the token's, or else "main". */
+    const char *seat;    /* By default the one with the fewest players. */
+    tl_client_role role; /* No more than the token grants. */
+    bool visitor;        /* Takes no seat, replaces nobody, and is unknown to the rules and the players. */
+    bool lobby;          /* Enters no room, and only makes requests about rooms. */
+    uint32_t twin;       /* For load tests: above 0, it is another player, with "#" and this number after its name. */
 } tl_client_options;
 
 /* Starts to connect to "HOST:PORT". `options` may be NULL. Never returns NULL: every failure arrives as
  * TL_CLIENT_FAILED. A HOST that is a name is looked up here, which can take time; a numeric one takes none. */
 tl_client *tl_client_open(const char *address, const tl_client_options *options);
 
-/* Starts an orderly exit, which ends within two seconds in TL_CLIENT_LEFT. By then the server has let go of this
- * player's bodies, if it could be reached. Inputs that have not acted yet are dropped. */
+/* Starts an orderly exit, which ends within two seconds in TL_CLIENT_LEFT. By then the player has given up its
+ * seat and its bodies, if the server could be reached. Inputs that have not acted yet are dropped. */
 void tl_client_leave(tl_client *client);
 
-/* Frees the client at once. Without tl_client_leave, the server gets a single datagram's notice. */
+/* Frees the client at once. Without tl_client_leave, the server gets a single datagram's notice, and the seat of
+ * a player with a name waits for it as long as the scene's `grace`. */
 void tl_client_close(tl_client *client);
 
-/* Names one call that asks something of the server: a control, an edit, a query or a fetch. They rise from 1. */
+/* Names one call that asks something of the server: a command, a query, a fetch or a request. They rise from 1. */
 typedef uint64_t tl_client_input;
 
 typedef enum tl_client_event_kind {
     TL_CLIENT_SNAPSHOT,    /* The mirror has advanced to `tick`. The first comes when the whole world has arrived. */
     TL_CLIENT_APPLIED,     /* The server has applied `input`, in the step from `tick` or an earlier one. */
     TL_CLIENT_FINISHED,    /* `input` was applied, and had lasted its ticks by `tick`. Follows TL_CLIENT_APPLIED. */
-    TL_CLIENT_REFUSED,     /* `input` changed nothing, and `text` says why. */
+    TL_CLIENT_REFUSED,     /* `input`, or with 0 an interest, changed nothing, and `text` says why. */
     TL_CLIENT_RELEASED,    /* The server heard nothing for a second, and let go. Throttles resume; forces have ended. */
     TL_CLIENT_WORLD_EVENT, /* `text` names its kind, such as "contact_begin". It befell bodies `a` and `b` at `tick`. */
     TL_CLIENT_EVENTS_LOST, /* This client fell behind, and missed `count` world events here. */
-    TL_CLIENT_LEFT,        /* The last event, after tl_client_leave. */
+    TL_CLIENT_LEFT,        /* The last event, after tl_client_leave or when the room has ended in good order. */
     TL_CLIENT_FAILED,      /* The last event otherwise. `text` names the address and the cause. */
     TL_CLIENT_ANSWER,      /* The query `input` saw the world at `tick`, and found `answer`. */
     TL_CLIENT_GEOMETRY,    /* The fetch `input` has brought `geometry`. */
+    TL_CLIENT_MESSAGE,     /* The rules or an operator told `name` and `data` at `tick`. */
+    TL_CLIENT_PROPERTY, /* `name` is now `data`, or "null" if removed: of body `a_id`, `player_id`, or else the room. */
+    TL_CLIENT_PLAYER_CHANGED, /* `player_id` has come or gone, is away or back, or has another seat or bodies. */
+    TL_CLIENT_PAUSED,
+    TL_CLIENT_RESUMED,
+    TL_CLIENT_RESET, /* The room starts over. The mirror is empty until its next snapshot, and all inputs have ended. */
+    TL_CLIENT_ADMITTED, /* To the lobby. Requests may now be made. */
+    TL_CLIENT_RESPONSE, /* The request `input` was carried out, and has brought `response`. */
 } tl_client_event_kind;
+
+/* Why the server ended a connection. */
+typedef enum tl_client_cause {
+    TL_CLIENT_NO_CAUSE, /* It did not, or `text` alone tells. */
+    TL_CLIENT_TOO_OLD,
+    TL_CLIENT_TOO_NEW,
+    TL_CLIENT_FULL,
+    TL_CLIENT_SHUTDOWN,
+    TL_CLIENT_NO_TOKEN,
+    TL_CLIENT_BAD_TOKEN,
+    TL_CLIENT_EXPIRED_TOKEN,
+    TL_CLIENT_NOT_ALLOWED, /* The token is for another room, or a lesser role. */
+    TL_CLIENT_NO_SUCH_ROOM,
+    TL_CLIENT_ROOM_ENDED,
+    TL_CLIENT_REPLACED, /* The same player has connected again. */
+    TL_CLIENT_KICKED,
+} tl_client_cause;
+
+typedef struct tl_client_ending {
+    const char *cause; /* "finished", "closed" or "empty"; or "failed", if the rules met an error or a limit. */
+    uint64_t tick;
+    const char *result; /* JSON. "null" if there is none. */
+    const char *reason; /* For a person, or empty. */
+} tl_client_ending;
 
 typedef struct tl_client_event {
     tl_client_event_kind kind; /* Ignore a kind that you do not know. */
@@ -84,13 +133,19 @@ typedef struct tl_client_event {
     uint32_t a_id, b_id; /* Their ids, or 0. */
     const char *joint;   /* The one that broke. */
     double impulse;      /* N s, of a contact's beginning. */
-    const char *reason;  /* Why a command of the scene's timeline was refused. */
-    const char *key;     /* The one at fault in a refusal, such as "spawn.body.mass", or empty. */
-    uint32_t first_id;   /* An applied spawn made `count` bodies, whose ids rise from this. */
+    const char *reason; /* Why a command of the timeline was refused or a player kicked, or a line of the rules' log. */
+    const char *key;    /* The one at fault in a refusal, such as "spawn.body.mass", or empty. */
+    uint32_t first_id;  /* An applied spawn made `count` bodies, whose ids rise from this. */
     uint64_t count;
     const struct tl_client_answer *answer; /* These two are NULL in other events. */
     const struct tl_client_geometry *geometry;
-    const char *mechanism; /* The one that met a singularity. */
+    const char *mechanism;          /* The one that met a singularity. */
+    const char *name, *data;        /* Of a message or a property. */
+    const char *player;             /* The name of the one that it is about, or empty. */
+    uint32_t player_id;             /* 0 in a world event. */
+    tl_client_cause cause;          /* Of the last event. */
+    const tl_client_ending *ending; /* With TL_CLIENT_ROOM_ENDED, and else NULL. */
+    const struct tl_client_response *response;
 } tl_client_event;
 
 /* Sends and receives without blocking, and returns true with the next event. Call it until it returns false, several
@@ -113,6 +168,10 @@ double tl_client_rate(const tl_client *client);
 
 /* The tick of the last snapshot. It only rises, unless the room starts over. */
 uint64_t tl_client_tick(const tl_client *client);
+
+/* The seconds that the world had run by that tick. In a pause, ticks go on and this stands still. */
+double tl_client_time(const tl_client *client);
+bool tl_client_paused(const tl_client *client);
 
 /* False if the scene leaves velocities out of its snapshots. They then read as zero. */
 bool tl_client_has_velocities(const tl_client *client);
@@ -167,6 +226,35 @@ typedef struct tl_client_shape {
 /* False if the body has no such shape. They count from 0. */
 bool tl_client_body_shape(const tl_client *client, uint32_t body_id, uint32_t index, tl_client_shape *shape);
 
+/* Players and properties. They are there at the first snapshot, and each later change is an event. They travel apart
+ * from snapshots, so they may be a little ahead of the bodies or behind them. */
+
+typedef struct tl_client_player {
+    uint32_t id;
+    const char *name;
+    tl_client_role role;
+    const char *seat;       /* Empty if it has none. */
+    bool away;              /* Its connection has dropped, and its seat waits for it. */
+    const uint32_t *bodies; /* The ids of its own, rising. Only this client's player has any listed. */
+    size_t body_count;
+} tl_client_player;
+
+/* The room's name. Empty in the lobby, and until the server has answered. */
+const char *tl_client_room_name(const tl_client *client);
+
+/* This client's player. A visitor has no seat or bodies, and a client in the lobby only a role. */
+tl_client_player tl_client_self(const tl_client *client);
+
+/* Players count from 0, in the order of their ids. Visitors are not among them. */
+size_t tl_client_player_count(const tl_client *client);
+bool tl_client_player_at(const tl_client *client, size_t index, tl_client_player *player);
+bool tl_client_player_by_id(const tl_client *client, uint32_t id, tl_client_player *player);
+
+/* A property's value, or with a NULL name an object of them all. NULL if there is none. */
+const char *tl_client_room_property(const tl_client *client, const char *name);
+const char *tl_client_player_property(const tl_client *client, uint32_t player_id, const char *name);
+const char *tl_client_body_property(const tl_client *client, uint32_t body_id, const char *name);
+
 /* Controls, from the first snapshot on. Each takes hold of its body, which no other player can then drive.
  *
  * Each returns the number of its input, which later events carry: TL_CLIENT_APPLIED and then TL_CLIENT_FINISHED, or
@@ -212,8 +300,11 @@ tl_client_input tl_client_take(tl_client *client, const char *body);
 /* Lets go of all bodies: throttles and gimbals return to the scene's values, and running forces end. */
 tl_client_input tl_client_release(tl_client *client);
 
-/* Edits. They return and end as controls do, and act once, in their order among the controls. They hold no body, and
- * outlast the client. The mirror shows one a moment after TL_CLIENT_APPLIED. */
+/* Sends a message to the rules, once and in its order among the controls. `data` may be NULL. */
+tl_client_input tl_client_send(tl_client *client, const char *name, const char *data);
+
+/* Edits, for operators. They return and end as controls do, and act once, in their order among the controls. They hold
+ * no body, and outlast the client. The mirror shows one a moment after TL_CLIENT_APPLIED. */
 
 typedef enum tl_client_thing { TL_CLIENT_BODY, TL_CLIENT_INSTANCE, TL_CLIENT_JOINT } tl_client_thing;
 
@@ -227,6 +318,77 @@ tl_client_input tl_client_remove_by_id(tl_client *client, uint32_t body_id);
 /* Changes the keys that `text` gives, such as "{velocity: [1, 0, 0], thrusters: [{name: main, max_force: 900}]}". */
 tl_client_input tl_client_set(tl_client *client, const char *body, const char *text);
 
+/* An operator's commands about the game, which return and end as edits do. Data may be NULL. */
+
+/* Tells a message to a player, to those who see a group, or with both NULL to all. */
+tl_client_input tl_client_tell(tl_client *client, const char *player, const char *group, const char *name,
+                               const char *data);
+
+/* Of a player, of a body, or with both NULL of the room. A NULL value removes it. */
+tl_client_input tl_client_set_property(tl_client *client, const char *player, const char *body, const char *name,
+                                       const char *value);
+
+/* Makes a body a player's own, or with NULL nobody's. */
+tl_client_input tl_client_give(tl_client *client, const char *body, const char *player);
+
+/* Replaces the groups that a player sees, beside "default". */
+tl_client_input tl_client_show(tl_client *client, const char *player, const char *const *groups, size_t count);
+
+tl_client_input tl_client_kick(tl_client *client, const char *player, const char *reason);
+
+/* Ends the room. The last event may come in place of TL_CLIENT_APPLIED. */
+tl_client_input tl_client_finish(tl_client *client, const char *result);
+
+/* An operator's requests about rooms, from TL_CLIENT_ADMITTED or the first snapshot on. Each returns as a control does,
+ * and ends in TL_CLIENT_RESPONSE or TL_CLIENT_REFUSED, in any order. Up to 256 can be under way. */
+
+typedef struct tl_client_override {
+    const char *name;  /* Of one of the scene's parameters. */
+    const char *value; /* A number, or an expression of the parameters before it. */
+} tl_client_override;
+
+/* Zero is the default of every field. */
+typedef struct tl_client_room_options {
+    const char *name;  /* By default the server picks one. */
+    const char *scene; /* It may be left out if the server offers only one. */
+    const tl_client_override *parameters;
+    size_t parameter_count;
+    const uint64_t *seed;    /* By default the scene's own, or else a random one. */
+    const double *empty_for; /* s without a client, after which it ends. By default as the server was started. */
+} tl_client_room_options;
+
+tl_client_input tl_client_create_room(tl_client *client, const tl_client_room_options *options);
+tl_client_input tl_client_pause_room(tl_client *client, const char *room);
+tl_client_input tl_client_resume_room(tl_client *client, const char *room);
+tl_client_input tl_client_close_room(tl_client *client, const char *room);
+
+/* Loads its scene again, and its clients stay in their seats. With NULL it keeps its seed. */
+tl_client_input tl_client_reset_room(tl_client *client, const char *room, const uint64_t *seed);
+
+/* The open room of that name or, if there is none, the last that ended, with its result. */
+tl_client_input tl_client_ask_room(tl_client *client, const char *room);
+
+/* The open rooms, or those that have ended, newest first: all but the first `skip`, as far as they fit one response. */
+tl_client_input tl_client_list_rooms(tl_client *client, bool ended, uint32_t skip);
+tl_client_input tl_client_list_scenes(tl_client *client);
+
+typedef struct tl_client_room {
+    const char *name, *scene;
+    double rate;
+    uint64_t tick, late_ticks, seed;
+    bool paused;
+    uint32_t clients;               /* Its connections. */
+    uint32_t seats, seated;         /* A player who is away is still seated. */
+    const tl_client_ending *ending; /* NULL while it is open. */
+} tl_client_room;
+
+typedef struct tl_client_response {
+    const tl_client_room *rooms; /* The list, or the one room that the request was about. */
+    size_t room_count, total;    /* `total` belong in the list, sent or not. */
+    const char *const *scenes;
+    size_t scene_count;
+} tl_client_response;
+
 /* Queries, from the first snapshot on. The server answers between two ticks, at full precision, and does not wait for
  * this client's inputs. Each returns as a control does, and ends in TL_CLIENT_ANSWER or TL_CLIENT_REFUSED, in the
  * order of the calls. Up to 256 can be under way. */
@@ -237,6 +399,9 @@ typedef struct tl_client_filter {
     size_t layer_count;
     const char *ignore; /* A body to pass through. */
     bool sensors;       /* Finds sensors too. */
+    /* One of these looks back, as far as the scene's `history`: */
+    double tick;         /* To this tick, which may lie between two. */
+    const char *seen_by; /* To the world as this player last saw it. */
 } tl_client_filter;
 
 typedef struct tl_client_path {
