@@ -13,6 +13,7 @@ target_link_libraries(tl_display PUBLIC thrustline_client tl_proto PRIVATE m)
 add_executable(thrustline
     aim.c
     ask.c
+    caller.c
     drive.c
     edit.c
     events.c

@@ -1,4 +1,4 @@
-/* The subcommands of thrustline. The program's context is the server's tl_cli_address. */
+/* The subcommands of thrustline. The program's context is a tl_caller. */
 #ifndef TL_COMMANDS_H
 #define TL_COMMANDS_H
 

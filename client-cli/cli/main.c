@@ -1,5 +1,7 @@
 #include <locale.h>
+#include <stdlib.h>
 
+#include "caller.h"
 #include "commands.h"
 
 int main(int argc, char **argv)
@@ -27,9 +29,15 @@ int main(int argc, char **argv)
         {"load", "--clients N --for TIME", "test a server with many flying clients", tl_run_load},
         {0},
     };
-    tl_cli_address server = {"127.0.0.1", 7777};
+    tl_caller caller = {.server = {"127.0.0.1", 7777}};
+    tl_caller_read_environment(&caller);
     const tl_cli_option options[] = {
-        {"server", "HOST:PORT", "the server to join (default: 127.0.0.1:7777)", tl_cli_endpoint, &server},
+        {"server", "HOST:PORT", "the server to join (default: 127.0.0.1:7777)", tl_cli_endpoint, &caller.server},
+        {"token", "TOKEN", "for a server with a key (default: $THRUSTLINE_TOKEN)", tl_read_token, &caller.token},
+        {"room", "ROOM", "the room (default: the token's, or main)", tl_cli_text, &caller.room},
+        {"name", "NAME", "the player's name, unless a token gives it", tl_cli_text, &caller.name},
+        {"seat", "SEAT", "the seat to play in (default: the emptiest)", tl_cli_text, &caller.seat},
+        {"role", "ROLE", "spectator, player or operator (default: the token's)", tl_read_role, &caller.role},
         {0},
     };
     const tl_cli_program program = {
@@ -37,7 +45,9 @@ int main(int argc, char **argv)
         .summary = "Watches and drives the bodies of a Thrustline server.",
         .commands = commands,
         .options = options,
-        .context = &server,
+        .context = &caller,
     };
-    return tl_cli_main(&program, argc, argv);
+    int status = tl_cli_main(&program, argc, argv);
+    free(caller.token);
+    return status;
 }

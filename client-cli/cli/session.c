@@ -50,14 +50,6 @@ static double monotonic_seconds(void)
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
-tl_server_name tl_server_name_of(const tl_cli *cli)
-{
-    const tl_cli_address *server = cli->program->context;
-    tl_server_name name;
-    snprintf(name.text, sizeof name.text, "%s:%u", server->host, (unsigned)server->port);
-    return name;
-}
-
 bool tl_session_join(tl_session *session, tl_cli *cli)
 {
     return tl_session_join_with(session, cli, NULL);
@@ -66,7 +58,8 @@ bool tl_session_join(tl_session *session, tl_cli *cli)
 bool tl_session_join_with(tl_session *session, tl_cli *cli, const tl_client_options *options)
 {
     tl_server_name server = tl_server_name_of(cli);
-    *session = (tl_session){.cli = cli, .client = tl_client_open(server.text, options), .deadline = INFINITY};
+    tl_client_options chosen = tl_options_of(cli, options ? *options : (tl_client_options){0});
+    *session = (tl_session){.cli = cli, .client = tl_client_open(server.text, &chosen), .deadline = INFINITY};
     tl_catch_signals();
 
     tl_client_event event;

@@ -2,8 +2,7 @@
 #ifndef TL_SESSION_H
 #define TL_SESSION_H
 
-#include "cli/cli.h"
-#include "thrustline/client.h"
+#include "caller.h"
 
 typedef struct tl_session {
     tl_cli *cli;
@@ -34,13 +33,6 @@ bool tl_session_fail(tl_session *session, const char *message);
 /* Lets go of the player's bodies, disconnects, and returns the exit status. If a signal interrupted the command, the
  * process dies of that signal instead, so that a calling script stops too. */
 int tl_session_leave(tl_session *session);
-
-typedef struct tl_server_name {
-    char text[sizeof(tl_cli_address) + sizeof ":65535"];
-} tl_server_name;
-
-/* What --server says, as HOST:PORT. */
-tl_server_name tl_server_name_of(const tl_cli *cli);
 
 /* For a command with connections of its own. The last dies of the signal, if one was caught. */
 void tl_catch_signals(void);

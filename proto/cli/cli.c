@@ -11,7 +11,7 @@
 #include "help.h"
 #include "proto/text.h"
 
-enum { MAX_OPTIONS = 32, MAX_VALUES = 4, LONG_OPTION = 0x100 };
+enum { MAX_OPTIONS = 48, MAX_VALUES = 4, LONG_OPTION = 0x100 };
 
 /* All the options that apply at once, in our form and in getopt's. */
 typedef struct option_table {

@@ -26,10 +26,10 @@ typedef struct guest {
     tl_client *client;
     tl_session *session; /* NULL once the server has dropped it. */
     lane up, down;
-    int counts[TL_CLIENT_GEOMETRY + 1];           /* Of events, by kind. */
-    uint64_t ticks[TL_CLIENT_GEOMETRY + 1];       /* Of the last event of each kind. */
+    int counts[TL_CLIENT_RESPONSE + 1];           /* Of events, by kind. */
+    uint64_t ticks[TL_CLIENT_RESPONSE + 1];       /* Of the last event of each kind. */
     char text[1024];                              /* Of the last event that had one. */
-    tl_client_event last[TL_CLIENT_GEOMETRY + 1]; /* Of each kind. Of its pointers, only `key` can be followed. */
+    tl_client_event last[TL_CLIENT_RESPONSE + 1]; /* Of each kind. Of its pointers, only `key` can be followed. */
     tl_client_answer answer;                      /* The last, and likewise for its numbers alone. */
     tl_client_geometry geometry;
     float last_height; /* Of that geometry. */
