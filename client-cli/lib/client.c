@@ -16,6 +16,8 @@ enum { MAX_MESSAGES_A_POLL = 1024 };
 tl_client *tl_client_open(const char *address, const tl_client_options *options)
 {
     tl_client *client = tl_connection_create(address, options, tl_now());
+    if (client->state == TL_CONNECTION_OVER)
+        return client;
     tl_address server;
     tl_error error;
     if (tl_address_parse(address, &server, &error))

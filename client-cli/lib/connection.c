@@ -15,44 +15,6 @@
 static const double leave_timeout = 1.5;
 static const double acknowledgment_interval = 1.0 / 250, repeat_interval = 1.0 / 60, keepalive_interval = 1.0 / 20;
 
-static void own_text(const char **text, tl_pool *pool)
-{
-    *text = *text && **text ? tl_pool_copy_text(pool, *text, strlen(*text)) : NULL;
-}
-
-tl_client *tl_connection_create(const char *address, const tl_client_options *options, double now)
-{
-    tl_client *client = tl_allocate(1, sizeof *client);
-    snprintf(client->address, sizeof client->address, "%s", address);
-    tl_client_options *chosen = &client->options;
-    if (options)
-        *chosen = *options;
-    own_text(&chosen->name, &client->pool);
-    own_text(&chosen->token, &client->pool);
-    own_text(&chosen->room, &client->pool);
-    own_text(&chosen->seat, &client->pool);
-    client->wants_properties = true;
-    client->interest = chosen->interest;
-    client->deadline = now + (chosen->connect_timeout > 0 ? chosen->connect_timeout : TL_CONNECTION_TIMEOUT);
-    return client;
-}
-
-void tl_connection_destroy(tl_client *client)
-{
-    tl_tunnel_destroy(client->tunnel);
-    tl_mirror_free(&client->mirror);
-    tl_sheets_free(&client->sheets);
-    tl_decoder_free(&client->snapshots.decoder);
-    tl_outbox_free(&client->outbox);
-    tl_fetches_free(&client->fetches);
-    tl_events_free(&client->events);
-    tl_events_free(&client->early);
-    tl_pool_free(&client->pool);
-    free(client->room);
-    free(client->name);
-    free(client);
-}
-
 /* Acting */
 
 bool tl_connection_check_ready(tl_client *client)
@@ -86,6 +48,22 @@ tl_client_input tl_connection_command(tl_client *client, Tl__Command *command, u
 }
 
 /* Ending */
+
+void tl_connection_destroy(tl_client *client)
+{
+    tl_tunnel_destroy(client->tunnel);
+    tl_mirror_free(&client->mirror);
+    tl_sheets_free(&client->sheets);
+    tl_decoder_free(&client->snapshots.decoder);
+    tl_outbox_free(&client->outbox);
+    tl_fetches_free(&client->fetches);
+    tl_events_free(&client->events);
+    tl_events_free(&client->early);
+    tl_pool_free(&client->pool);
+    free(client->room);
+    free(client->name);
+    free(client);
+}
 
 _Static_assert((int)TL_CLIENT_KICKED == (int)TL__DISMISSAL__CAUSE__KICKED, "the causes have the same numbers");
 
@@ -170,7 +148,32 @@ void tl_connection_check_deadline(tl_client *client, double now)
         tl_connection_unlinked(client);
 }
 
-/* Receiving */
+/* Beginning */
+
+static void own_text(const char **text, tl_pool *pool)
+{
+    *text = *text && **text ? tl_pool_copy_text(pool, *text, strlen(*text)) : NULL;
+}
+
+tl_client *tl_connection_create(const char *address, const tl_client_options *options, double now)
+{
+    tl_client *client = tl_allocate(1, sizeof *client);
+    snprintf(client->address, sizeof client->address, "%s", address);
+    tl_client_options *chosen = &client->options;
+    if (options)
+        *chosen = *options;
+    own_text(&chosen->name, &client->pool);
+    own_text(&chosen->token, &client->pool);
+    own_text(&chosen->room, &client->pool);
+    own_text(&chosen->seat, &client->pool);
+    client->wants_properties = true;
+    client->interest = chosen->interest;
+    client->deadline = now + (chosen->connect_timeout > 0 ? chosen->connect_timeout : TL_CONNECTION_TIMEOUT);
+    tl_denial denial = {.cause = TL__DISMISSAL__CAUSE__BAD_TOKEN};
+    if (chosen->token && !tl_token_check_form(chosen->token, &denial.error))
+        deny(client, &denial);
+    return client;
+}
 
 void tl_connection_linked(tl_client *client, tl_link link)
 {
@@ -189,6 +192,8 @@ void tl_connection_linked(tl_client *client, tl_link link)
     else
         deny(client, &denial);
 }
+
+/* Receiving */
 
 static void receive_events(tl_client *client, const Tl__Events *batch)
 {
