@@ -99,7 +99,7 @@ double tl_client_time(const tl_client *client)
 
 bool tl_client_paused(const tl_client *client)
 {
-    return client->sheets.pace.paused;
+    return client->sheets.tempo.paused;
 }
 
 bool tl_client_has_velocities(const tl_client *client)

@@ -188,28 +188,28 @@ static void clear_run(tl_mirror_list *run)
 
 /* Pauses */
 
-static double ticks_run(const tl_pace *pace, uint64_t tick)
+static double ticks_run(const tl_tempo *tempo, uint64_t tick)
 {
-    return fmax(0, pace->ticks_run + (pace->paused ? 0 : (double)tick - (double)pace->tick));
+    return fmax(0, tempo->ticks_run + (tempo->paused ? 0 : (double)tick - (double)tempo->tick));
 }
 
 /* The news of a pause can overtake the snapshots from before it. */
 double tl_sheets_ticks_run(const tl_sheets *sheets, uint64_t tick)
 {
-    return ticks_run(tick < sheets->pace.tick ? &sheets->earlier_pace : &sheets->pace, tick);
+    return ticks_run(tick < sheets->tempo.tick ? &sheets->earlier_tempo : &sheets->tempo, tick);
 }
 
-static void note_pace(tl_sheets *sheets, const Tl__Sheets *message, const herald *news)
+static void note_tempo(tl_sheets *sheets, const Tl__Sheets *message, const herald *news)
 {
-    tl_pace pace = {message->tick, (double)message->tick - (double)message->still_ticks, message->paused};
-    bool turns = pace.paused != sheets->pace.paused;
-    if (!turns && pace.ticks_run == ticks_run(&sheets->pace, pace.tick))
+    tl_tempo tempo = {message->tick, (double)message->tick - (double)message->still_ticks, message->paused};
+    bool turns = tempo.paused != sheets->tempo.paused;
+    if (!turns && tempo.ticks_run == ticks_run(&sheets->tempo, tempo.tick))
         return;
-    sheets->earlier_pace = news->events ? sheets->pace : pace;
-    sheets->pace = pace;
+    sheets->earlier_tempo = news->events ? sheets->tempo : tempo;
+    sheets->tempo = tempo;
     if (turns && news->events)
-        tl_events_push(news->events, (tl_client_event){.kind = pace.paused ? TL_CLIENT_PAUSED : TL_CLIENT_RESUMED,
-                                                       .tick = pace.tick});
+        tl_events_push(news->events, (tl_client_event){.kind = tempo.paused ? TL_CLIENT_PAUSED : TL_CLIENT_RESUMED,
+                                                       .tick = tempo.tick});
 }
 
 bool tl_sheets_receive(tl_sheets *sheets, Tl__Sheets *message, const tl_mirror *mirror, tl_event_queue *events)
@@ -230,7 +230,7 @@ bool tl_sheets_receive(tl_sheets *sheets, Tl__Sheets *message, const tl_mirror *
     } else {
         apply_run(&sheets->holders, &sheets->run, &news);
     }
-    note_pace(sheets, message, &news);
+    note_tempo(sheets, message, &news);
     clear_run(&sheets->run);
     return true;
 }

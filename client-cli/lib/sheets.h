@@ -19,17 +19,17 @@ typedef struct tl_holders {
 } tl_holders;
 
 /* How the world's time passes from `tick` on. */
-typedef struct tl_pace {
+typedef struct tl_tempo {
     uint64_t tick;
     double ticks_run; /* By then. */
     bool paused;
-} tl_pace;
+} tl_tempo;
 
 /* Zero is the start. */
 typedef struct tl_sheets {
     tl_holders holders;
     tl_mirror_list run; /* Of Sheets that wait for the last of them. */
-    tl_pace pace, earlier_pace;
+    tl_tempo tempo, earlier_tempo;
 } tl_sheets;
 
 static inline uint64_t tl_player_key(uint32_t id)
