@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 #include "cipher.h"
 #include "proto/text.h"
@@ -15,6 +16,23 @@ enum { CLOCK_SKEW = 5 };
 const char *tl_claims_role_word(Tl__Role role)
 {
     return role == TL__ROLE__SPECTATOR ? "spectator" : role == TL__ROLE__PLAYER ? "player" : "operator";
+}
+
+bool tl_claims_parse_role(const char *word, Tl__Role *role)
+{
+    for (Tl__Role candidate = TL__ROLE__SPECTATOR; candidate <= TL__ROLE__OPERATOR; candidate++)
+        if (strcmp(word, tl_claims_role_word(candidate)) == 0) {
+            *role = candidate;
+            return true;
+        }
+    return false;
+}
+
+double tl_trust_date(void)
+{
+    struct timespec now;
+    (void)timespec_get(&now, TIME_UTC);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
 /* NULL unless the text is the base64url of a JSON object. */
@@ -74,11 +92,8 @@ static bool read_date(const json_t *payload, const char *claim, double *date, tl
 static bool read_role(const json_t *payload, Tl__Role *role, tl_error *error)
 {
     const json_t *value = find(payload, "role");
-    if (!value)
+    if (!value || (json_is_string(value) && tl_claims_parse_role(json_string_value(value), role)))
         return true;
-    for (*role = TL__ROLE__SPECTATOR; json_is_string(value) && *role <= TL__ROLE__OPERATOR; (*role)++)
-        if (strcmp(json_string_value(value), tl_claims_role_word(*role)) == 0)
-            return true;
     return tl_fail(error, "the token's \"role\" must be spectator, player or operator");
 }
 

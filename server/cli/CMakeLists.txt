@@ -3,6 +3,7 @@ add_executable(thrustlined
     bench_text.c
     check.c
     csv.c
+    keygen.c
     launch.c
     main.c
     progress.c
@@ -11,6 +12,7 @@ add_executable(thrustlined
     scenes.c
     serve.c
     simulate.c
+    token.c
 )
-target_link_libraries(thrustlined PRIVATE tl_cli tl_host tl_import tl_room tl_store PkgConfig::LIBUV)
+target_link_libraries(thrustlined PRIVATE tl_cli tl_host tl_import tl_room tl_store tl_trust PkgConfig::LIBUV)
 install(TARGETS thrustlined)

@@ -11,6 +11,8 @@ int main(int argc, char **argv)
         {"bench", "SCENE", "Time a scene's steps, and tell how many such rooms a core would carry", tl_run_bench},
         {"check", "SCENE", "Report what is wrong with a scene", tl_run_check},
         {"scenes", NULL, "List the scenes that ship", tl_run_scenes},
+        {"keygen", "FILE", "Write a new key, for a server and its game's backend to share", tl_run_keygen},
+        {"token", "--key FILE --player NAME", "Print a token that lets a client in", tl_run_token},
         {0},
     };
     static const tl_cli_program program = {
