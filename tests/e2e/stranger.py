@@ -144,8 +144,11 @@ class Client:
 
     def send(self, **message):
         """Sends a ClientMessage, as in `send(probe={})`."""
-        data = wire.ClientMessage(**message).SerializeToString()
-        self.peer.send(RELIABLE, enet.Packet(data, enet.PACKET_FLAG_RELIABLE))
+        self.transmit(RELIABLE, wire.ClientMessage(**message).SerializeToString())
+
+    def transmit(self, channel, data):
+        flags = enet.PACKET_FLAG_UNSEQUENCED if channel == UNSEQUENCED else enet.PACKET_FLAG_RELIABLE
+        self.peer.send(channel, enet.Packet(data, flags))
 
     def act(self, *commands, enclosed=False):
         """Has the commands act in one step, as soon as they can. Returns the action's number.
@@ -180,19 +183,26 @@ class Client:
             acknowledgments=[{"tick": tick, "parts": self.parts[tick]} for tick in self.acknowledgments])
         while message.ByteSize() > INPUT_BYTES:
             del message.actions[-1]  # It waits for the receipts of those before it.
-        self.peer.send(UNSEQUENCED, enet.Packet(message.SerializeToString(), enet.PACKET_FLAG_UNSEQUENCED))
+        self.transmit(UNSEQUENCED, message.SerializeToString())
         self.acknowledgments = {tick: left - 1 for tick, left in self.acknowledgments.items() if left > 1}
         self.input_due = time.monotonic() + INPUT_PERIOD
 
     def on_event(self, event):
         if event.type == enet.EVENT_TYPE_CONNECT:
-            self.send(hello=self.hello)
+            self.on_connect()
         elif event.type == enet.EVENT_TYPE_DISCONNECT:
             raise ConnectionError("the server is gone")
-        elif event.type == enet.EVENT_TYPE_RECEIVE and event.channelID == UNSEQUENCED:
-            self.on_snapshot(wire.Snapshot.FromString(event.packet.data))
         elif event.type == enet.EVENT_TYPE_RECEIVE:
-            self.on_message(wire.ServerMessage.FromString(event.packet.data))
+            self.on_packet(event.channelID, event.packet.data)
+
+    def on_connect(self):
+        self.send(hello=self.hello)
+
+    def on_packet(self, channel, data):
+        if channel == UNSEQUENCED:
+            self.on_snapshot(wire.Snapshot.FromString(data))
+        else:
+            self.on_message(wire.ServerMessage.FromString(data))
 
     def on_message(self, message):
         kind = message.WhichOneof("kind")
