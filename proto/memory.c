@@ -5,7 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { BLOCK_WORDS = 8192 };
+/* Blocks start small, since most pools hold one message. */
+enum { FIRST_BLOCK_WORDS = 128, BLOCK_WORDS = 8192 };
 
 struct tl_pool_block {
     struct tl_pool_block *older;
@@ -38,7 +39,9 @@ void *tl_pool_allocate(tl_pool *pool, size_t count, size_t size)
 {
     size_t words = (count * size + sizeof(uint64_t) - 1) / sizeof(uint64_t);
     if (!pool->newest || words > pool->capacity - pool->used) {
-        size_t capacity = words > BLOCK_WORDS ? words : BLOCK_WORDS;
+        size_t usual = FIRST_BLOCK_WORDS + 3 * pool->capacity;
+        usual = usual < BLOCK_WORDS ? usual : BLOCK_WORDS;
+        size_t capacity = words > usual ? words : usual;
         struct tl_pool_block *block = tl_allocate(1, sizeof *block + capacity * sizeof(uint64_t));
         block->older = pool->newest;
         *pool = (tl_pool){.newest = block, .capacity = capacity, .filled = pool->filled + pool->capacity};
@@ -50,6 +53,29 @@ void *tl_pool_allocate(tl_pool *pool, size_t count, size_t size)
 char *tl_pool_copy_text(tl_pool *pool, const char *text, size_t length)
 {
     return memcpy(tl_pool_allocate(pool, length + 1, 1), text, length);
+}
+
+char *tl_pool_keep(tl_pool *pool, const char *text)
+{
+    return text ? tl_pool_copy_text(pool, text, strlen(text)) : NULL;
+}
+
+char *tl_copy_text(const char *text)
+{
+    return text ? or_abort(strdup(text)) : NULL;
+}
+
+FILE *tl_text_stream_open(tl_text_stream *stream)
+{
+    return stream->file = or_abort(open_memstream(&stream->text, &stream->length));
+}
+
+char *tl_text_stream_close(tl_text_stream *stream, tl_pool *pool)
+{
+    const char *text = or_abort(fclose(stream->file) == 0 ? stream->text : NULL);
+    char *kept = tl_pool_copy_text(pool, text, stream->length);
+    free(stream->text);
+    return kept;
 }
 
 void *tl_pool_message(tl_pool *pool, const ProtobufCMessageDescriptor *descriptor)

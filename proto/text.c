@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <xxhash.h>
 
 enum { LONGEST_COMPARED = 64 };
 
@@ -118,4 +119,9 @@ const char *tl_suggestion_hint(tl_suggestion *suggestion, const char *lead)
         (void)snprintf(suggestion->hint, sizeof suggestion->hint, " (%s %s%s)", lead, suggestion->list,
                        suggestion->cut_short ? ", ..." : "");
     return suggestion->hint;
+}
+
+uint64_t tl_hash_text(const char *text, uint64_t seed)
+{
+    return text ? XXH3_64bits_withSeed(text, strlen(text), seed) : seed;
 }

@@ -59,15 +59,7 @@ static void print_node(FILE *out, const tl_node *node)
 
 char *tl_node_to_json(const tl_node *node, tl_pool *pool)
 {
-    char *text;
-    size_t length;
-    FILE *out = open_memstream(&text, &length);
-    if (!out)
-        abort();
-    print_node(out, node);
-    if (fclose(out) != 0)
-        abort();
-    char *kept = tl_pool_copy_text(pool, text, length);
-    free(text);
-    return kept;
+    tl_text_stream text;
+    print_node(tl_text_stream_open(&text), node);
+    return tl_text_stream_close(&text, pool);
 }

@@ -60,7 +60,8 @@ bool tl_save(const tl_launch *launch, const tl_cli *cli, const char *path)
 {
     tl_pool pool = {0};
     tl_error error;
-    bool written = tl_save_file_write(path, &tl_room_save(launch->room, &pool)->base, &error);
+    const Tl__SavedRoom *saved = tl_room_save(launch->room, &pool, &error);
+    bool written = saved && tl_save_file_write(path, &saved->base, &error);
     tl_pool_free(&pool);
     return written || refuse(cli, path, error.message);
 }

@@ -9,6 +9,7 @@ tl_add_layer(tl_import
     level.c
     node_pattern.c
     obj.c
+    rules_file.c
     scene_file.c
     shape_files.c
     shipped.c

@@ -11,6 +11,7 @@
 #include "proto/file.h"
 #include "proto/text.h"
 #include "reader/reader.h"
+#include "rules_file.h"
 #include "shape_files.h"
 
 /* Line 0 stands for the file as a whole. */
@@ -62,7 +63,8 @@ static bool read_scene(tl_scene_file *file, tl_overrides overrides, tl_error *er
     if (!document)
         return false;
     Tl__Scene *scene = tl_calculate_scene(document, overrides, &file->pool, error);
-    if (scene && tl_shape_files_load(scene, file->path, &file->pool, error))
+    if (scene && tl_shape_files_load(scene, file->path, &file->pool, error) &&
+        tl_rules_file_load(scene, file->path, &file->pool, error))
         file->scene = scene;
     else
         *line = tl_document_line(document, error->path);

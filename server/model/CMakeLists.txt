@@ -13,7 +13,7 @@ tl_add_layer(tl_model
     joint.c
     joints.c
     landscapes.c
-    layers.c
+    labels.c
     mechanism.c
     mechanisms.c
     model.c
@@ -29,5 +29,6 @@ tl_add_layer(tl_model
     shape.c
     spawn.c
     template.c
+    trail.c
 )
 target_link_libraries(tl_model PUBLIC tl_physics tl_proto PRIVATE PkgConfig::XXHASH m)

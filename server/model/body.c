@@ -152,6 +152,7 @@ bool tl_plan_body(const Tl__Scene *scene, const Tl__Body *body, tl_source *sourc
            tl_check_rotation("rotation", TL_LIST(body, rotation), &def->rotation, error) &&
            read_motion(body, def, error) && read_mass(body, def, error) &&
            tl_check_float("charge", body->charge, -MAX_CHARGE, MAX_CHARGE, &def->charge, error) &&
+           tl_check_group(scene, body->group, &(uint32_t){0}, error) &&
            tl_plan_layers(scene, "layers", body->layers, &def->layers, error) &&
            tl_plan_layers(scene, "mask", body->mask, &def->mask, error) && plan_shapes(body, source, plan, error) &&
            tl_plan_craft(body, plan, error);

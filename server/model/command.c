@@ -30,7 +30,8 @@ static char *const *driven_name(const Tl__Command *command)
 uint32_t tl_model_driven_body(const tl_model *model, const Tl__Command *command)
 {
     char *const *name = driven_name(command);
-    return name && *name ? tl_names_find(&model->ids_by_name, *name) : 0;
+    uint32_t id = name && *name ? tl_names_find(&model->ids_by_name, *name) : 0;
+    return tl_is_in_sight(model, tl_body_with_id(model, id)) ? id : 0;
 }
 
 static bool check_drivable(const tl_model *model, const tl_drive *drive, tl_error *error)
@@ -83,7 +84,8 @@ static bool carry_out(tl_model *model, tl_drive drive, const Tl__Command *comman
 {
     bool is_edit = tl_command_is_edit(command);
     if (!is_edit && !driven_name(command))
-        return tl_fail(error, "a command needs one of throttle, gimbal, force, impulse, spawn, remove and set");
+        return tl_fail(
+            error, "a command needs one of throttle, gimbal, force, impulse, spawn, remove and set, or another action");
     if (is_edit ? edit(model, command, error) : drive_body(model, drive, command, error))
         return true;
     return tl_fail_within(
@@ -92,7 +94,9 @@ static bool carry_out(tl_model *model, tl_drive drive, const Tl__Command *comman
 
 bool tl_model_obey(tl_model *model, const Tl__Command *command, uint32_t player, tl_error *error)
 {
-    return carry_out(model, (tl_drive){.player = player}, command, error);
+    bool obeyed = carry_out(model, (tl_drive){.player = player}, command, error);
+    model->is_touched |= obeyed;
+    return obeyed;
 }
 
 bool tl_model_rehearse(tl_model *model, const Tl__Command *command, tl_error *error)

@@ -106,6 +106,7 @@ void tl_drop_hold(tl_model_body *body)
 
 static void return_controls(tl_model *model, tl_model_body *body)
 {
+    model->is_touched = true;
     for (uint32_t i = 0; i < body->description->n_thrusters; i++) {
         if (body->held_throttles >> i & 1)
             (void)tl_body_set_throttle(model->world, body->handle, i, (float)body->description->thrusters[i]->throttle);
@@ -136,4 +137,14 @@ void tl_model_release(tl_model *model, uint32_t player)
     }
     if (has_forces)
         tl_end_forces_of(model, player);
+}
+
+void tl_model_release_body(tl_model *model, uint32_t id)
+{
+    tl_model_body *body = tl_body_with_id(model, id);
+    if (!body || !body->holder)
+        return;
+    return_controls(model, body);
+    tl_end_forces_on(model, body);
+    tl_drop_hold(body);
 }

@@ -3,11 +3,6 @@
 #include "internal.h"
 #include "write.h"
 
-static char *keep(tl_pool *pool, const char *text)
-{
-    return tl_pool_copy_text(pool, text, strlen(text));
-}
-
 static tl_point center_of(const tl_model *model, const tl_model_body *body)
 {
     tl_body_state state;
@@ -29,7 +24,7 @@ static Tl__Flier *report_flier(const tl_model *model, const tl_model_body *body,
     tl_point center = center_of(model, body);
     Tl__Flier *flier = tl_pool_message(pool, &tl__flier__descriptor);
     TL_GIVE(*flier, id, body->id);
-    flier->name = keep(pool, body->description->name);
+    flier->name = tl_pool_keep(pool, body->description->name);
     TL_GIVE_VECTOR(pool, flier, center, center);
     TL_GIVE(*flier, charge_per_mass, mass.mass > 0 ? body->description->charge / mass.mass : 0);
     return flier;
@@ -42,7 +37,7 @@ static Tl__Potential *report_potential(const tl_model *model, const Tl__Potentia
     TL_GIVE(*potential, couples, given->couples);
     potential->kind_case = given->kind_case;
     if (given->kind_case == TL__POTENTIAL__KIND_EXPRESSION) {
-        potential->expression = keep(pool, given->expression);
+        potential->expression = tl_pool_keep(pool, given->expression);
         return potential;
     }
     tl_point place = {0};
@@ -62,7 +57,7 @@ static void report_potentials(const tl_model *model, const tl_model_body *flier,
     field->potentials = tl_pool_allocate(pool, scene->n_potentials, sizeof(Tl__Potential *));
     for (size_t i = 0; i < scene->n_potentials; i++) {
         const tl_model_body *carrier = tl_body_with_id(model, model->carriers[i]);
-        if (!model->carriers[i] || (carrier && carrier != flier))
+        if (!model->carriers[i] || (tl_is_in_sight(model, carrier) && carrier != flier))
             field->potentials[field->n_potentials++] = report_potential(model, scene->potentials[i], carrier, pool);
     }
 }
@@ -73,7 +68,7 @@ static void report_parameters(tl_parameters parameters, tl_pool *pool, Tl__Field
     field->parameters = tl_pool_allocate(pool, parameters.count, sizeof(Tl__Parameter *));
     for (uint32_t i = 0; i < parameters.count; i++) {
         field->parameters[i] = tl_pool_message(pool, &tl__parameter__descriptor);
-        field->parameters[i]->name = keep(pool, parameters.items[i].name);
+        field->parameters[i]->name = tl_pool_keep(pool, parameters.items[i].name);
         TL_GIVE(*field->parameters[i], value, parameters.items[i].value);
     }
 }

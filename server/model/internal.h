@@ -35,7 +35,7 @@ typedef struct tl_model_mechanism {
 } tl_model_mechanism;
 
 typedef struct tl_model_body {
-    uint32_t id, revision;
+    uint32_t id, revision, group;
     tl_body_id handle;
     bool removed;                /* It lingers for the events and the readers that still name it. */
     tl_source *source;           /* The body's own, if it was spawned from a description. */
@@ -47,6 +47,7 @@ typedef struct tl_model_body {
     LIST_HEAD(, tl_joint_end) joints;
     tl_model_mechanism *mechanism; /* That places it, or NULL. */
     bool rides, is_ridden;         /* It was made a landscape's vehicle, or its ground. */
+    struct tl_trail *trail;        /* Where it has been. NULL without a history, and until its first step. */
     TAILQ_ENTRY(tl_model_body) link;
 
     uint32_t holder;
@@ -98,7 +99,12 @@ struct tl_model {
     tl_observer observer;
     tl_world_def settings;
     Tl__Limits limits;
-    uint64_t steps;
+    uint64_t steps;   /* Of this model, those that stood still included. */
+    uint64_t tick;    /* Of the world. */
+    bool stood_still; /* In the last step. */
+    bool is_touched;  /* By a command, since the world last moved. */
+    uint32_t hidden;  /* Groups. */
+    uint32_t history; /* Ticks. */
 
     TAILQ_HEAD(, tl_model_body) bodies; /* By rising id. */
     uint32_t body_count, last_id;
@@ -148,6 +154,9 @@ bool tl_check_in_bounds(const tl_model *model, tl_point position, tl_error *erro
 /* NULL if there is none. Only the second finds a body that lingers. */
 tl_model_body *tl_body_with_id(const tl_model *model, uint32_t id);
 tl_model_body *tl_recent_body_with_id(const tl_model *model, uint32_t id);
+
+/* False for NULL too. */
+bool tl_is_in_sight(const tl_model *model, const tl_model_body *body);
 
 /* NULL, with `key` as the path and a likely name in the message, if there is none. */
 tl_model_body *tl_body_named(const tl_model *model, const char *key, const char *name, tl_error *error);
@@ -284,6 +293,18 @@ void tl_end_forces_on(tl_model *model, const tl_model_body *body);
 void tl_exert_forces(tl_model *model);
 
 uint64_t tl_hash_forces(const tl_model *model, uint64_t seed);
+
+/* trail.c: where the bodies have been. */
+
+void tl_extend_trail(const tl_model *model, tl_model_body *body);
+bool tl_existed(const tl_model *model, const tl_model_body *body, double ago);
+
+/* Of the bodies that were elsewhere then, as a query's filter takes them. */
+const tl_body_pose *tl_past_poses(const tl_model *model, double ago, tl_pool *pool, size_t *count);
+
+uint64_t tl_hash_trail(const tl_model *model, const tl_model_body *body, uint64_t seed);
+void tl_save_trail(const tl_model *model, const tl_model_body *body, tl_pool *pool, Tl__SavedBody *saved);
+bool tl_restore_trail(const tl_model *model, tl_model_body *body, const Tl__SavedBody *saved, tl_error *error);
 
 /* report.c: entries in a state line. They borrow the names. */
 Tl__BodyState *tl_report_body(const tl_model *model, const tl_model_body *body, tl_pool *pool);

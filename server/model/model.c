@@ -1,9 +1,9 @@
 #include <stdlib.h>
-#include <string.h>
 #include <xxhash.h>
 
 #include "check.h"
 #include "internal.h"
+#include "proto/text.h"
 
 static tl_assets *create_assets(const Tl__Scene *scene)
 {
@@ -42,7 +42,9 @@ tl_model *tl_model_create_empty(const tl_model *like, uint64_t tick, tl_error *e
                         .assets = like->assets ? like->assets : create_assets(like->scene),
                         .world = world,
                         .settings = like->settings,
-                        .limits = like->limits};
+                        .limits = like->limits,
+                        .tick = tick,
+                        .history = like->history};
     model->assets->users++;
     model->mechanisms = tl_pool_allocate(&model->pool, like->scene->n_mechanisms, sizeof *model->mechanisms);
     TAILQ_INIT(&model->bodies);
@@ -74,8 +76,12 @@ static bool populate(tl_model *model, tl_error *error)
     for (size_t i = 0; i < scene->n_instances; i++)
         if (!tl_add_instances(model, scene->instances[i], error))
             return tl_fail_within(error, "instances[%zu]", i);
-    return tl_add_mechanisms(model, error) && tl_add_landscapes(model, model, error) &&
-           tl_add_potentials(model, model, error) && tl_add_described_joints(model, TL_LIST(scene, joints), error);
+    if (!tl_add_mechanisms(model, error) || !tl_add_landscapes(model, model, error) ||
+        !tl_add_potentials(model, model, error))
+        return false;
+    for (tl_model_body *body = TAILQ_FIRST(&model->bodies); body && model->history; body = TAILQ_NEXT(body, link))
+        tl_extend_trail(model, body);
+    return tl_add_described_joints(model, TL_LIST(scene, joints), error);
 }
 
 tl_model *tl_model_create_alike(const tl_model *model, tl_error *error)
@@ -116,32 +122,53 @@ void tl_model_observe(tl_model *model, tl_observer observer)
     model->observer = observer;
 }
 
+static void end_step(tl_model *model, bool stood_still)
+{
+    model->stood_still = stood_still;
+    model->steps++;
+    tl_forget_edits(model, &model->edits[model->steps % TL_EDIT_STEPS]);
+    size_t count = 0;
+    const uint32_t *moved = model->history ? tl_model_moved_bodies(model, &count) : NULL;
+    for (size_t i = 0; i < count; i++) {
+        tl_model_body *body = tl_body_with_id(model, moved[i]);
+        if (body)
+            tl_extend_trail(model, body);
+    }
+}
+
 void tl_model_step(tl_model *model)
 {
     tl_exert_forces(model);
     if (model->observer.stage_ended)
         model->observer.stage_ended(model->observer.context, "commands");
     tl_world_step_observed(model->world, model->observer);
-    model->steps++;
-    tl_forget_edits(model, &model->edits[model->steps % TL_EDIT_STEPS]);
+    model->tick++;
+    model->is_touched = false;
+    end_step(model, false);
 }
 
-static uint64_t hash_name(const char *name, uint64_t seed)
+void tl_model_stand_still(tl_model *model)
 {
-    return name ? XXH3_64bits_withSeed(name, strlen(name), seed) : seed;
+    end_step(model, true);
+}
+
+uint32_t tl_model_history(const tl_model *model)
+{
+    return model->history;
 }
 
 uint64_t tl_model_hash(const tl_model *model)
 {
     uint64_t hash = XXH3_64bits_withSeed(&model->last_id, sizeof model->last_id, tl_world_hash(model->world));
     for (const tl_model_body *body = TAILQ_FIRST(&model->bodies); body; body = TAILQ_NEXT(body, link)) {
+        hash = tl_hash_trail(model, body, hash);
         if (!body->digest && !body->holder)
             continue;
         const uint64_t values[] = {body->id, body->digest, body->holder, body->held_throttles, body->held_aims};
-        hash = hash_name(body->instance_name, XXH3_64bits_withSeed(values, sizeof values, hash));
+        hash = tl_hash_text(body->instance_name, XXH3_64bits_withSeed(values, sizeof values, hash));
     }
     for (const tl_model_joint *joint = TAILQ_FIRST(&model->joints); joint; joint = TAILQ_NEXT(joint, link))
-        hash = hash_name(joint->description->name, hash);
+        hash = tl_hash_text(joint->description->name, hash);
     return tl_hash_forces(model, hash);
 }
 
@@ -191,7 +218,8 @@ uint32_t tl_model_body_holder(const tl_model *model, uint32_t id)
 const uint32_t *tl_model_moved_bodies(tl_model *model, size_t *count)
 {
     const tl_edits *edits = &model->edits[(model->steps + TL_EDIT_STEPS - 1) % TL_EDIT_STEPS];
-    const tl_body_id *handles = tl_world_moved_bodies(model->world, count);
+    *count = 0;
+    const tl_body_id *handles = model->stood_still ? NULL : tl_world_moved_bodies(model->world, count);
     model->moved = tl_reserve(model->moved, &model->moved_capacity, *count + edits->count, sizeof *model->moved);
     for (size_t i = 0; i < *count; i++)
         model->moved[i] = model->ids_by_index[handles[i].index];

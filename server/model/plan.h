@@ -59,7 +59,7 @@ bool tl_plan_shape(const Tl__Shape *shape, tl_geometry **geometry, tl_shape_def 
 /* The fuel, thrusters, fins and rays. */
 bool tl_plan_craft(const Tl__Body *body, tl_body_plan *plan, tl_error *error);
 
-bool tl_check_layer_names(const Tl__Scene *scene, tl_error *error);
+bool tl_check_label_names(const Tl__Scene *scene, tl_error *error);
 
 /* Leaves `bits` alone if `names` is NULL. */
 bool tl_plan_layers(const Tl__Scene *scene, const char *key, const Tl__Names *names, uint32_t *bits, tl_error *error);

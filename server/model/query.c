@@ -11,6 +11,7 @@ enum { MAX_LISTED_BYTES = 256 << 10, MAX_MECHANISMS_SUGGESTED = 1000 };
 /* A query in the course of being answered. */
 typedef struct asking {
     tl_model *model;
+    double ago;
     tl_query_filter filter;
     tl_geometry *geometry; /* Of its shape. */
     tl_pool *pool;
@@ -19,8 +20,7 @@ typedef struct asking {
 
 static void keep_name(const asking *ask, char **name)
 {
-    if (*name)
-        *name = tl_pool_copy_text(ask->pool, *name, strlen(*name));
+    *name = tl_pool_keep(ask->pool, *name);
 }
 
 static char *name_of(const asking *ask, uint32_t id)
@@ -30,8 +30,19 @@ static char *name_of(const asking *ask, uint32_t id)
     return name;
 }
 
+static bool can_be_found(void *context, tl_body_id handle)
+{
+    const asking *ask = context;
+    const tl_model_body *body = tl_body_with_id(ask->model, ask->model->ids_by_index[handle.index]);
+    return tl_is_in_sight(ask->model, body) && tl_existed(ask->model, body, ask->ago);
+}
+
 static bool read_filter(asking *ask, const Tl__Query *query, tl_error *error)
 {
+    ask->filter.accepts = ask->model->hidden || ask->ago > 0 ? can_be_found : NULL;
+    ask->filter.context = ask;
+    if (ask->ago > 0)
+        ask->filter.poses = tl_past_poses(ask->model, ask->ago, ask->pool, &ask->filter.pose_count);
     ask->filter.sensors = query->sensors;
     if (query->ignore) {
         const tl_model_body *ignored = tl_body_named(ask->model, "ignore", query->ignore, error);
@@ -150,6 +161,15 @@ static bool find_overlaps(asking *ask, const Tl__Overlap *overlap, tl_error *err
     return true;
 }
 
+/* Its coordinates would tell where any of its bodies is. */
+static bool is_shown(const tl_model *model, const tl_model_mechanism *mechanism)
+{
+    bool shown = mechanism->exists;
+    for (size_t i = 0; shown && model->hidden && i < mechanism->description->n_bodies; i++)
+        shown = tl_is_in_sight(model, mechanism->bodies[i]);
+    return shown;
+}
+
 static Tl__MechanismState *inspect_mechanism(asking *ask, const tl_model_mechanism *mechanism)
 {
     Tl__MechanismState *state = tl_report_mechanism(ask->model, mechanism, ask->pool);
@@ -176,7 +196,7 @@ static bool inspect(asking *ask, const Tl__Inspect *query, tl_error *error)
     }
     ask->answer->kind_case = TL__ANSWER__KIND_BODY;
     ask->answer->body = state;
-    if (body->mechanism)
+    if (body->mechanism && is_shown(ask->model, body->mechanism))
         ask->answer->mechanism = inspect_mechanism(ask, body->mechanism);
     return true;
 }
@@ -185,7 +205,7 @@ static bool refuse_unknown_mechanism(const tl_model *model, const char *name, tl
 {
     tl_suggestion suggestion = {.word = name, .cut_short = model->scene->n_mechanisms > MAX_MECHANISMS_SUGGESTED};
     for (size_t i = 0; i < model->scene->n_mechanisms && i < MAX_MECHANISMS_SUGGESTED; i++)
-        if (model->mechanisms[i].exists && model->mechanisms[i].description->name[0])
+        if (is_shown(model, &model->mechanisms[i]) && model->mechanisms[i].description->name[0])
             tl_suggestion_offer(&suggestion, model->mechanisms[i].description->name);
     return tl_fail_at(error, "name", "there is no mechanism \"%.255s\"%s", name,
                       tl_suggestion_hint(&suggestion, "there are"));
@@ -197,7 +217,7 @@ static bool list_mechanisms(asking *ask, const Tl__ListMechanisms *query, tl_err
     size_t first = 0, end = model->scene->n_mechanisms, size = 0;
     if (query->name) {
         end = tl_names_find(&model->mechanisms_by_name, query->name);
-        if (end == 0)
+        if (end == 0 || (model->hidden && !is_shown(model, &model->mechanisms[end - 1])))
             return refuse_unknown_mechanism(model, query->name, error);
         first = end - 1;
     }
@@ -205,7 +225,7 @@ static bool list_mechanisms(asking *ask, const Tl__ListMechanisms *query, tl_err
     found->has_count = true;
     found->mechanisms = tl_pool_allocate(ask->pool, end - first, sizeof(Tl__MechanismState *));
     for (size_t i = first; i < end; i++) {
-        if (!model->mechanisms[i].exists)
+        if (!is_shown(model, &model->mechanisms[i]))
             continue;
         found->count++;
         if (found->count <= query->skip || size >= MAX_LISTED_BYTES)
@@ -241,9 +261,9 @@ static bool answer_kind(asking *ask, const Tl__Query *query, tl_error *error)
     }
 }
 
-Tl__Answer *tl_model_query(tl_model *model, const Tl__Query *query, tl_pool *pool, tl_error *error)
+Tl__Answer *tl_model_query(tl_model *model, const Tl__Query *query, double ago, tl_pool *pool, tl_error *error)
 {
-    asking ask = {model, tl_query_filter_default(), NULL, pool, tl_pool_message(pool, &tl__answer__descriptor)};
+    asking ask = {model, ago, tl_query_filter_default(), NULL, pool, tl_pool_message(pool, &tl__answer__descriptor)};
     bool answered = read_filter(&ask, query, error) && answer_kind(&ask, query, error);
     tl_geometry_release(ask.geometry);
     return answered ? ask.answer : NULL;

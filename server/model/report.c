@@ -15,6 +15,9 @@ static Tl__RayReading *report_ray(const tl_model *model, const tl_model_body *bo
     const Tl__Ray *ray = body->description->rays[index];
     tl_ray_reading reading = {.distance = (float)ray->length};
     (void)tl_body_read_ray(model->world, body->handle, index, &reading);
+    if (reading.body.generation &&
+        !tl_is_in_sight(model, tl_body_with_id(model, model->ids_by_index[reading.body.index])))
+        reading = (tl_ray_reading){.distance = (float)ray->length};
     Tl__RayReading *message = tl_pool_message(pool, &tl__ray_reading__descriptor);
     message->name = ray->name;
     TL_GIVE(*message, distance, reading.distance);

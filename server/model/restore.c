@@ -129,7 +129,7 @@ static bool restore_body(tl_model *model, const Tl__SavedBody *saved, uint32_t l
     if (!source)
         return false;
     if (describe_and_build(model, saved, source, error))
-        return true;
+        return tl_restore_trail(model, tl_body_with_id(model, saved->id), saved, error);
     if (source->kind == TL_SOURCE_SPAWN)
         tl_source_destroy(source);
     return false;
@@ -234,7 +234,7 @@ static bool restore_physics(tl_model *model, const Tl__SavedRoom *saved, bool *e
 
 tl_model *tl_model_restore(const tl_model *original, const Tl__SavedRoom *saved, bool *exact, tl_error *error)
 {
-    tl_model *model = tl_model_create_empty(original, saved->tick, error);
+    tl_model *model = tl_model_create_empty(original, saved->tick - saved->still_ticks, error);
     if (model && restore_plain(model, original, saved, error) && restore_physics(model, saved, exact, error))
         return model;
     tl_model_destroy(model);

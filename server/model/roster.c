@@ -43,6 +43,7 @@ static void free_body(tl_model *model, tl_model_body *body)
         tl_source_destroy(body->source);
     free(body->instance_name);
     free(body->aims);
+    free(body->trail);
     free(body);
 }
 
@@ -58,12 +59,17 @@ tl_model_body *tl_body_with_id(const tl_model *model, uint32_t id)
     return body && !body->removed ? body : NULL;
 }
 
+bool tl_is_in_sight(const tl_model *model, const tl_model_body *body)
+{
+    return body && !(model->hidden >> body->group & 1);
+}
+
 static void refuse_unknown_body(const tl_model *model, const char *key, const char *name, tl_error *error)
 {
     tl_suggestion suggestion = {.word = name};
     const tl_model_body *body = TAILQ_FIRST(&model->bodies);
     for (int i = 0; body && i < MAX_BODIES_SUGGESTED; i++, body = TAILQ_NEXT(body, link))
-        if (body->description->name[0])
+        if (body->description->name[0] && tl_is_in_sight(model, body))
             tl_suggestion_offer(&suggestion, body->description->name);
     suggestion.cut_short |= body != NULL;
     tl_fail_at(error, key, "there is no body \"%.255s\"%s", name, tl_suggestion_hint(&suggestion, "there are"));
@@ -76,9 +82,33 @@ tl_model_body *tl_body_named(const tl_model *model, const char *key, const char 
         return NULL;
     }
     tl_model_body *body = tl_body_with_id(model, tl_names_find(&model->ids_by_name, name));
-    if (!body)
-        refuse_unknown_body(model, key, name, error);
-    return body;
+    if (tl_is_in_sight(model, body))
+        return body;
+    refuse_unknown_body(model, key, name, error);
+    return NULL;
+}
+
+bool tl_model_find_body(const tl_model *model, const char *name, uint32_t *id, tl_error *error)
+{
+    const tl_model_body *body = tl_body_named(model, "body", name, error);
+    *id = body ? body->id : 0;
+    return body != NULL;
+}
+
+uint32_t tl_model_body_named(const tl_model *model, const char *name)
+{
+    return tl_names_find(&model->ids_by_name, name);
+}
+
+uint32_t tl_model_body_group(const tl_model *model, uint32_t id)
+{
+    const tl_model_body *body = tl_recent_body_with_id(model, id);
+    return body ? body->group : 0;
+}
+
+void tl_model_hide(tl_model *model, uint32_t groups)
+{
+    model->hidden = groups;
 }
 
 bool tl_check_room_for_bodies(const tl_model *model, size_t count, tl_error *error)
@@ -103,6 +133,7 @@ static void describe(tl_model *model, tl_model_body *body, Tl__Body *own)
     body->own = own;
     body->description = own ? own : body->source->body;
     body->revision++;
+    (void)tl_check_group(model->scene, body->description->group, &body->group, &(tl_error){0});
     if (own || body->source->kind == TL_SOURCE_SPAWN)
         body->digest = tl_description_digest(body->description);
     if (body->description->name[0])
@@ -191,6 +222,16 @@ void tl_note_edit(tl_model *model, tl_model_body *body, Tl__Body *own)
     add_edit(model, (tl_edit){.id = body->id, .replaced = own ? body->own : NULL});
     if (own)
         describe(model, body, own);
+}
+
+size_t tl_model_edit_count(const tl_model *model)
+{
+    return model->edits[model->steps % TL_EDIT_STEPS].count;
+}
+
+uint32_t tl_model_edited_body(const tl_model *model, size_t index)
+{
+    return model->edits[model->steps % TL_EDIT_STEPS].items[index].id;
 }
 
 void tl_forget_edits(tl_model *model, tl_edits *edits)

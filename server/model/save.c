@@ -88,6 +88,7 @@ static Tl__SavedBody *save_body(const tl_model *model, const tl_model_body *body
         saved->thrusters[i] = save_thruster(model, body, i, pool);
     if (body->holder)
         TL_GIVE(*saved, holder, body->holder);
+    tl_save_trail(model, body, pool, saved);
     return saved;
 }
 
@@ -166,5 +167,7 @@ void tl_model_save(const tl_model *model, tl_pool *pool, Tl__SavedRoom *saved)
     saved->forces = tl_pool_allocate(pool, model->force_count, sizeof(Tl__SavedForce *));
     for (size_t i = 0; i < model->force_count; i++)
         saved->forces[saved->n_forces++] = save_force(&model->forces[i], pool);
-    save_physics(model, pool, saved);
+    /* The physics can be saved only as a step left it, and in a pause commands may have acted since. */
+    if (!model->is_touched)
+        save_physics(model, pool, saved);
 }

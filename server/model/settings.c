@@ -1,8 +1,10 @@
 /* The keys of a scene that belong to no body. */
+#include <math.h>
+
 #include "check.h"
 #include "internal.h"
 
-enum { SCENE_VERSION = 1 };
+enum { SCENE_VERSION = 1, MAX_HISTORY_SECONDS = 2, MAX_HISTORY_TICKS = 256 };
 
 #define MAX_RATE 1e4
 #define MAX_GRAVITY 1e6
@@ -35,6 +37,15 @@ static bool read_bounds(const Tl__Bounds *bounds, tl_point *min, tl_point *max, 
            tl_fail(error, "min must lie below max on every axis");
 }
 
+static bool read_history(const Tl__Scene *scene, tl_model *model, tl_error *error)
+{
+    if (!tl_check_range("history", scene->history, 0, fmin(MAX_HISTORY_SECONDS, MAX_HISTORY_TICKS / scene->rate),
+                        error))
+        return false;
+    model->history = (uint32_t)ceil(scene->history * scene->rate);
+    return true;
+}
+
 bool tl_read_settings(const Tl__Scene *scene, tl_model *model, tl_error *error)
 {
     tl_world_def *settings = &model->settings;
@@ -52,7 +63,8 @@ bool tl_read_settings(const Tl__Scene *scene, tl_model *model, tl_error *error)
         return tl_fail_within(error, "limits");
     if (scene->replication && !check_replication(scene->replication, error))
         return tl_fail_within(error, "replication");
-    return tl_check_range("rate", scene->rate, 1, MAX_RATE, error) && tl_check_layer_names(scene, error) &&
+    return tl_check_range("rate", scene->rate, 1, MAX_RATE, error) && tl_check_label_names(scene, error) &&
+           read_history(scene, model, error) &&
            tl_check_length("gravity", TL_LIST(scene, gravity), MAX_GRAVITY, &settings->gravity, error);
 }
 

@@ -125,6 +125,7 @@ static void receive_hello(tl_session *session, Tl__Hello *hello)
 
     tl__join__init(&session->join);
     session->join.name = hello->name;
+    TL_PUT(session->join, role, TL__ROLE__OPERATOR);
     hello->name = NULL;
     tl__command__init(&session->join_command);
     session->join_command.action_case = TL__COMMAND__ACTION_JOIN;

@@ -1,8 +1,19 @@
 tl_add_layer(tl_room
+    commands.c
+    game.c
+    ledger.c
     lines.c
+    membership.c
+    news.c
     players.c
+    restore.c
     room.c
+    rules.c
     save.c
+    seats.c
+    step.c
     timeline.c
+    values.c
+    views.c
 )
-target_link_libraries(tl_room PUBLIC tl_physics tl_proto PRIVATE tl_model PkgConfig::XXHASH)
+target_link_libraries(tl_room PUBLIC tl_physics tl_proto PRIVATE tl_model PkgConfig::JANSSON PkgConfig::XXHASH m)

@@ -1,104 +1,55 @@
 #include "room/room.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <xxhash.h>
 
 #include "internal.h"
-#include "proto/fields.h"
 
-tl_room *tl_room_create(const Tl__Scene *scene, const tl_room_options *options, tl_error *error)
+enum { MAX_GRACE = 3600 };
+
+static bool check_grace(const Tl__Scene *scene, tl_error *error)
+{
+    return (scene->grace >= 0 && scene->grace <= MAX_GRACE) ||
+           tl_fail_at(error, "grace", "it must be from 0 to %d, not %g", MAX_GRACE, scene->grace);
+}
+
+tl_room *tl_build_room(const Tl__Scene *scene, const tl_room_options *options, tl_error *error)
 {
     tl_room *room = tl_allocate(1, sizeof *room);
     room->scene = scene;
+    room->engine = options->engine;
     room->model = tl_model_create(scene, options->simd, options->executor, error);
-    if (!room->model || !tl_timeline_build(&room->timeline, scene, room->model, error)) {
-        tl_room_destroy(room);
-        return NULL;
-    }
-    return room;
+    if (room->model && check_grace(scene, error) && tl_check_seats(room, error) &&
+        tl_timeline_build(&room->timeline, scene, room->model, error))
+        return room;
+    tl_room_destroy(room);
+    return NULL;
+}
+
+tl_room *tl_room_create(const Tl__Scene *scene, const tl_room_options *options, tl_error *error)
+{
+    tl_room *room = tl_build_room(scene, options, error);
+    if (!room || tl_open_rules(room, NULL, error))
+        return room;
+    tl_room_destroy(room);
+    return NULL;
 }
 
 void tl_room_destroy(tl_room *room)
 {
     if (!room)
         return;
-    tl_pool_free(&room->event_text);
-    free(room->events);
+    if (room->rules)
+        room->engine->close(room->rules);
+    tl_news_free(&room->news);
+    tl_news_free(&room->old_news);
+    tl_pool_free(&room->pool);
     free(room->spawned);
+    tl_ledger_free(&room->ledger);
     tl_players_free(&room->players);
     tl_timeline_free(&room->timeline);
     tl_model_destroy(room->model);
     free(room);
-}
-
-static void forget_events(tl_room *room)
-{
-    room->event_count = 0;
-    tl_pool_free(&room->event_text);
-}
-
-static Tl__Event *raise_event(tl_room *room)
-{
-    room->events = tl_reserve(room->events, &room->event_capacity, room->event_count + 1, sizeof *room->events);
-    Tl__Event *event = &room->events[room->event_count++];
-    tl__event__init(event);
-    TL_GIVE(*event, tick, room->tick + 1);
-    return event;
-}
-
-static void raise_refusal(tl_room *room, const tl_cue *cue, tl_error *error)
-{
-    Tl__Event *event = raise_event(room);
-    TL_GIVE(*event, kind, TL__EVENT__KIND__COMMAND_REFUSED);
-    tl_fail_within(error, "timeline[%zu]", cue->index);
-    event->reason = tl_pool_allocate(&room->event_text, 1, sizeof *error + sizeof ": ");
-    (void)snprintf(event->reason, sizeof *error + sizeof ": ", "%s: %s", error->path, error->message);
-    uint32_t body = tl_model_driven_body(room->model, cue->command);
-    if (body) {
-        event->a = tl_room_body_description(room, body)->name;
-        TL_GIVE(*event, a_id, body);
-    }
-}
-
-static void play_timeline(tl_room *room)
-{
-    for (const tl_cue *cue; (cue = tl_timeline_take(&room->timeline, room->tick));) {
-        tl_error error;
-        if (!tl_model_obey(room->model, cue->command, 0, &error))
-            raise_refusal(room, cue, &error);
-    }
-}
-
-static void obey_inputs(tl_room *room, const tl_room_input *inputs, size_t count, tl_room_refusal *refused,
-                        void *context)
-{
-    room->spawned = tl_reserve(room->spawned, &room->spawned_capacity, count, sizeof *room->spawned);
-    for (size_t i = 0; i < count; i++) {
-        uint32_t last_id = tl_room_last_body_id(room);
-        tl_error error;
-        if (!tl_players_obey(&room->players, room->model, &inputs[i], &error) && refused)
-            refused(context, i, &error);
-        room->spawned[i] = (tl_id_range){last_id + 1, tl_room_last_body_id(room) - last_id};
-    }
-}
-
-static void raise_world_events(tl_room *room)
-{
-    size_t count;
-    const tl_event *events = tl_world_events(tl_model_world(room->model), &count);
-    for (size_t i = 0; i < count; i++)
-        tl_model_report_event(room->model, &events[i], raise_event(room));
-}
-
-void tl_room_step(tl_room *room, const tl_room_input *inputs, size_t count, tl_room_refusal *refused, void *context)
-{
-    forget_events(room);
-    play_timeline(room);
-    obey_inputs(room, inputs, count, refused, context);
-    tl_model_step(room->model);
-    raise_world_events(room);
-    room->tick++;
 }
 
 void tl_room_observe(tl_room *room, tl_observer observer)
@@ -141,10 +92,35 @@ uint64_t tl_room_tick(const tl_room *room)
     return room->tick;
 }
 
+uint64_t tl_room_world_tick(const tl_room *room)
+{
+    return room->tick - room->still_ticks;
+}
+
+bool tl_room_is_paused(const tl_room *room)
+{
+    return room->paused;
+}
+
+static uint64_t hash_rules(const tl_room *room, uint64_t seed)
+{
+    for (const Tl__Event *event = room->news.events; event < room->news.events + room->news.count; event++) {
+        const double values[] = {event->kind, event->a_id, event->b_id, event->impulse};
+        seed = tl_is_for_rules(event) ? XXH3_64bits_withSeed(values, sizeof values, seed) : seed;
+    }
+    return room->engine->hash(room->rules, seed);
+}
+
 uint64_t tl_room_hash(const tl_room *room)
 {
-    uint64_t hash = tl_players_hash(&room->players, tl_model_hash(room->model));
-    return XXH3_64bits_withSeed(&room->tick, sizeof room->tick, hash);
+    uint64_t hash = tl_ledger_hash(&room->ledger, tl_players_hash(&room->players, tl_model_hash(room->model)));
+    const uint64_t values[] = {room->tick, room->still_ticks, room->paused, room->ending != NULL};
+    return XXH3_64bits_withSeed(values, sizeof values, room->rules ? hash_rules(room, hash) : hash);
+}
+
+uint32_t tl_room_body_named(const tl_room *room, const char *name)
+{
+    return tl_model_body_named(room->model, name);
 }
 
 uint32_t tl_room_last_body_id(const tl_room *room)
@@ -184,8 +160,8 @@ const uint32_t *tl_room_moved_bodies(tl_room *room, size_t *count)
 
 const Tl__Event *tl_room_events(const tl_room *room, size_t *count)
 {
-    *count = room->event_count;
-    return room->events;
+    *count = room->news.count;
+    return room->news.events;
 }
 
 tl_energy tl_room_energy(const tl_room *room)
@@ -196,12 +172,4 @@ tl_energy tl_room_energy(const tl_room *room)
 uint32_t tl_room_workload(const tl_room *room, tl_workload kind)
 {
     return tl_world_workload(tl_model_world(room->model), kind);
-}
-
-Tl__Answer *tl_room_query(tl_room *room, const Tl__Query *query, tl_pool *pool, tl_error *error)
-{
-    Tl__Answer *answer = tl_model_query(room->model, query, pool, error);
-    if (answer)
-        TL_GIVE(*answer, tick, room->tick);
-    return answer;
 }

@@ -21,7 +21,4 @@ void tl_timeline_free(tl_timeline *timeline);
 /* Takes the next cue if it is due by the tick. Otherwise NULL. */
 const tl_cue *tl_timeline_take(tl_timeline *timeline, uint64_t tick);
 
-/* Passes over the cues before the tick. */
-void tl_timeline_seek(tl_timeline *timeline, uint64_t tick);
-
 #endif

@@ -4,6 +4,7 @@
 
 #include <protobuf-c/protobuf-c.h>
 #include <stddef.h>
+#include <stdio.h>
 
 /* Zeroed, never NULL, and released with free. */
 void *tl_allocate(size_t count, size_t size) __attribute__((malloc, returns_nonnull));
@@ -24,6 +25,20 @@ void *tl_pool_allocate(tl_pool *pool, size_t count, size_t size) __attribute__((
 
 /* Copies `length` bytes and terminates them. */
 char *tl_pool_copy_text(tl_pool *pool, const char *text, size_t length) __attribute__((returns_nonnull));
+
+/* Each gives NULL for NULL. The second's copy is released with free. */
+char *tl_pool_keep(tl_pool *pool, const char *text);
+char *tl_copy_text(const char *text);
+
+/* A stream whose text ends up in a pool. It must stay where it is while it is open. */
+typedef struct tl_text_stream {
+    FILE *file;
+    char *text;
+    size_t length;
+} tl_text_stream;
+
+FILE *tl_text_stream_open(tl_text_stream *stream);
+char *tl_text_stream_close(tl_text_stream *stream, tl_pool *pool);
 
 /* A message with its defaults. */
 void *tl_pool_message(tl_pool *pool, const ProtobufCMessageDescriptor *descriptor) __attribute__((returns_nonnull));

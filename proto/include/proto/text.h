@@ -21,6 +21,9 @@ bool tl_text_is_printable(const char *text);
 /* Overwrites controls and invalid bytes with question marks. */
 void tl_text_make_printable(char *text);
 
+/* NULL leaves the seed as it is. */
+uint64_t tl_hash_text(const char *text, uint64_t seed);
+
 /* Collects the words that would have been right. Set `word` to the wrong one, and zero the rest. */
 typedef struct tl_suggestion {
     const char *word;

@@ -1,6 +1,8 @@
 /* Walks the trees for the shapes that a query may meet, and brings the query into the frame of each. */
 #include "collide/query.h"
 
+#include <stdlib.h>
+
 #include "collide/broad.h"
 #include "collide/cast.h"
 #include "collide/ray.h"
@@ -52,10 +54,10 @@ static void offer(query *search, uint32_t body, tl_hit hit)
 }
 
 /* How far the query can go before it may touch the body. Floats take over from there, so a long way costs no digits. */
-static double run_up(const query *search, uint32_t body)
+static double run_up(const query *search, uint32_t body, tl_point center)
 {
     const tl_body_bounds *bounds = &search->world->bounds.items[body];
-    tl_point to_body = tl_precise_sub(search->world->places.items[body].center, search->origin);
+    tl_point to_body = tl_precise_sub(center, search->origin);
     double clear =
         tl_precise_dot(to_body, search->precise_direction) - 1.01 * (bounds->reach + bounds->radius + search->size);
     return clear > 0 ? clear : 0;
@@ -77,11 +79,10 @@ static bool comes_near(tl_box box, tl_vec3 from, tl_vec3 path, float size)
     return tl_box_overlaps(box, tl_box_sweep(ball, path));
 }
 
-static void try_body(query *search, uint32_t index)
+static void try_body_at(query *search, uint32_t index, const tl_body_place *place)
 {
     const tl_body *body = &search->world->bodies.items[index];
-    const tl_body_place *place = &search->world->places.items[index];
-    double skipped = run_up(search, index);
+    double skipped = run_up(search, index, place->center);
     tl_point start = tl_precise_add_scaled(search->origin, search->precise_direction, skipped);
     tl_vec3 from = tl_unrotate(place->rotation, tl_offset(place->center, start));
     tl_vec3 along = tl_unrotate(place->rotation, search->direction);
@@ -113,6 +114,11 @@ static void try_body(query *search, uint32_t index)
     }
 }
 
+static void try_body(query *search, uint32_t index)
+{
+    try_body_at(search, index, &search->world->places.items[index]);
+}
+
 static void visit_body(void *context, uint32_t body)
 {
     query *search = context;
@@ -137,22 +143,53 @@ bool tl_cast_ray_in_tree(const tl_world *world, const tl_tree *tree, tl_point or
     return search.improved;
 }
 
-static bool passes_filter(const tl_world *world, uint32_t body, const void *context)
+static bool passes_filter(const tl_world *world, uint32_t body, const tl_query_filter *filter)
+{
+    tl_body_id id = tl_world_body_id(world, body);
+    return world->bodies.items[body].layers & filter->mask &&
+           !(filter->ignore.index == body && filter->ignore.generation == id.generation) &&
+           (!filter->accepts || filter->accepts(filter->context, id));
+}
+
+static int compare_with_pose(const void *index, const void *pose)
+{
+    uint32_t a = *(const uint32_t *)index;
+    uint32_t b = ((const tl_body_pose *)pose)->body.index;
+    return a < b ? -1 : a > b;
+}
+
+static bool passes_where_it_is(const tl_world *world, uint32_t body, const void *context)
 {
     const tl_query_filter *filter = context;
-    return world->bodies.items[body].layers & filter->mask &&
-           !(filter->ignore.index == body && filter->ignore.generation == world->bodies.items[body].generation);
+    return passes_filter(world, body, filter) &&
+           (filter->pose_count == 0 ||
+            !bsearch(&body, filter->poses, filter->pose_count, sizeof *filter->poses, compare_with_pose));
+}
+
+static void try_poses(query *search, const tl_query_filter *filter)
+{
+    const tl_world *world = search->world;
+    for (size_t i = 0; i < filter->pose_count; i++) {
+        const tl_body_pose *pose = &filter->poses[i];
+        uint32_t body = tl_world_find_body(world, pose->body);
+        if (body == TL_NONE || !passes_filter(world, body, filter))
+            continue;
+        tl_vec3 arm = tl_rotate(pose->rotation, world->bodies.items[body].center_of_mass);
+        try_body_at(search, body,
+                    &(tl_body_place){.center = tl_displace(pose->position, arm), .rotation = pose->rotation});
+    }
 }
 
 static void search_world(tl_world *world, query search, const tl_query_filter *filter)
 {
     tl_query_filter chosen = filter ? *filter : tl_query_filter_default();
-    search.accepts = passes_filter;
+    search.accepts = passes_where_it_is;
     search.context = &chosen;
     search.sensors = chosen.sensors;
     tl_broad_refresh(world);
     tl_tree_sweep(&world->resting_tree, &search.sweep, visit_body, &search);
     tl_tree_sweep(&world->moving_tree, &search.sweep, visit_body, &search);
+    try_poses(&search, &chosen);
 }
 
 static bool is_way(tl_point origin, tl_vec3 path)

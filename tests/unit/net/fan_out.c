@@ -291,7 +291,7 @@ static void test_corrupt_snapshots_never_crash_a_client(void **unused)
 
 static tl_room *room_at(match *game, uint64_t tick)
 {
-    Tl__SavedRoom *saved = tl_room_save(game->room, &game->pool);
+    Tl__SavedRoom *saved = tl_room_save(game->room, &game->pool, &(tl_error){0});
     ProtobufCBinaryData packed = tl_pack(&saved->base);
     game->saved = tl__saved_room__unpack(NULL, packed.len, packed.data);
     free(packed.data);

@@ -218,7 +218,7 @@ static void test_a_mechanism_goes_on_from_its_plain_state(void **state)
     fixture *test = *state;
     must_open(test, SPACE RIG("coordinates: [{name: s, rate: 1}], bodies: [{body: bob, position: [s, 't^2', '0']}]"));
     run(test, 60);
-    Tl__SavedRoom *saved = tl_room_save(test->room, &test->pool);
+    Tl__SavedRoom *saved = tl_room_save(test->room, &test->pool, &(tl_error){0});
     saved->has_physics = false;
     tl_room *room = must_restore(test, saved, false);
     tl_room_destroy(test->room);

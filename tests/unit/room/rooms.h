@@ -67,8 +67,8 @@ static inline bool send(fixture *test, tl_player_id player, const char *yaml)
 static inline void open_with_players(fixture *test, const char *yaml)
 {
     assert_true(open_room(test, yaml));
-    assert_true(send(test, ANN, "join: {name: ann}"));
-    assert_true(send(test, BOB, "join: {}"));
+    assert_true(send(test, ANN, "join: {name: ann, role: operator}"));
+    assert_true(send(test, BOB, "join: {role: operator}"));
 }
 
 /* Steps, and checks what that adds to a body's velocity. */
@@ -115,7 +115,7 @@ static inline const Tl__State *run(fixture *test, int ticks)
 static inline Tl__SavedRoom *save(const tl_room *room)
 {
     tl_pool pool = {0};
-    const Tl__SavedRoom *saved = tl_room_save(room, &pool);
+    const Tl__SavedRoom *saved = tl_room_save(room, &pool, &(tl_error){0});
     uint8_t *bytes = tl_pool_allocate(&pool, tl__saved_room__get_packed_size(saved), 1);
     Tl__SavedRoom *copy = tl__saved_room__unpack(NULL, tl__saved_room__pack(saved, bytes), bytes);
     tl_pool_free(&pool);

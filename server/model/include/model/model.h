@@ -34,6 +34,18 @@ tl_model *tl_model_create_alike(const tl_model *model, tl_error *error);
 /* Whether the text can be the name of a body, a part or a player. It may be empty. */
 bool tl_check_name(const char *name, tl_error *error);
 
+/* Visibility groups. Bit 0 is "default", and the scene's own follow. */
+
+bool tl_check_groups(const Tl__Scene *scene, const char *key, char *const *names, size_t count, uint32_t *bits,
+                     tl_error *error);
+bool tl_check_group(const Tl__Scene *scene, const char *name, uint32_t *index, tl_error *error);
+
+/* Of a body that is there or has just been removed, and else 0. */
+uint32_t tl_model_body_group(const tl_model *model, uint32_t id);
+
+/* Until the next call, commands and queries take the bodies of these groups not to exist. */
+void tl_model_hide(tl_model *model, uint32_t groups);
+
 /* Commands */
 
 /* Whether it is a spawn, a remove or a set. */
@@ -52,7 +64,17 @@ bool tl_model_rehearse(tl_model *model, const Tl__Command *command, tl_error *er
 /* Ends the player's running forces, returns the throttles and gimbals that it set, and lets go of its bodies. */
 void tl_model_release(tl_model *model, uint32_t player);
 
+/* The same for one body, whoever holds it. */
+void tl_model_release_body(tl_model *model, uint32_t id);
+
+/* The bodies that commands have spawned, changed or removed since the last step, in that order. */
+size_t tl_model_edit_count(const tl_model *model);
+uint32_t tl_model_edited_body(const tl_model *model, size_t index);
+
 void tl_model_step(tl_model *model);
+
+/* Takes the place of a step while the world is to stand still. */
+void tl_model_stand_still(tl_model *model);
 void tl_model_observe(tl_model *model, tl_observer observer);
 
 /* Reading. room/room.h has the contracts of the functions that it passes on. */
@@ -61,6 +83,7 @@ void tl_model_observe(tl_model *model, tl_observer observer);
 uint64_t tl_model_hash(const tl_model *model);
 
 const tl_world *tl_model_world(const tl_model *model);
+uint32_t tl_model_body_named(const tl_model *model, const char *name);
 uint32_t tl_model_last_body_id(const tl_model *model);
 uint32_t tl_model_next_body_id(const tl_model *model, uint32_t id);
 const Tl__Body *tl_model_body_description(const tl_model *model, uint32_t id);
@@ -95,12 +118,18 @@ typedef struct tl_report_cursor {
 Tl__BodyState *tl_model_report_next_body(const tl_model *model, tl_report_cursor *at, tl_pool *pool);
 Tl__JointState *tl_model_report_next_joint(const tl_model *model, tl_report_cursor *at, tl_pool *pool);
 
-/* Leaves the answer's tick to the caller. */
-Tl__Answer *tl_model_query(tl_model *model, const Tl__Query *query, tl_pool *pool, tl_error *error);
+/* Fails as a command on that body would, if there is none. */
+bool tl_model_find_body(const tl_model *model, const char *name, uint32_t *id, tl_error *error);
+
+/* How many ticks a query can look back. */
+uint32_t tl_model_history(const tl_model *model);
+
+/* Looks `ago` ticks back, within that. It leaves the query's `when` and the answer's tick to the caller. */
+Tl__Answer *tl_model_query(tl_model *model, const Tl__Query *query, double ago, tl_pool *pool, tl_error *error);
 
 /* Saves */
 
-/* Fills in the model's share of a save: all but the version, scene, tick and players. */
+/* Fills in the model's share of a save: its bodies, joints, mechanisms and forces. */
 void tl_model_save(const tl_model *model, tl_pool *pool, Tl__SavedRoom *saved);
 
 /* Builds a new model from that share, alike to `original`, which is a model of the save's scene at tick 0. NULL on

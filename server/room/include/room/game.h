@@ -8,6 +8,7 @@
 enum {
     TL_MAX_PROPERTIES = 64, /* Of the room, of one player or of one body. */
     TL_MAX_PROPERTY_BYTES = 4 << 10,
+    TL_MAX_VALUE_DEPTH = 32,
     TL_MAX_ALL_PROPERTY_BYTES = 1 << 20,
     TL_MAX_MESSAGE_BYTES = 16 << 10, /* Of its data, and likewise of claims and of a result. */
     TL_MAX_TOLD_BYTES = 1 << 20,     /* In one tick. */
@@ -25,6 +26,7 @@ typedef struct tl_player {
     double lag;           /* The ticks by which its view was behind, when it last said. */
     bool away;
     uint64_t leaves_at; /* If it is still away by this world tick. */
+    char *kicked_for;   /* Not NULL if it is about to be removed. */
     uint32_t *bodies;   /* The ids of its own, rising. */
     size_t body_count, body_capacity;
 } tl_player;
@@ -44,6 +46,8 @@ uint32_t tl_room_body_named(const tl_room *room, const char *name);
 
 /* The ticks in which the world has moved: all of them, but for pauses. */
 uint64_t tl_room_world_tick(const tl_room *room);
+
+bool tl_room_is_paused(const tl_room *room);
 
 /* Whose properties. With neither, the room's. */
 typedef struct tl_subject {

@@ -15,8 +15,10 @@
 
 typedef struct tl_room tl_room;
 
-/* Chosen by the driver, and not 0: that is the scene itself, which holds nothing and may command any body. */
+/* Chosen by the driver, from 1 to TL_LAST_PLAYER_ID. Those above are the timeline's players, and 0 is the scene itself,
+ * which holds nothing and may command any body. */
 typedef uint32_t tl_player_id;
+enum { TL_LAST_PLAYER_ID = 2000000000 };
 
 typedef struct tl_room_options {
     tl_simd simd; /* Neither of these two changes a result. */
@@ -31,7 +33,7 @@ void tl_room_destroy(tl_room *room);
 
 typedef struct tl_room_input {
     tl_player_id player;
-    const Tl__Command *command; /* Borrowed for the step. Its `tick` is ignored. */
+    const Tl__Command *command; /* Borrowed for the step. Its `tick` and `player` are ignored. */
 } tl_room_input;
 
 /* Told of each input that the validator refused; such an input changed nothing. */
@@ -98,8 +100,9 @@ uint32_t tl_room_workload(const tl_room *room, tl_workload kind);
  * On failure, returns NULL with the path of the field at fault. */
 Tl__Answer *tl_room_query(tl_room *room, const Tl__Query *query, tl_pool *pool, tl_error *error);
 
-/* All that the room needs to go on. The message lies in the pool and borrows from the room, until its next step. */
-Tl__SavedRoom *tl_room_save(const tl_room *room, tl_pool *pool);
+/* All that the room needs to go on. The message lies in the pool and borrows from the room, until its next step. NULL
+ * if its rules have a state that cannot be saved. */
+Tl__SavedRoom *tl_room_save(const tl_room *room, tl_pool *pool, tl_error *error);
 
 /* Checks a save as it would a scene, and builds the room. The save must outlive the room. `exact` tells whether it goes
  * on bit for bit; if not, the save came from another revision of the physics or without the solver's section, and the

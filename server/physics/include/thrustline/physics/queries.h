@@ -7,10 +7,24 @@
 
 TL_BEGIN_API
 
+typedef struct tl_body_pose {
+    tl_body_id body;
+    tl_point position; /* Of its origin. */
+    tl_quat rotation;  /* Of unit length. */
+} tl_body_pose;
+
 typedef struct tl_query_filter {
     uint32_t mask;     /* Finds the bodies that are on one of these layers. */
     tl_body_id ignore; /* Passes through this body. */
     bool sensors;      /* Finds sensors too. */
+
+    /* Unless NULL, it is asked about each body that passes the above, and must leave the world alone. */
+    bool (*accepts)(void *context, tl_body_id body);
+    void *context;
+
+    /* For a look into the past: these bodies, listed by rising index, are taken to lie here. */
+    const tl_body_pose *poses;
+    size_t pose_count;
 } tl_query_filter;
 
 /* All layers, no sensors. A NULL filter means the same. */

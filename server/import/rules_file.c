@@ -1,0 +1,34 @@
+#include "rules_file.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "proto/file.h"
+#include "side_file.h"
+
+enum { MAX_SCRIPT_BYTES = 4 << 20 };
+
+static bool read_source(Tl__Rules *rules, const char *path, tl_pool *pool, tl_error *error)
+{
+    struct stat status;
+    size_t size;
+    char *text = tl_side_file_check(path, &status, error) ? tl_file_read(path, MAX_SCRIPT_BYTES, &size, error) : NULL;
+    if (!text)
+        return false;
+    bool is_text = strlen(text) == size;
+    rules->source = tl_pool_keep(pool, text);
+    free(text);
+    return is_text || tl_fail(error, "holds a null byte; save it as UTF-8 text");
+}
+
+bool tl_rules_file_load(Tl__Scene *scene, const char *scene_path, tl_pool *pool, tl_error *error)
+{
+    Tl__Rules *rules = scene->rules;
+    if (!rules || !rules->file)
+        return true;
+    if (rules->source)
+        return tl_fail_at(error, "rules", "give one of \"file\" and \"source\", not both");
+    const char *path = tl_side_file_path(scene_path, rules->file, pool);
+    tl_error cause;
+    return read_source(rules, path, pool, &cause) || tl_fail_at(error, "rules.file", "%s: %s", path, cause.message);
+}
