@@ -60,3 +60,11 @@ tl_enum_name tl_enum_spelling(const ProtobufCEnumValue *value)
     }
     return name;
 }
+
+int tl_enum_named(const ProtobufCEnumDescriptor *descriptor, const char *spelling)
+{
+    for (unsigned i = 0; i < descriptor->n_values; i++)
+        if (strcmp(tl_enum_spelling(&descriptor->values[i]).text, spelling) == 0)
+            return descriptor->values[i].value;
+    return -1;
+}

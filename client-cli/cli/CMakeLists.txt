@@ -3,6 +3,7 @@ add_library(tl_display STATIC
     answers.c
     grid.c
     label.c
+    scoreboard.c
     table.c
     view.c
 )
@@ -17,13 +18,16 @@ add_executable(thrustline
     drive.c
     edit.c
     events.c
+    game.c
     keys.c
     load.c
     look.c
     main.c
     mechanisms.c
+    play.c
     report.c
+    rooms.c
     session.c
 )
-target_link_libraries(thrustline PRIVATE tl_cli tl_display tl_load tl_reader m)
+target_link_libraries(thrustline PRIVATE tl_cli tl_display tl_load tl_reader tl_wire m)
 install(TARGETS thrustline)

@@ -103,7 +103,7 @@ int tl_run_aim(tl_cli *cli)
 
     tl_session session;
     tl_client_event event;
-    if (tl_session_join(&session, cli) &&
+    if (tl_session_visit(&session, cli) &&
         tl_session_await_answer(&session, tl_client_ask_field(session.client, wish.body), &event))
         aim(&session, &wish, &event);
     return tl_session_leave(&session);

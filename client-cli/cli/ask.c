@@ -34,6 +34,12 @@ static bool read_layers(char *const *words, void *target, tl_error *error)
     return true;
 }
 
+static bool read_tick(char *const *words, void *target, tl_error *error)
+{
+    return tl_cli_number(words, target, error) &&
+           (*(double *)target > 0 || tl_fail(error, "\"%s\" is not a tick above 0", words[0]));
+}
+
 static tl_client_input send_query(tl_client *client, const query *wish, const char *body)
 {
     switch (wish->kind) {
@@ -77,7 +83,7 @@ static void see_answered(tl_session *session, const query *wish)
 static int ask(tl_cli *cli, query *wish)
 {
     tl_session session;
-    if (tl_session_join(&session, cli))
+    if (tl_session_visit(&session, cli))
         see_answered(&session, wish);
     tl_keys_free(&wish->shape);
     return tl_session_leave(&session);
@@ -91,6 +97,8 @@ static int run_search(tl_cli *cli, query_kind kind)
         {"mask", "LAYER,...", "find only the bodies on these layers", read_layers, &wish},
         {"ignore", "BODY", "pass through this body", tl_cli_text, &wish.filter.ignore},
         {"sensors", NULL, "find sensors too", tl_cli_flag, &wish.filter.sensors},
+        {"tick", "N", "look back to this tick, as far as the scene's history", read_tick, &wish.filter.tick},
+        {"seen-by", "PLAYER", "look back to the world as this player last saw it", tl_cli_text, &wish.filter.seen_by},
         {"json", NULL, "print a line of JSON", tl_cli_flag, &wish.json},
         {0},
     };
@@ -98,6 +106,8 @@ static int run_search(tl_cli *cli, query_kind kind)
     bool has_shape = kind != RAYCAST;
     if (!tl_cli_parse(cli, kind == OVERLAP ? options + 1 : options, numbers + has_shape, has_shape ? INT_MAX : numbers))
         return cli->status;
+    if (wish.filter.tick > 0 && wish.filter.seen_by)
+        return tl_cli_usage_error(cli, "give at most one of --tick and --seen-by");
     for (int i = 0; i < numbers; i++) {
         tl_error error;
         if (!tl_cli_number(cli->words + i, i < 3 ? &wish.path.origin[i] : &wish.path.direction[i - 3], &error))

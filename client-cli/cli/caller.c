@@ -4,6 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "game.pb-c.h"
+#include "proto/fields.h"
+
 #define SPACE " \t\r\n"
 
 /* A token that has been through a file often has a byte order mark before it, or a line's end after it. */
@@ -34,15 +37,9 @@ bool tl_read_token(char *const *words, void *target, tl_error *error)
 
 bool tl_read_role(char *const *words, void *target, tl_error *error)
 {
-    static const char *const names[] = {
-        [TL_CLIENT_SPECTATOR] = "spectator", [TL_CLIENT_PLAYER] = "player", [TL_CLIENT_OPERATOR] = "operator"};
-    for (tl_client_role role = TL_CLIENT_SPECTATOR; role <= TL_CLIENT_OPERATOR; role++) {
-        if (strcmp(words[0], names[role]) == 0) {
-            *(tl_client_role *)target = role;
-            return true;
-        }
-    }
-    return tl_fail(error, "\"%s\" is not a role; there are spectator, player and operator", words[0]);
+    int role = tl_enum_named(&tl__role__descriptor, words[0]);
+    *(tl_client_role *)target = (tl_client_role)(TL_CLIENT_SPECTATOR + role);
+    return role >= 0 || tl_fail(error, "\"%s\" is not a role; there are spectator, player and operator", words[0]);
 }
 
 tl_client_options tl_options_of(const tl_cli *cli, tl_client_options options)

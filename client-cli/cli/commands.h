@@ -20,6 +20,23 @@ int tl_run_inspect(tl_cli *cli);
 int tl_run_mechanisms(tl_cli *cli);
 int tl_run_aim(tl_cli *cli);
 int tl_run_events(tl_cli *cli);
+int tl_run_play(tl_cli *cli);
+int tl_run_players(tl_cli *cli);
+int tl_run_send(tl_cli *cli);
+int tl_run_tell(tl_cli *cli);
+int tl_run_property(tl_cli *cli);
+int tl_run_give(tl_cli *cli);
+int tl_run_show(tl_cli *cli);
+int tl_run_kick(tl_cli *cli);
+int tl_run_finish(tl_cli *cli);
+int tl_run_rooms(tl_cli *cli);
+int tl_run_scenes(tl_cli *cli);
+int tl_run_create(tl_cli *cli);
+int tl_run_pause(tl_cli *cli);
+int tl_run_resume(tl_cli *cli);
+int tl_run_reset(tl_cli *cli);
+int tl_run_close(tl_cli *cli);
+int tl_run_result(tl_cli *cli);
 int tl_run_load(tl_cli *cli);
 
 #endif

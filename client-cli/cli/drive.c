@@ -102,6 +102,8 @@ static void see_through(tl_session *session, const order *wish, tl_report *repor
     while (tl_session_next(session, &event)) {
         if (event.kind == TL_CLIENT_REFUSED) {
             tl_session_fail(session, event.text);
+        } else if (tl_client_tick(session->client) == 0) {
+            continue; /* The mirror is empty, and the news of a reset comes next. */
         } else if (!tl_client_body_by_id(session->client, body.id, &body)) {
             tl_session_fail(session, "the body was removed before the command had ended");
         } else if (event.kind == TL_CLIENT_RELEASED && !finished) {
@@ -128,7 +130,7 @@ static int carry_out(tl_cli *cli, const order *wish)
         .every = wish->every,
     };
     tl_session session;
-    if (tl_session_join(&session, cli) && tl_report_check_names(&report, &session) &&
+    if (tl_session_act(&session, cli) && tl_report_check_names(&report, &session) &&
         start(&session, cli->words[0], wish))
         see_through(&session, wish, &report);
     tl_report_end(&report);

@@ -10,25 +10,6 @@
 #include "proto/json.h"
 #include "report.h"
 
-/* Waits until the mirror shows the input's step. `applied` gets its event, without the texts. */
-static bool see_applied(tl_session *session, tl_client_input input, const tl_keys *keys, const char *prefix,
-                        tl_client_event *applied)
-{
-    if (!input)
-        return tl_session_fail(session, tl_client_error(session->client));
-    *applied = (tl_client_event){0};
-    tl_client_event event;
-    while (tl_session_next(session, &event)) {
-        if (event.kind == TL_CLIENT_REFUSED)
-            return tl_session_fail(session, tl_keys_blame(keys, prefix, event.key, event.text).message);
-        if (event.kind == TL_CLIENT_APPLIED)
-            *applied = event;
-        if (applied->input && tl_client_tick(session->client) > applied->tick)
-            return true;
-    }
-    return false;
-}
-
 /* A description may trail its snapshot. A body that is removed at once never shows, and is listed by its id alone. */
 static void await_bodies(tl_session *session, const tl_client_event *applied)
 {
@@ -102,8 +83,9 @@ int tl_run_spawn(tl_cli *cli)
 
     tl_session session;
     tl_client_event applied;
-    if (tl_session_join(&session, cli) && see_applied(&session, tl_client_spawn(session.client, thing, keys.text),
-                                                      &keys, things[thing].prefix, &applied)) {
+    if (tl_session_visit(&session, cli) &&
+        tl_session_await_applied(&session, tl_client_spawn(session.client, thing, keys.text), &keys,
+                                 things[thing].prefix, &applied)) {
         await_bodies(&session, &applied);
         print_spawned(session.client, &applied, json);
         tl_cli_flush(cli);
@@ -132,11 +114,11 @@ int tl_run_remove(tl_cli *cli)
 
     tl_client_thing thing = instance ? TL_CLIENT_INSTANCE : joint ? TL_CLIENT_JOINT : TL_CLIENT_BODY;
     tl_session session;
-    if (tl_session_join(&session, cli)) {
+    if (tl_session_visit(&session, cli)) {
         tl_client_input input = by_id ? tl_client_remove_by_id(session.client, (uint32_t)id)
                                       : tl_client_remove(session.client, thing, cli->words[0]);
         tl_client_event applied;
-        if (see_applied(&session, input, &(tl_keys){0}, "", &applied) && json)
+        if (tl_session_await_applied(&session, input, &(tl_keys){0}, "", &applied) && json)
             printf("{\"tick\": %llu}\n", (unsigned long long)applied.tick + 1);
     }
     return tl_session_leave(&session);
@@ -154,8 +136,9 @@ int tl_run_set(tl_cli *cli)
     tl_report report = {.style = json ? TL_REPORT_JSON : TL_REPORT_LOG, .names = cli->words, .name_count = 1};
     tl_session session;
     tl_client_event applied;
-    if (tl_session_join(&session, cli) && tl_report_check_names(&report, &session) &&
-        see_applied(&session, tl_client_set(session.client, cli->words[0], keys.text), &keys, "set", &applied))
+    if (tl_session_visit(&session, cli) && tl_report_check_names(&report, &session) &&
+        tl_session_await_applied(&session, tl_client_set(session.client, cli->words[0], keys.text), &keys, "set",
+                                 &applied))
         tl_report_print(&report, &session);
     tl_report_end(&report);
     tl_keys_free(&keys);

@@ -8,6 +8,7 @@
 #include "grid.h"
 #include "proto/fields.h"
 #include "proto/json.h"
+#include "scoreboard.h"
 #include "session.h"
 #include "state.pb-c.h"
 
@@ -21,14 +22,6 @@ static bool is_kind(const tl_client_event *event, const char *kind)
     return strcmp(event->text, kind) == 0;
 }
 
-/* An event has at most one of these. */
-static const char *detail_of(const tl_client_event *event)
-{
-    if (*event->joint)
-        return event->joint;
-    return *event->mechanism ? event->mechanism : event->reason;
-}
-
 /* As in the server's state lines. */
 static void print_json(const tl_client_event *event)
 {
@@ -38,22 +31,23 @@ static void print_json(const tl_client_event *event)
     }
     Tl__Event line = TL__EVENT__INIT;
     TL_GIVE(line, tick, event->tick);
-    for (unsigned i = 0; i < tl__event__kind__descriptor.n_values; i++) {
-        const ProtobufCEnumValue *kind = &tl__event__kind__descriptor.values[i];
-        if (strcmp(tl_enum_spelling(kind).text, event->text) == 0)
-            TL_GIVE(line, kind, kind->value);
-    }
+    TL_GIVE(line, kind, tl_enum_named(&tl__event__kind__descriptor, event->text));
     line.has_a_id = (line.a_id = event->a_id) != 0;
     line.has_b_id = (line.b_id = event->b_id) != 0;
     line.a = event->a_id ? (char *)event->a : unless_empty(event->a);
     line.b = event->b_id ? (char *)event->b : unless_empty(event->b);
     line.joint = unless_empty(event->joint);
     line.mechanism = is_kind(event, "singularity") ? (char *)event->mechanism : NULL;
-    line.reason = unless_empty(event->reason);
+    *(is_kind(event, "log") ? &line.text : &line.reason) = unless_empty(event->reason);
+    line.player = unless_empty(event->player);
+    line.name = unless_empty(event->name);
+    tl_pool pool = {0};
+    line.data = tl_describe_json(event->data, &pool);
     line.has_impulse = is_kind(event, "contact_begin");
     line.impulse = event->impulse;
     tl_json_print(stdout, &line.base);
     putchar('\n');
+    tl_pool_free(&pool);
 }
 
 static void print_row(tl_grid *grid, const tl_client_event *event)
@@ -70,14 +64,15 @@ static void print_row(tl_grid *grid, const tl_client_event *event)
         tl_grid_numbers(grid, &event->impulse, 1, 2);
     else
         tl_grid_text(grid, "");
-    tl_grid_text(grid, detail_of(event));
+    const char *details[] = {event->joint, event->mechanism, event->player, event->name, event->data, event->reason};
+    tl_grid_words(grid, details, sizeof details / sizeof *details);
     tl_grid_flush(grid, stdout);
 }
 
 /* The names are not checked, since their bodies may yet be spawned. */
 static bool is_wanted(const tl_cli *cli, const tl_client_event *event)
 {
-    if (event->kind != TL_CLIENT_WORLD_EVENT)
+    if (event->kind != TL_CLIENT_WORLD_EVENT && event->kind != TL_CLIENT_MESSAGE)
         return event->kind == TL_CLIENT_EVENTS_LOST;
     for (int i = 0; i < cli->word_count; i++)
         if (strcmp(cli->words[i], event->a) == 0 || strcmp(cli->words[i], event->b) == 0)
@@ -90,8 +85,8 @@ static void follow(tl_session *session, double seconds, bool json)
     session->endless = true;
     tl_session_limit(session, seconds);
     tl_grid grid = {
-        .headings = (const char *[]){">tick", "event", "a", "b", ">impulse (N s)", "joint, mechanism or reason", NULL},
-        .widths = {7, 15, 12, 12},
+        .headings = (const char *[]){">tick", "event", "a", "b", ">impulse (N s)", "details", NULL},
+        .widths = {7, 15, 12, 12, 0, TL_GRID_ENDLESS},
     };
     if (!json)
         tl_grid_flush(&grid, stdout);
@@ -100,6 +95,8 @@ static void follow(tl_session *session, double seconds, bool json)
     while (tl_session_next(session, &event)) {
         if (!is_wanted(session->cli, &event))
             continue;
+        if (event.kind == TL_CLIENT_MESSAGE)
+            event.text = "message";
         if (json)
             print_json(&event);
         else
@@ -120,7 +117,7 @@ int tl_run_events(tl_cli *cli)
     if (!tl_cli_parse(cli, options, 0, INT_MAX))
         return cli->status;
     tl_session session;
-    if (tl_session_join_with(&session, cli, &(tl_client_options){.world_events = true}))
+    if (tl_session_open(&session, cli, (tl_client_options){.world_events = true, .visitor = true}))
         follow(&session, seconds, json);
     return tl_session_leave(&session);
 }

@@ -14,6 +14,17 @@ void tl_grid_text(tl_grid *grid, const char *text)
     grid->cells[grid->count++] = tl_pool_copy_text(&grid->pool, text, strlen(text));
 }
 
+void tl_grid_words(tl_grid *grid, const char *const *words, size_t count)
+{
+    size_t size = 1;
+    for (size_t i = 0; i < count; i++)
+        size += strlen(words[i]) + 1;
+    char *text = tl_pool_allocate(&grid->pool, size, 1), *end = text;
+    for (size_t i = 0; i < count; i++)
+        end = stpcpy(stpcpy(end, end > text && *words[i] ? " " : ""), words[i]);
+    tl_grid_text(grid, text);
+}
+
 void tl_grid_numbers(tl_grid *grid, const double *values, int count, int decimals)
 {
     for (int i = 0; i < count; i++) {

@@ -7,7 +7,7 @@
 #include "proto/memory.h"
 #include "thrustline/client.h"
 
-enum { TL_GRID_COLUMNS = 12 };
+enum { TL_GRID_COLUMNS = 12, TL_GRID_ENDLESS = 1 << 24 /* A width for a last column, which then never grows. */ };
 
 typedef struct tl_grid {
     const char *const *headings; /* Ends with NULL. One that starts with '>' is of a column that aligns right. */
@@ -19,6 +19,7 @@ typedef struct tl_grid {
 } tl_grid;
 
 void tl_grid_text(tl_grid *grid, const char *text);
+void tl_grid_words(tl_grid *grid, const char *const *words, size_t count); /* One cell, of those that are not empty. */
 void tl_grid_numbers(tl_grid *grid, const double *values, int count, int decimals); /* A cell for each. */
 void tl_grid_whole(tl_grid *grid, uint64_t value);
 void tl_grid_body(tl_grid *grid, tl_client_found body); /* Its name, or # and its id, or nothing. */

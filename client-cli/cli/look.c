@@ -34,7 +34,7 @@ static tl_cli_option radius_option(tl_client_interest *interest)
 int tl_run_state(tl_cli *cli)
 {
     bool json = false;
-    tl_client_options wishes = {0};
+    tl_client_options wishes = {.visitor = true};
     const tl_cli_option options[] = {{"json", NULL, "print a line of JSON", tl_cli_flag, &json},
                                      near_option(&wishes.interest),
                                      radius_option(&wishes.interest),
@@ -48,7 +48,7 @@ int tl_run_state(tl_cli *cli)
         .name_count = (size_t)cli->word_count,
     };
     tl_session session;
-    if (tl_session_join_with(&session, cli, &wishes) && tl_report_check_names(&report, &session))
+    if (tl_session_open(&session, cli, wishes) && tl_report_check_names(&report, &session))
         tl_report_print(&report, &session);
     tl_report_end(&report);
     return tl_session_leave(&session);
@@ -76,7 +76,7 @@ int tl_run_watch(tl_cli *cli)
 {
     bool json = false;
     double seconds = INFINITY, every = 0;
-    tl_client_options wishes = {0};
+    tl_client_options wishes = {.visitor = true};
     const tl_cli_option options[] = {
         {"for", "TIME", "stop after this long, such as 500ms, 2s or 5m (default: at Ctrl-C)", tl_cli_time, &seconds},
         {"every", "TIME", "print this often (default: 100ms on a terminal, else 1s)", tl_cli_time, &every},
@@ -102,7 +102,7 @@ int tl_run_watch(tl_cli *cli)
     setvbuf(stdout, buffer, _IOFBF, sizeof buffer);
 
     tl_session session;
-    if (tl_session_join_with(&session, cli, &wishes) && tl_report_check_names(&report, &session))
+    if (tl_session_open(&session, cli, wishes) && tl_report_check_names(&report, &session))
         follow(&session, &report, seconds);
     tl_report_end(&report);
     return tl_session_leave(&session);

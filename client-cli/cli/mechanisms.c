@@ -112,7 +112,7 @@ int tl_run_mechanisms(tl_cli *cli)
     uint32_t first = skip < UINT32_MAX ? (uint32_t)skip : UINT32_MAX;
     tl_session session;
     tl_client_event event;
-    if (tl_session_join(&session, cli) &&
+    if (tl_session_visit(&session, cli) &&
         tl_session_await_answer(&session, tl_client_list_mechanisms(session.client, name, first), &event)) {
         (json ? print_json : print_table)(event.answer, event.tick);
         tl_cli_flush(cli);

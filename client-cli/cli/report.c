@@ -3,11 +3,14 @@
 #include <inttypes.h>
 #include <limits.h>
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
 #include "label.h"
 #include "proto/text.h"
+#include "scoreboard.h"
 
 /* No mode of the terminal is ever changed, so there is nothing to restore after a kill or Ctrl-Z. */
 #define CURSOR_HOME "\033[H"
@@ -54,13 +57,46 @@ static void print_table(tl_report *report, size_t rows, int room, const char *li
     char shown[32] = "", summary[160];
     if (rows < view->count)
         snprintf(shown, sizeof shown, "%zu of ", rows);
-    snprintf(summary, sizeof summary, "tick %" PRIu64 ", %.2f s, %s%zu %s%s", view->tick, view->time, shown,
-             view->count, view->count == 1 ? "body" : "bodies",
+    snprintf(summary, sizeof summary, "tick %" PRIu64 ", %.2f s, %s%s%zu %s%s", view->tick, view->time,
+             view->paused ? "paused, " : "", shown, view->count, view->count == 1 ? "body" : "bodies",
              report->table.narrowed ? " (a wider window shows more)" : "");
     tl_label_print(stdout, summary, room);
     fputs(line_end, stdout);
     tl_table_print_heading(&report->table, stdout, line_end);
     tl_table_print_rows(&report->table, view, rows, stdout, line_end);
+}
+
+/* Returns true if it has changed. With names, it has only those bodies' properties. */
+static bool update_scoreboard(tl_report *report)
+{
+    char *text;
+    size_t size;
+    FILE *out = open_memstream(&text, &size);
+    const tl_view *view = &report->view;
+    tl_print_scoreboard(view->client, report->name_count == 0, view->bodies, view->count, out);
+    fclose(out);
+    bool changed = strcmp(text, report->scoreboard ? report->scoreboard : "") != 0;
+    free(report->scoreboard);
+    report->scoreboard = text;
+    return changed;
+}
+
+static size_t count_lines(const char *text)
+{
+    size_t count = 0;
+    for (; *text; text++)
+        count += *text == '\n';
+    return count;
+}
+
+static void print_lines(char *text, size_t count, int room, const char *line_end)
+{
+    for (char *end; count > 0 && (end = strchr(text, '\n')); text = end + 1, count--) {
+        *end = '\0';
+        tl_label_print(stdout, text, room);
+        fputs(line_end, stdout);
+        *end = '\n';
+    }
 }
 
 static void redraw(tl_report *report, screen size)
@@ -69,10 +105,16 @@ static void redraw(tl_report *report, screen size)
     for (int line = 1; !report->started && line < size.lines; line++)
         putchar('\n');
     size_t rows = size.lines > LINES_AROUND_ROWS ? (size_t)(size.lines - LINES_AROUND_ROWS) : 0;
+    /* When both are long, the bodies and the scoreboard get half of the rows each. */
+    size_t below = count_lines(report->scoreboard), spare = rows > report->view.count ? rows - report->view.count : 0;
+    size_t most = spare > rows / 2 ? spare : rows / 2;
+    below = below < most ? below : most;
+    rows -= below;
     fputs(CURSOR_HOME, stdout);
     /* The last column stays empty, as clearing from there would erase its character. */
     print_table(report, rows < report->view.count ? rows : report->view.count, size.columns - 1,
                 CLEAR_REST_OF_LINE "\n");
+    print_lines(report->scoreboard, below, size.columns - 1, CLEAR_REST_OF_LINE "\n");
     fputs(CLEAR_REST_OF_SCREEN, stdout);
 }
 
@@ -82,6 +124,10 @@ static void append_to_log(tl_report *report, int room)
     if (tl_table_lay_out(&report->table, &report->view, report->view.count, room))
         tl_table_print_heading(&report->table, stdout, "\n");
     tl_table_print_rows(&report->table, &report->view, report->view.count, stdout, "\n");
+    if (update_scoreboard(report)) {
+        print_lines(report->scoreboard, SIZE_MAX, room, "\n");
+        memset(report->table.widths, 0, sizeof report->table.widths); /* The next rows need their heading again. */
+    }
 }
 
 void tl_report_print(tl_report *report, tl_session *session)
@@ -96,8 +142,11 @@ void tl_report_print(tl_report *report, tl_session *session)
         break;
     case TL_REPORT_TABLE:
         print_table(report, report->view.count, measure_screen().columns, "\n");
+        update_scoreboard(report);
+        fputs(report->scoreboard, stdout);
         break;
     case TL_REPORT_SCREEN:
+        update_scoreboard(report);
         redraw(report, measure_screen());
         break;
     case TL_REPORT_LOG:
@@ -129,4 +178,5 @@ void tl_report_end(tl_report *report)
     if (report->style == TL_REPORT_SCREEN && report->started)
         fputs("\r" CLEAR_REST_OF_LINE, stdout); /* The terminal has echoed the ^C. */
     tl_view_free(&report->view);
+    free(report->scoreboard);
 }

@@ -23,6 +23,7 @@ typedef struct tl_report {
     uint64_t first_tick, last_tick;
     tl_view view;
     tl_table table;
+    char *scoreboard; /* The lines about players and properties that were printed last. */
 } tl_report;
 
 /* Fails the session, with a suggestion, if the world lacks one of the named bodies. */

@@ -3,29 +3,49 @@
 #define TL_SESSION_H
 
 #include "caller.h"
+#include "keys.h"
 
 typedef struct tl_session {
     tl_cli *cli;
     tl_client *client;
     int status;      /* The exit status so far. */
-    bool endless;    /* SIGINT and SIGTERM are this command's normal end, and not an interruption. */
+    bool endless;    /* SIGINT, SIGTERM and the room's end are this command's normal end. It outlasts a reset. */
+    bool may_finish; /* It expects that the room may finish, and needs no word of it. */
     double deadline; /* On the monotonic clock. */
-    bool lost;       /* The connection has failed. */
+    bool joined;
+    bool over;            /* The connection has had its last event, */
+    tl_client_event last; /* which is this. */
 } tl_session;
 
-/* Connects, and waits for the whole world. Call tl_session_leave whatever it returns. */
-bool tl_session_join(tl_session *session, tl_cli *cli);
-bool tl_session_join_with(tl_session *session, tl_cli *cli, const tl_client_options *options);
+/* Each connects, and waits for the whole world or for the lobby. Call tl_session_leave whatever it returns. */
+
+/* As a visitor, which the game does not notice. */
+bool tl_session_visit(tl_session *session, tl_cli *cli);
+
+/* As one who can act: a player plays, and an operator visits unless it has asked for a name, seat or role. */
+bool tl_session_act(tl_session *session, tl_cli *cli);
+
+/* The caller's own options are added to these. */
+bool tl_session_open(tl_session *session, tl_cli *cli, tl_client_options options);
 
 /* Makes tl_session_next return false once this much time has passed. */
 void tl_session_limit(tl_session *session, double seconds);
 
-/* Waits for the next event. Returns false at the time limit, on a signal, when the output cannot be written, and after
- * a failure, which has then been reported. */
+/* Waits for the next event. Returns false at the time limit, on a signal, when the output cannot be written, at the
+ * room's end, and after a failure, which has then been reported. */
 bool tl_session_next(tl_session *session, tl_client_event *event);
 
-/* Waits for the answer to the only query under way, which is 0 if it could not be sent. A refusal is a failure. */
+/* Whether that was for another cause than the time limit. */
+bool tl_session_has_stopped(const tl_session *session);
+
+/* Waits for the answer to the only query or request under way, which is 0 if it could not be sent. A refusal is a
+ * failure. */
 bool tl_session_await_answer(tl_session *session, tl_client_input query, tl_client_event *event);
+
+/* Likewise for a command, until the mirror shows its step. `applied` gets its event, without the texts. A refusal is
+ * blamed on `keys`, which the server knows by `prefix`. */
+bool tl_session_await_applied(tl_session *session, tl_client_input input, const tl_keys *keys, const char *prefix,
+                              tl_client_event *applied);
 
 /* Reports a failure. Returns false. */
 bool tl_session_fail(tl_session *session, const char *message);

@@ -4,12 +4,15 @@
 
 #include "proto/json.h"
 #include "proto/memory.h"
+#include "scoreboard.h"
 #include "state.pb-c.h"
 
 void tl_view_read(tl_view *view, const tl_client *client, char *const *names, size_t name_count)
 {
     view->tick = tl_client_tick(client);
-    view->time = (double)view->tick / tl_client_rate(client);
+    view->time = tl_client_time(client);
+    view->paused = tl_client_paused(client);
+    view->client = client;
     view->has_velocities = tl_client_has_velocities(client);
 
     size_t wanted = name_count > 0 ? name_count : tl_client_body_count(client);
@@ -45,21 +48,29 @@ static void describe_body(Tl__BodyState *message, const tl_view *view, tl_client
 
 void tl_view_print_json(const tl_view *view, FILE *out)
 {
-    Tl__BodyState *bodies = tl_allocate(view->count, sizeof *bodies);
+    const tl_client *client = view->client;
+    tl_pool pool = {0};
     Tl__ClientState line = TL__CLIENT_STATE__INIT;
     line.has_tick = line.has_time = true;
     line.tick = view->tick;
     line.time = view->time;
+    line.has_paused = line.paused = view->paused;
     line.n_bodies = view->count;
-    line.bodies = tl_allocate(view->count, sizeof(Tl__BodyState *));
+    line.bodies = (Tl__BodyState **)tl_pool_allocate(&pool, view->count, sizeof(Tl__BodyState *));
     for (size_t i = 0; i < view->count; i++) {
-        describe_body(&bodies[i], view, &view->bodies[i]);
-        line.bodies[i] = &bodies[i];
+        line.bodies[i] = tl_pool_allocate(&pool, 1, sizeof(Tl__BodyState));
+        describe_body(line.bodies[i], view, &view->bodies[i]);
+        if (client)
+            line.bodies[i]->properties =
+                tl_describe_json(tl_client_body_property(client, view->bodies[i].id, NULL), &pool);
+    }
+    if (client) {
+        line.players = tl_describe_players(client, &line.n_players, &pool);
+        line.properties = tl_describe_json(tl_client_room_property(client, NULL), &pool);
     }
     tl_json_print(out, &line.base);
     fputc('\n', out);
-    free(line.bodies);
-    free(bodies);
+    tl_pool_free(&pool);
 }
 
 void tl_view_free(tl_view *view)

@@ -13,6 +13,8 @@ typedef struct tl_view {
     bool has_velocities;
     tl_client_body *bodies;
     size_t count, capacity;
+    bool paused;
+    const tl_client *client; /* For the players and properties. NULL if there are none. */
 } tl_view;
 
 /* Reads the named bodies from the mirror, or all of them if there are no names. A name that is not there is skipped.

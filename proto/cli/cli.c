@@ -21,11 +21,27 @@ typedef struct option_table {
     bool help, version;
 } option_table;
 
+/* A token in the wrong place would be quoted like any other word. Each begins with {" in base64. */
+static void hide_tokens(char *message)
+{
+    static const char letters[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_.";
+    static const char stand_in[] = "(a token)";
+    enum { SHORTEST_HEADER = 20 };
+    for (char *start = message; (start = strstr(start, "eyJ")); start++) {
+        size_t length = strspn(start, letters);
+        if (length > SHORTEST_HEADER && memchr(start, '.', length)) {
+            memmove(start + strlen(stand_in), start + length, strlen(start + length) + 1);
+            memcpy(start, stand_in, sizeof stand_in - 1);
+        }
+    }
+}
+
 static void __attribute__((format(printf, 2, 0))) complain(const tl_cli *cli, const char *format, va_list arguments)
 {
     char message[2048];
     (void)vsnprintf(message, sizeof message, format, arguments);
     tl_text_make_printable(message);
+    hide_tokens(message);
     (void)fprintf(stderr, "%s: %s\n", cli->program->name, message);
 }
 

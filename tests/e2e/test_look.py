@@ -19,7 +19,7 @@ class Look(Case):
     def test_state_is_the_whole_world_in_the_scenes_order(self):
         self.serve(space(rock(), craft(position=[1, 2, 3]), cube("直升机", position=[9, 0, 0])))
         [state] = self.states("state")
-        self.assertEqual(list(state), ["tick", "time", "bodies"])
+        self.assertEqual(list(state), ["tick", "time", "bodies", "players"])
         self.assertAlmostEqual(state["time"], state["tick"] / 60)
         self.assertEqual([body["name"] for body in state["bodies"]], ["rock", "craft", "直升机"])
         self.assert_near(state["bodies"][1]["position"], [1, 2, 3])

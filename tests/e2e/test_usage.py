@@ -5,7 +5,9 @@ import re
 from harness import CLIENT, SERVER, SOURCE, Case, run
 
 COMMANDS = {SERVER: ["serve", "simulate", "check", "scenes"],
-            CLIENT: ["state", "watch", "throttle", "force", "impulse", "mechanisms", "aim"]}
+            CLIENT: ["state", "watch", "throttle", "force", "impulse", "mechanisms", "aim", "raycast", "play", "players",
+                     "send", "tell", "property", "give", "show", "kick", "finish", "rooms", "scenes", "create", "pause",
+                     "resume", "reset", "close", "result"]}
 
 
 class Usage(Case):
@@ -50,6 +52,14 @@ class Usage(Case):
             ("force heli 1 2 3 4", '"4"'),
             ("force heli 1 2 3 --at 1 2", "--at"),
             ("impulse heli 1 2 3 --for 1s", "--for"),
+            ("state --role admin", '"admin"', "operator"),
+            ("raycast 0 0 0 1 0 0 --tick -1", "--tick", "-1"),
+            ("raycast 0 0 0 1 0 0 --tick 5 --seen-by ann", "--tick", "--seen-by"),
+            ("send fire {at:[1", "{at:[1", "YAML"),
+            ("tell hello --player ann --group red", "--player", "--group"),
+            ("property score 1 --player ann --body heli", "--player", "--body"),
+            ("create --set points", '"points"', "NAME=VALUE"),
+            ("close one --room two", '"one"', '"two"'),
         ]:
             with self.subTest(words):
                 self.assert_refused(self.command(*words.split()), 2, *culprits)

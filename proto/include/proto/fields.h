@@ -27,4 +27,7 @@ typedef struct tl_enum_name {
 /* How files and state lines spell an enum's value: in lower case. */
 tl_enum_name tl_enum_spelling(const ProtobufCEnumValue *value);
 
+/* The value that is spelled so, or -1. */
+int tl_enum_named(const ProtobufCEnumDescriptor *descriptor, const char *spelling);
+
 #endif
