@@ -5,6 +5,7 @@
 
 #include "import/shipped.h"
 #include "proto/text.h"
+#include "rules/lua.h"
 #include "saves.h"
 
 static const char *const simd_names[] = {
@@ -94,7 +95,8 @@ static bool open_room(tl_launch *launch, const tl_cli *cli, const char *scene)
     }
 
     launch->workers = tl_workers_create(launch->threads);
-    tl_room_options options = {.simd = launch->simd, .executor = tl_workers_executor(launch->workers)};
+    tl_room_options options = {
+        .simd = launch->simd, .executor = tl_workers_executor(launch->workers), .engine = tl_lua_engine()};
     launch->room = launch->restore ? tl_restore_room(launch, cli, &options) : create_room(&launch->file, &options);
     tl_scene_file_forget_lines(&launch->file);
     return launch->room != NULL;

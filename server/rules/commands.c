@@ -77,6 +77,8 @@ static int ask_query(lua_State *lua)
     Tl__Query query = TL__QUERY__INIT;
     read_argument(lua, &query.base, true);
     tl_lua_charge(lua, TL_LUA_QUERY_COST);
+    if (query.when_case == TL__QUERY__WHEN_TICK) /* A script's ticks leave out the pauses. */
+        query.tick += (double)(tl_room_tick(room) - tl_room_world_tick(room));
     tl_error error;
     const Tl__Answer *answer = tl_room_query(room, &query, &tl_lua_script(lua)->pool, &error);
     if (!answer)

@@ -11,7 +11,6 @@
 #include "proto/text.h"
 
 enum {
-    MAX_DEPTH = 32,
     MAX_BYTES = 4 * TL_MAX_MESSAGE_BYTES, /* Only stops the work. The room has the exact limits. */
     MAX_HOLES = 64,                       /* A list with more, and more holes than items, is written as an object. */
 };
@@ -54,9 +53,9 @@ static bool push_value(lua_State *lua, json_t *value, int depth)
 {
     luaL_checkstack(lua, 4, NULL);
     if (json_is_array(value))
-        return depth < MAX_DEPTH && push_array(lua, value, depth + 1);
+        return depth < TL_MAX_VALUE_DEPTH && push_array(lua, value, depth + 1);
     if (json_is_object(value))
-        return depth < MAX_DEPTH && push_object(lua, value, depth + 1);
+        return depth < TL_MAX_VALUE_DEPTH && push_object(lua, value, depth + 1);
     if (json_is_string(value))
         lua_pushlstring(lua, json_string_value(value), json_string_length(value));
     else if (json_is_number(value))
@@ -76,7 +75,7 @@ void tl_lua_push_json(lua_State *lua, const char *json)
     script->parsed = NULL;
     if (json) {
         tl_lua_charge(lua, TL_LUA_TABLE_COST + strlen(json));
-        script->parsed = json_loads(json, JSON_DECODE_ANY | JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL, NULL);
+        script->parsed = json_loads(json, JSON_DECODE_ANY | JSON_DECODE_INT_AS_REAL, NULL);
     }
     if (!push_value(lua, script->parsed, 0)) {
         lua_settop(lua, top);
@@ -91,14 +90,15 @@ static void put(lua_State *lua, const char *text)
     tl_lua_write(tl_lua_script(lua), text, strlen(text));
 }
 
-/* Bytes that are not UTF-8 become U+FFFD, so that cutting a player's text short cannot end the room. */
+/* Zeros and broken UTF-8 become U+FFFD, so that cutting a player's text short cannot end the room. */
 static void put_string(lua_State *lua, const char *text, size_t length)
 {
     put(lua, "\"");
     for (const char *end = text + length; text < end && tl_lua_script(lua)->byte_count <= MAX_BYTES;) {
         const char *start = text;
-        uint32_t character = 0;
-        bool is_valid = *text ? tl_text_next(&text, &character) : (text++, true);
+        uint32_t character = TL_REPLACEMENT_CHARACTER;
+        bool is_valid = *start && tl_text_next(&text, &character);
+        text += !*start;
         char escape[12];
         if (character == '"' || character == '\\')
             put(lua, "\\");
@@ -159,8 +159,8 @@ static lua_Integer list_length(const tl_lua_key *keys, size_t count)
 
 static bool put_table(lua_State *lua, int depth, tl_error *error)
 {
-    if (depth > MAX_DEPTH + 8) /* A script may wrap what it was sent. */
-        return tl_fail(error, "tables nest too deep, or one holds itself");
+    if (depth > TL_MAX_VALUE_DEPTH)
+        return tl_fail(error, "tables nest more than %d deep, or one holds itself", TL_MAX_VALUE_DEPTH);
     luaL_checkstack(lua, 8, NULL);
     tl_lua_charge(lua, TL_LUA_TABLE_COST);
     bool is_list = tl_lua_is_a(lua, -1, TL_LUA_LIST);

@@ -3,6 +3,8 @@ set(files
     cart-pole.yaml
     cliff.yaml
     crane.yaml
+    dogfight.lua
+    dogfight.yaml
     double-pendulum.yaml
     fleet.yaml
     helicopter.yaml
@@ -12,6 +14,7 @@ set(files
     levels/track.obj
     orbit.yaml
     pendulum.yaml
+    pong.lua
     pong.yaml
     rocket.yaml
     track.yaml

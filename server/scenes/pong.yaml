@@ -1,9 +1,26 @@
-# Without friction and with a restitution of 1, a bounce reverses only the velocity across the surface. The ball keeps
-# its speed and its angle for as long as it meets things that stand still. Watch it, or move a paddle:
+# A game for two, whose rules are in pong.lua. Each player slides a paddle, and the first to `points` wins:
+#
+#   thrustline throttle west slide=1 --for 1s
+#
+# Until both have come, the ball rallies by itself. Without friction and with a restitution of 1, a bounce reverses only
+# the velocity across the surface, so the ball keeps its speed and its angle. Watch it:
 #
 #   thrustlined simulate pong --ticks 600 --csv
-#   thrustline throttle west slide=1 --for 1s
-description: A ball in a walled court, with two paddles. It leaves each wall at the angle it came
+description: A game for two paddles and a ball, which leaves each wall at the angle it came
+
+parameters:
+  points: 5 # To win.
+  serve_time: 2 # s, after which a serve plays itself.
+  speed: 9 # m/s, of a serve.
+
+rules: {file: pong.lua}
+
+seats:
+  - {name: west, body: west}
+  - {name: east, body: east}
+
+# A player has only its thruster.
+limits: {force: 0, impulse: 0}
 
 gravity: [0, 0, 0]
 
@@ -42,3 +59,10 @@ bodies:
   - <<: *paddle
     name: east
     position: [9, 0, 0]
+
+  # The strip behind each paddle.
+  - name: goals
+    motion: static
+    shapes:
+      - {box: {size: [0.5, 12, 1]}, position: [-9.8, 0, 0], sensor: true}
+      - {box: {size: [0.5, 12, 1]}, position: [9.8, 0, 0], sensor: true}

@@ -6,6 +6,7 @@
 
 #include "import/scene_file.h"
 #include "room/lines.h"
+#include "rules/lua.h"
 #include "scene_text.h"
 
 typedef struct fixture {
@@ -38,7 +39,7 @@ static inline fixture *open_scene_with(void **state, const char *name, tl_overri
     if (!tl_scene_file_open_with(&test->file, name, SCENES, overrides, &located))
         fail_msg("%s", located.text);
     tl_error error;
-    test->room = tl_room_create(test->file.scene, &(tl_room_options){0}, &error);
+    test->room = tl_room_create(test->file.scene, &(tl_room_options){.engine = tl_lua_engine()}, &error);
     assert_non_null(test->room);
     return test;
 }
