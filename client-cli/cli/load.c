@@ -11,13 +11,16 @@
 #include "proto/number.h"
 #include "session.h"
 
-enum { DEFAULT_SEARCH_LIMIT = 4000 };
+enum { DEFAULT_SEARCH_LIMIT = 4000, MAX_PARAMETERS = 64 };
 
 static const char default_requirement[] = "input_latency_ms.p99 < 100";
 
 typedef struct request {
     tl_load_options test;
-    uint64_t clients;
+    uint64_t clients, rooms;
+    tl_client_override parameters[MAX_PARAMETERS];
+    const char *key_file;
+    tl_keyring keys;
     tl_requirements requirements;
     bool find_max, json, quiet;
     const char *html;
@@ -51,10 +54,37 @@ static bool read_requirement(char *const *words, void *target, tl_error *error)
     return tl_requirements_add(target, words[0], error);
 }
 
+static bool read_parameter(char *const *words, void *target, tl_error *error)
+{
+    request *wish = target;
+    char *equals = strchr(words[0], '=');
+    if (!equals || equals == words[0] || !equals[1])
+        return tl_fail(error, "\"%s\" is not NAME=VALUE, such as R=1.5", words[0]);
+    if (wish->test.room.parameter_count == MAX_PARAMETERS)
+        return tl_fail(error, "it may be given at most %d times", MAX_PARAMETERS);
+    *equals = '\0';
+    wish->parameters[wish->test.room.parameter_count++] = (tl_client_override){words[0], equals + 1};
+    wish->test.room.parameters = wish->parameters;
+    return true;
+}
+
 static bool check_range(const char *option, double value, double least, double most, tl_error *error)
 {
     return (value >= least && value <= most) ||
            tl_fail(error, "--%s takes %.15g to %.15g, not %.15g", option, least, most, value);
+}
+
+static bool check_rooms(request *wish, tl_error *error)
+{
+    tl_load_options *test = &wish->test;
+    test->rooms = (uint32_t)wish->rooms;
+    if (wish->rooms > wish->clients)
+        return tl_fail(error, "--rooms takes at most as many as --clients");
+    if (wish->rooms > 0 && test->caller.room)
+        return tl_fail(error, "--rooms creates rooms, and --room joins one that is there; give only one of them");
+    if (wish->rooms == 0 && (test->room.scene || test->room.parameter_count > 0))
+        return tl_fail(error, "--%s needs --rooms N", test->room.scene ? "scene" : "set");
+    return true;
 }
 
 static bool check_request(request *wish, tl_error *error)
@@ -69,7 +99,7 @@ static bool check_request(request *wish, tl_error *error)
     if (test->impairment.delay > 2 || test->impairment.jitter > 2)
         return tl_fail(error, "--%s takes at most 2s", test->impairment.delay > 2 ? "delay" : "jitter");
     test->clients = (uint32_t)wish->clients;
-    return check_range("clients", (double)wish->clients, 1, TL_MAX_LOAD_CLIENTS, error) &&
+    return check_range("clients", (double)wish->clients, 1, TL_MAX_LOAD_CLIENTS, error) && check_rooms(wish, error) &&
            check_range("churn", test->churn, 0, 1000, error) && check_range("radius", test->radius, 0, 1e9, error) &&
            (test->budget == 0 || check_range("budget", test->budget, 2000, 1e9, error)) &&
            check_range("input-rate", test->input_rate, 2, 500, error) &&
@@ -82,6 +112,11 @@ static bool read_request(tl_cli *cli, request *wish)
     const tl_cli_option options[] = {
         {"clients", "N", "how many; with --find-max, the most to try", tl_cli_count, &wish->clients},
         {"for", "TIME", "how long to measure, once all have joined", tl_cli_time, &test->seconds},
+        {"key", "FILE", "sign a token for each client (default: THRUSTLINE_KEY)", tl_cli_text, &wish->key_file},
+        {"rooms", "N", "create this many, spread the clients over them, and close them", tl_cli_count, &wish->rooms},
+        {"scene", "NAME", "of those rooms (default: the server's only one)", tl_cli_text, &test->room.scene},
+        {"set", "NAME=VALUE", "override a parameter of that scene; repeatable", read_parameter, wish},
+        {"script", "FILE", "take the clients' behavior from a Lua script", tl_cli_text, &test->script},
         {"ramp", "TIME", "spread the joins over this long (default: 250 a second)", read_time_or_zero, &test->ramp},
         {"churn", "N", "replace this many clients a second (default: 0)", tl_cli_number, &test->churn},
         {"seed", "N", "of the flights, the churn and the network (default: 0)", tl_cli_whole, &test->seed},
@@ -104,11 +139,23 @@ static bool read_request(tl_cli *cli, request *wish)
     };
     if (!tl_cli_parse(cli, options, 0, 0))
         return false;
+    test->caller = tl_options_of(cli, (tl_client_options){0});
     tl_error error;
     if (check_request(wish, &error))
         return true;
     cli->status = tl_cli_usage_error(cli, "%s", error.message);
     return false;
+}
+
+/* A token goes before a key from the environment, but not before one that was asked for. */
+static bool load_key(request *wish, tl_error *error)
+{
+    if (!wish->key_file && wish->test.caller.token)
+        return true;
+    if (!tl_keyring_load(&wish->keys, &wish->key_file, wish->key_file != NULL, error))
+        return false;
+    wish->test.key = wish->keys.count > 0 ? &wish->keys.keys[0] : NULL;
+    return true;
 }
 
 /* Output */
@@ -184,6 +231,9 @@ int tl_run_load(tl_cli *cli)
         return cli->status;
     if (wish.html && !can_write(wish.html))
         return cannot_write(cli, wish.html);
+    tl_error error;
+    if (!load_key(&wish, &error))
+        return tl_cli_fail(cli, "%s", error.message);
 
     tl_server_name server = tl_server_name_of(cli);
     wish.test.address = server.text;
@@ -193,7 +243,6 @@ int tl_run_load(tl_cli *cli)
     tl_catch_signals();
 
     tl_pool pool = {0};
-    tl_error error;
     Tl__LoadReport *report =
         wish.find_max ? tl_load_find_max(&wish.test, &wish.requirements, wish.quiet ? NULL : show_trial, &pool, &error)
                       : tl_load_run(&wish.test, &pool, &error);

@@ -143,7 +143,8 @@ void tl_connection_take_welcome(tl_client *client, const Tl__Welcome *welcome, d
     replace_text(&client->room, welcome->room);
     replace_text(&client->name, welcome->name);
     client->player = welcome->player;
-    client->role = tl_role_of(welcome->role);
+    /* A server that names no room is from before roles, when any client could do anything. */
+    client->role = welcome->room ? tl_role_of(welcome->role) : TL_CLIENT_OPERATOR;
     client->has_history = welcome->history > 0;
 
     client->epoch = welcome->epoch;

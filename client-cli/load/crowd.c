@@ -29,7 +29,6 @@ bool tl_crowd_open(tl_crowd *crowd, tl_arena *arena, tl_address server, double r
         .pumped_at = tl_now(),
         .joining = count,
     };
-    arena->spare_craft = count;
     for (uint32_t index = 0; index < squad_count; index++) {
         uint32_t first = index * BOTS_A_SOCKET;
         tl_squad *squad = &crowd->squads[index];
@@ -54,6 +53,7 @@ void tl_crowd_close(tl_crowd *crowd)
     }
     free(crowd->bots);
     free(crowd->squads);
+    *crowd = (tl_crowd){0};
 }
 
 static void receive(tl_squad *squad, tl_arena *arena)
@@ -62,7 +62,7 @@ static void receive(tl_squad *squad, tl_arena *arena)
         tl_relay_pump(squad->relay, tl_now());
     tl_udp_event event;
     for (int i = 0; i < MAX_EVENTS && tl_udp_next(squad->udp, &event); i++)
-        if (*event.user)
+        if (*event.user && tl_remote_unseal(*event.user, &event))
             tl_bot_handle(*event.user, arena, &event, tl_now());
 }
 

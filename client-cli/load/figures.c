@@ -10,7 +10,7 @@
 #include "proto/fields.h"
 #include "proto/text.h"
 
-enum { MAX_NOTES = TL_FAILURE_KINDS + 8 };
+enum { MAX_NOTES = TL_FAILURE_KINDS + 10 };
 
 /* Past these, the figures tell as much about the tester as about the server. */
 static const double max_cpu_share = 0.9, max_lag_ms = 15;
@@ -40,15 +40,14 @@ void tl_ledger_fail(tl_ledger *ledger, tl_failure kind, uint64_t times, const ch
     ledger->failures[kind] += times;
 }
 
-tl_mark tl_mark_now(const tl_scout *scout)
+tl_mark tl_mark_now(const tl_scout *scout, const tl_venues *venues)
 {
-    return (tl_mark){
-        .time = tl_now(),
-        .cpu_seconds = (double)clock() / CLOCKS_PER_SEC,
-        .tick = scout->remote.newest_tick,
-        .tick_time = scout->remote.heard_at,
-        .server = scout->latest,
-    };
+    tl_mark mark = {.time = tl_now(), .cpu_seconds = (double)clock() / CLOCKS_PER_SEC, .server = scout->latest};
+    for (const tl_venue *venue = venues->items; venue < venues->items + venues->count; venue++) {
+        mark.ticks += (double)venue->ticks_seen / venues->count;
+        mark.tick_time += (venue->newest_tick ? venue->ticked_at : mark.time) / venues->count;
+    }
+    return mark;
 }
 
 /* The parts of a report */
@@ -67,10 +66,9 @@ static double per_client_second(const tl_stretch *stretch, uint64_t count)
 static double ticks_per_second(const tl_stretch *stretch)
 {
     const tl_mark *start = stretch->start, *end = stretch->end;
-    double unbroken = seconds_of(stretch) - 2 / stretch->scout->remote.snapshot_rate;
-    return end->tick > start->tick
-               ? (double)(end->tick - start->tick) / fmax(end->tick_time - start->tick_time, unbroken)
-               : 0;
+    double unbroken = seconds_of(stretch) - 2 / stretch->scout->snapshot_rate;
+    return end->ticks > start->ticks ? (end->ticks - start->ticks) / fmax(end->tick_time - start->tick_time, unbroken)
+                                     : 0;
 }
 
 static Tl__Distribution *distribution_of(const tl_histogram *histogram, tl_pool *pool)
@@ -109,8 +107,9 @@ static Tl__ServerLoad *server_load(const tl_stretch *stretch, tl_pool *pool)
 
     double clients = stretch->tally->client_seconds / seconds_of(stretch);
     uint64_t memory_before = stretch->scout->first.memory_bytes;
-    if (clients > 0)
-        TL_GIVE(*load, cpu_us_per_client_tick, 1e6 * cpu_seconds / (double)load->ticks / clients);
+    double client_ticks_per_second = clients * ticks_per_second(stretch); /* The server's count is of all its rooms. */
+    if (client_ticks_per_second > 0)
+        TL_GIVE(*load, cpu_us_per_client_tick, 1e6 * load->cpu_share / client_ticks_per_second);
     if (clients > 0 && end->memory_bytes > memory_before)
         TL_GIVE(*load, memory_bytes_per_client, (double)(end->memory_bytes - memory_before) / clients);
     return load;

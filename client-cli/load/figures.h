@@ -5,6 +5,7 @@
 #include "histogram.h"
 #include "load/load.h"
 #include "scout.h"
+#include "venue.h"
 
 /* What adds up over a stretch of time. */
 typedef struct tl_tally {
@@ -43,12 +44,12 @@ void tl_ledger_fail(tl_ledger *ledger, tl_failure kind, uint64_t times, const ch
 /* One end of a stretch of time. */
 typedef struct tl_mark {
     double time, cpu_seconds; /* The tester's. */
-    uint64_t tick;            /* The newest that the scout had, */
-    double tick_time;         /* and since when. */
+    double ticks;             /* How far the rooms had come, */
+    double tick_time;         /* and since when, on average. */
     tl_reading server;
 } tl_mark;
 
-tl_mark tl_mark_now(const tl_scout *scout);
+tl_mark tl_mark_now(const tl_scout *scout, const tl_venues *venues);
 
 typedef struct tl_stretch {
     const tl_mark *start, *end;

@@ -1,15 +1,40 @@
 #include "remote.h"
 
+#include <math.h>
+#include <stdlib.h>
+
+#include "trust/token.h"
+
 enum { ACKNOWLEDGMENT_REPEATS = 2 };
 
-static const double max_silence = 3; /* s, on top of the time between snapshots. */
+static const double max_silence = 3;  /* s, on top of the time between snapshots. */
+static const double token_life = 600; /* s, which allows for a server whose clock is ahead. */
 
-void tl_remote_dial(tl_remote *remote, tl_udp *udp, tl_address address, const char *name,
-                    const tl_client_options *options, double now)
+static char *mint(const tl_key *key, const tl_client_options *wishes, tl_error *error)
 {
-    *remote = (tl_remote){.client = tl_connection_create(name, options, now), .udp = udp};
-    if (!tl_udp_dial(udp, address, remote))
+    const char *room = wishes->room ? wishes->room : TL_MAIN_ROOM;
+    tl_claims claims = {
+        .player = wishes->name,
+        .room = wishes->lobby ? TL_ANY_ROOM : room,
+        .role = wishes->role ? (Tl__Role)(wishes->role - TL_CLIENT_SPECTATOR) : TL__ROLE__OPERATOR,
+        .expires = floor(tl_trust_date()) + token_life,
+    };
+    return tl_token_mint(key, &claims, error);
+}
+
+void tl_remote_dial(tl_remote *remote, tl_udp *udp, tl_address address, const tl_load_options *test,
+                    tl_client_options wishes, double now)
+{
+    tl_error error;
+    char *minted = test->key ? mint(test->key, &wishes, &error) : NULL;
+    wishes.token = test->key ? minted : test->caller.token;
+    *remote = (tl_remote){.client = tl_connection_create(test->address, &wishes, now), .udp = udp};
+    remote->client->wants_properties = false;
+    if (test->key && !minted)
+        tl_connection_fail(remote->client, "%s", error.message);
+    else if (remote->client->state == TL_CONNECTION_DIALING && !tl_udp_dial(udp, address, remote))
         tl_connection_fail(remote->client, "the tester has no connection to spare");
+    free(minted);
 }
 
 void tl_remote_hang_up(tl_remote *remote)
@@ -71,7 +96,7 @@ static bool receive_snapshot(tl_remote *remote, const tl_udp_event *event, doubl
     if (remote->thin) {
         obey_header(remote, part, now);
     } else {
-        tl_connection_receive(remote->client, event->channel, event->data, event->size, now);
+        tl_connection_read(remote->client, event->channel, event->data, event->size, now);
         remote->has_world |= remote->client->mirror.whole;
     }
     if (part->tick > remote->newest_tick) {
@@ -83,7 +108,7 @@ static bool receive_snapshot(tl_remote *remote, const tl_udp_event *event, doubl
 
 /* Messages */
 
-/* It has one field, whose tag is the first byte for all the kinds that matter here. */
+/* It has one field, whose number is below 32, and so lies in the first byte. */
 Tl__ServerMessage__KindCase tl_message_kind(const tl_udp_event *event)
 {
     bool is_message = event->kind == TL_UDP_RECEIVED && event->channel != TL_CHANNEL_STATE && event->size > 0;
@@ -97,9 +122,9 @@ static void overhear(tl_remote *remote, const tl_udp_event *event, double now)
     if (message && message->kind_case == TL__SERVER_MESSAGE__KIND_WELCOME) {
         *remote = (tl_remote){.client = remote->client, .udp = remote->udp, .thin = remote->thin, .heard_at = now};
         remote->snapshot_rate = message->welcome->snapshot_rate;
+        remote->seats = message->welcome->seats;
     } else if (message && message->kind_case == TL__SERVER_MESSAGE__KIND_DISMISSAL) {
         remote->dismissed = true;
-        remote->dismissal = message->dismissal->cause;
     }
     tl__server_message__free_unpacked(message, NULL);
 }
@@ -109,9 +134,21 @@ static void receive_message(tl_remote *remote, const tl_udp_event *event, double
     Tl__ServerMessage__KindCase kind = tl_message_kind(event);
     if (kind == TL__SERVER_MESSAGE__KIND_WELCOME || kind == TL__SERVER_MESSAGE__KIND_DISMISSAL)
         overhear(remote, event, now);
-    bool is_for_mirror = kind == TL__SERVER_MESSAGE__KIND_DESCRIPTIONS || kind == TL__SERVER_MESSAGE__KIND_DEPARTURE;
-    if (!remote->thin || !is_for_mirror)
-        tl_connection_receive(remote->client, event->channel, event->data, event->size, now);
+    bool needs_mirror = kind == TL__SERVER_MESSAGE__KIND_DESCRIPTIONS || kind == TL__SERVER_MESSAGE__KIND_DEPARTURE ||
+                        kind == TL__SERVER_MESSAGE__KIND_NOTICE;
+    if (!remote->thin || !needs_mirror)
+        tl_connection_read(remote->client, event->channel, event->data, event->size, now);
+}
+
+bool tl_remote_unseal(tl_remote *remote, tl_udp_event *event)
+{
+    ProtobufCBinaryData plain = {event->size, (uint8_t *)event->data};
+    if (!remote->client || (event->kind == TL_UDP_RECEIVED &&
+                            !tl_connection_unseal(remote->client, event->channel, event->data, event->size, &plain)))
+        return false;
+    event->data = plain.data;
+    event->size = plain.len;
+    return true;
 }
 
 bool tl_remote_handle(tl_remote *remote, const tl_udp_event *event, double now)

@@ -4,6 +4,7 @@
 #define TL_LOAD_REMOTE_H
 
 #include "connection.h"
+#include "load/load.h"
 #include "wire/udp.h"
 
 enum { TL_RECENT_SNAPSHOTS = 16 };
@@ -19,19 +20,23 @@ typedef struct tl_remote {
     bool thin;
     bool has_world;
     bool dismissed;
-    Tl__Dismissal__Cause dismissal;
+    uint32_t seats;       /* Of its room. */
     double snapshot_rate; /* 0 until it is welcomed. */
     uint64_t newest_tick; /* 0 until a snapshot has come. */
     double heard_at;      /* When that one did. */
     tl_arrival arrivals[TL_RECENT_SNAPSHOTS];
 } tl_remote;
 
-/* Events for it carry `remote` as their user. `name` is what messages call the server. */
-void tl_remote_dial(tl_remote *remote, tl_udp *udp, tl_address address, const char *name,
-                    const tl_client_options *options, double now);
+/* Events for it carry `remote` as their user. If the test has a key, it gets a token for its name, room and role. */
+void tl_remote_dial(tl_remote *remote, tl_udp *udp, tl_address address, const tl_load_options *test,
+                    tl_client_options wishes, double now);
 void tl_remote_hang_up(tl_remote *remote);
 
-/* Returns true if the event brought the last datagram of a snapshot. What else it meant is in the client's events. */
+/* Puts the plain message in place of a sealed one. False if that leaves nothing to handle. */
+bool tl_remote_unseal(tl_remote *remote, tl_udp_event *event);
+
+/* Takes an unsealed event. Returns true if it brought the last datagram of a snapshot. What else it meant is in the
+ * client's events. */
 bool tl_remote_handle(tl_remote *remote, const tl_udp_event *event, double now);
 
 /* A thin one sends an input at each call, and a whole one if the library would. */
@@ -40,7 +45,7 @@ void tl_remote_send(tl_remote *remote, double now);
 /* Whether it is playing, and the server has not fallen silent. */
 bool tl_remote_is_served(const tl_remote *remote, double now);
 
-/* Which ServerMessage an event brings, if any, without unpacking it. */
+/* Which ServerMessage an unsealed event brings, if any, without unpacking it. */
 Tl__ServerMessage__KindCase tl_message_kind(const tl_udp_event *event);
 
 #endif

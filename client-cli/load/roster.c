@@ -37,16 +37,19 @@ static char *keep(tl_roster *roster, const char *text)
 }
 
 /* Commands address bodies and thrusters by name. */
-static void add_craft(tl_roster *roster, const tl_client_body *body, const Tl__Body *description)
+static bool can_be_driven(const Tl__Body *body)
 {
-    if (body->motion != TL_CLIENT_DYNAMIC || body->frozen || !*body->name)
-        return;
-    tl_craft *craft = &roster->craft[roster->craft_count++];
-    *craft = (tl_craft){.id = body->id, .name = keep(roster, body->name), .mass = mass_of(description)};
-    memcpy(craft->position, body->position, sizeof craft->position);
-    for (size_t i = 0; i < description->n_thrusters && craft->thruster_count < TL_FLOWN_THRUSTERS; i++)
-        if (*description->thrusters[i]->name)
-            craft->thrusters[craft->thruster_count++] = keep(roster, description->thrusters[i]->name);
+    return body && body->motion == TL__BODY__MOTION__DYNAMIC && body->name && *body->name;
+}
+
+static tl_craft craft_of(tl_roster *roster, const Tl__Description *description)
+{
+    const Tl__Body *body = description->body;
+    tl_craft craft = {.id = description->id, .name = keep(roster, body->name), .mass = mass_of(body)};
+    for (size_t i = 0; i < body->n_thrusters && craft.thruster_count < TL_FLOWN_THRUSTERS; i++)
+        if (*body->thrusters[i]->name)
+            craft.thrusters[craft.thruster_count++] = keep(roster, body->thrusters[i]->name);
+    return craft;
 }
 
 static int compare_craft(const void *left, const void *right)
@@ -58,85 +61,38 @@ static int compare_craft(const void *left, const void *right)
 
 void tl_roster_fill(tl_roster *roster, const tl_client *client)
 {
-    size_t count = tl_client_body_count(client);
-    roster->craft = tl_pool_allocate(&roster->pool, count, sizeof *roster->craft);
-    roster->sightings = tl_pool_allocate(&roster->pool, count, sizeof *roster->sightings);
+    roster->craft = tl_pool_allocate(&roster->pool, tl_client_body_count(client), sizeof *roster->craft);
     tl_client_body body;
     for (size_t i = 0; tl_client_body_at(client, i, &body); i++) {
-        add_craft(roster, &body, tl_mirror_description(&client->mirror, i)->body);
-        if (body.motion != TL_CLIENT_STATIC)
-            roster->sightings[roster->sighting_count++].id = body.id;
+        const Tl__Description *description = tl_mirror_description(&client->mirror, i);
+        roster->last_id = body.id;
+        if (body.frozen || !can_be_driven(description->body))
+            continue;
+        tl_craft *craft = &roster->craft[roster->craft_count++];
+        *craft = craft_of(roster, description);
+        memcpy(craft->position, body.position, sizeof craft->position);
     }
     qsort(roster->craft, roster->craft_count, sizeof *roster->craft, compare_craft);
 }
 
-/* Sightings */
-
-static int compare_with_id(const void *key, const void *item)
+const tl_craft *tl_roster_find(const tl_roster *roster, uint32_t id)
 {
-    uint32_t id = *(const uint32_t *)key, other = ((const tl_sighting *)item)->id;
-    return (id > other) - (id < other);
+    const tl_map_value *found = tl_map_find(&roster->described, id);
+    return found ? found->pointer : NULL;
 }
 
-tl_sighting *tl_roster_find(const tl_roster *roster, uint32_t id)
+void tl_roster_learn(tl_roster *roster, const Tl__Description *description)
 {
-    return bsearch(&id, roster->sightings, roster->sighting_count, sizeof *roster->sightings, compare_with_id);
+    if (!can_be_driven(description->body) || tl_roster_find(roster, description->id))
+        return;
+    tl_craft *craft = tl_pool_allocate(&roster->pool, 1, sizeof *craft);
+    *craft = craft_of(roster, description);
+    tl_map_enter(&roster->described, craft->id)->pointer = craft;
 }
 
-/* Whether a mirror shows q or -q depends on when it joined, and the products of the components do not. Adding zero
- * turns -0 into 0. */
-static uint64_t digest_of(const tl_client_body *body)
+void tl_roster_free(tl_roster *roster)
 {
-    double values[3 * 3 + 4 * 4 + 1], *next = values;
-    for (int i = 0; i < 3; i++) {
-        *next++ = body->position[i];
-        *next++ = body->velocity[i];
-        *next++ = body->angular_velocity[i];
-    }
-    for (int i = 0; i < 4 * 4; i++)
-        *next++ = body->rotation[i / 4] * body->rotation[i % 4] + 0.0;
-    *next = body->asleep + 2 * body->frozen;
-    return XXH3_64bits(values, sizeof values);
-}
-
-tl_agreement tl_roster_note(tl_roster *roster, const tl_client_body *body)
-{
-    tl_sighting *sighting = tl_roster_find(roster, body->id);
-    if (!sighting || body->tick == 0)
-        return TL_UNCOMPARED;
-    if (body->tick > sighting->tick) {
-        sighting->tick = body->tick;
-        memcpy(sighting->position, body->position, sizeof sighting->position);
-    }
-    size_t slot = body->tick % TL_REMEMBERED_TICKS;
-    if (sighting->states[slot].tick == body->tick)
-        return sighting->states[slot].digest == digest_of(body) ? TL_AGREES : TL_DIFFERS;
-    sighting->states[slot].tick = body->tick;
-    sighting->states[slot].digest = digest_of(body);
-    return TL_UNCOMPARED;
-}
-
-size_t tl_roster_nearest(const tl_roster *roster, const double focus[3], double radius, double since,
-                         uint32_t ids[TL_NEAREST])
-{
-    double squares[TL_NEAREST]; /* Of the distances, rising. */
-    size_t count = 0;
-    for (size_t i = 0; i < roster->sighting_count; i++) {
-        const tl_sighting *sighting = &roster->sightings[i];
-        double square = 0;
-        for (int axis = 0; axis < 3; axis++)
-            square += pow(sighting->position[axis] - focus[axis], 2);
-        if ((double)sighting->tick <= fmax(since, 0) ||
-            square >= (count == TL_NEAREST ? squares[TL_NEAREST - 1] : radius * radius))
-            continue;
-        count += count < TL_NEAREST;
-        size_t place = count - 1;
-        for (; place > 0 && squares[place - 1] > square; place--) {
-            squares[place] = squares[place - 1];
-            ids[place] = ids[place - 1];
-        }
-        squares[place] = square;
-        ids[place] = sighting->id;
-    }
-    return count;
+    tl_map_free(&roster->described);
+    tl_pool_free(&roster->pool);
+    *roster = (tl_roster){0};
 }

@@ -1,24 +1,28 @@
 #include "scout.h"
 
-#include <math.h>
-
 enum { MAX_EVENTS = 1024 };
 
 static const double input_interval = 1.0 / 20, probe_interval = 1.0 / 10;
 
-bool tl_scout_open(tl_scout *scout, tl_address address, const char *name, tl_error *error)
+bool tl_scout_open(tl_scout *scout, tl_address address, const tl_load_options *options, tl_error *error)
 {
-    *scout = (tl_scout){.offsets = {-INFINITY, -INFINITY}};
-    tl_udp *udp = tl_udp_open(1, error);
-    if (udp)
-        tl_remote_dial(&scout->remote, udp, address, name, &(tl_client_options){.name = "load scout"}, tl_now());
-    return udp != NULL;
+    *scout = (tl_scout){.remote.udp = tl_udp_open(1, error), .options = options, .address = address};
+    return scout->remote.udp != NULL;
 }
 
 void tl_scout_close(tl_scout *scout)
 {
     tl_remote_hang_up(&scout->remote);
     tl_udp_destroy(scout->remote.udp);
+    tl_roster_free(&scout->roster);
+}
+
+static void visit(tl_scout *scout, tl_venue *venue, double now)
+{
+    tl_client_options wishes = {.name = "load scout", .room = venue->room, .visitor = true};
+    tl_remote_dial(&scout->remote, scout->remote.udp, scout->address, scout->options, wishes, now);
+    scout->venue = venue;
+    scout->generation = venue->generation;
 }
 
 static void read_status(tl_scout *scout, const tl_udp_event *event, double now)
@@ -42,22 +46,16 @@ static void read_status(tl_scout *scout, const tl_udp_event *event, double now)
     tl__server_message__free_unpacked(message, NULL);
 }
 
-/* A snapshot can be delayed but never hurried, so the earliest of late is the best guide. Forgetting the older ones
- * follows a server that has dropped ticks, and a clock that drifts. */
-static void keep_time(tl_scout *scout, double now)
+static void take_stock(tl_scout *scout)
 {
-    scout->rate = tl_client_rate(scout->remote.client);
-    if (now >= scout->next_offset) {
-        scout->offsets[1] = scout->offsets[0];
-        scout->offsets[0] = -INFINITY;
-        scout->next_offset = now + 1;
-    }
-    scout->offsets[0] = fmax(scout->offsets[0], (double)scout->remote.newest_tick - now * scout->rate);
-}
-
-double tl_scout_present(const tl_scout *scout, double now)
-{
-    return now * scout->rate + fmax(scout->offsets[0], scout->offsets[1]);
+    const tl_remote *remote = &scout->remote;
+    scout->has_world = true;
+    scout->rate = tl_client_rate(remote->client);
+    scout->snapshot_rate = remote->snapshot_rate;
+    scout->seats = remote->seats;
+    scout->role = remote->client->role;
+    if (scout->seats == 0 && scout->role > TL_CLIENT_SPECTATOR && scout->options->caller.role != TL_CLIENT_SPECTATOR)
+        tl_roster_fill(&scout->roster, remote->client);
 }
 
 static void look_away(tl_remote *remote)
@@ -84,28 +82,51 @@ static void speak(tl_scout *scout, double now)
     tl_udp_flush(remote->udp);
 }
 
-void tl_scout_pump(tl_scout *scout, tl_roster *roster, double now)
+static void receive(tl_scout *scout, double now)
 {
     tl_remote *remote = &scout->remote;
     tl_udp_event event;
     for (int i = 0; i < MAX_EVENTS && tl_udp_next(remote->udp, &event); i++) {
-        uint64_t before = remote->newest_tick;
+        if (!*event.user || !tl_remote_unseal(remote, &event))
+            continue;
         if (tl_message_kind(&event) == TL__SERVER_MESSAGE__KIND_STATUS)
             read_status(scout, &event, now);
         else
             tl_remote_handle(remote, &event, now);
-        if (remote->newest_tick > before)
-            keep_time(scout, tl_now());
+        if (tl_venue_follow(scout->venue, scout->generation, remote->client->epoch))
+            tl_venue_keep_time(scout->venue, remote->newest_tick, tl_client_rate(remote->client), tl_now());
     }
+}
+
+static void hear_news(tl_scout *scout, tl_venues *venues, tl_error *failure)
+{
+    tl_client_event news;
+    while (scout->remote.client && tl_events_pop(&scout->remote.client->events, &news)) {
+        if (news.kind != TL_CLIENT_FAILED && news.kind != TL_CLIENT_LEFT)
+            continue;
+        if (tl_venue_note_end(venues, scout->venue, scout->generation, &news))
+            tl_remote_hang_up(&scout->remote);
+        else
+            tl_fail(failure, "%s", news.text);
+    }
+}
+
+void tl_scout_pump(tl_scout *scout, tl_venues *venues, double now, tl_error *failure)
+{
+    tl_remote *remote = &scout->remote;
+    for (uint32_t i = 0; remote->udp && !remote->client && i < venues->count; i++)
+        if (venues->items[i].state == TL_VENUE_OPEN)
+            visit(scout, &venues->items[i], now);
+    if (!remote->client)
+        return;
+    receive(scout, now);
     if (remote->client->state == TL_CONNECTION_PLAYING) {
-        if (remote->has_world && !remote->thin) {
-            tl_roster_fill(roster, remote->client);
+        if (remote->has_world && !scout->has_world)
+            take_stock(scout);
+        if (scout->has_world && !remote->thin)
             look_away(remote);
-        }
         speak(scout, now);
     }
     tl_connection_check_deadline(remote->client, now);
-    for (tl_client_event news; tl_events_pop(&remote->client->events, &news);)
-        if (news.kind == TL_CLIENT_FAILED)
-            tl_fail(&scout->failure, "%s", news.text);
+    hear_news(scout, venues, failure);
 }

@@ -37,6 +37,9 @@ static void client_rows(const sheet *page, const Tl__LoadReport *report)
     row(page, "Clients", report->clients < report->requested_clients,
         "%" PRIu32 " of %" PRIu32 " stayed for %.1f s: %" PRIu32 " flying, %" PRIu32 " decoding", report->clients,
         report->requested_clients, report->seconds, report->flying_clients, report->decoding_clients);
+    if (report->rooms)
+        row(page, "Rooms", report->rooms->lost > 0, "%" PRIu32 " at a time: %" PRIu64 " finished, %" PRIu64 " lost",
+            report->rooms->count, report->rooms->finished, report->rooms->lost);
     if (report->leaves)
         row(page, "Churn", false, "%" PRIu64 " left and were replaced", report->leaves);
     times_row(page, "Time to join", report->join_ms);

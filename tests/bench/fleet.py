@@ -7,15 +7,13 @@ after ./dev build, with nothing else running.
 
 import argparse
 import json
-import operator
 import subprocess
 import sys
 
-from runs import SERVER
+from runs import SERVER, judge
 
 CLIENT = SERVER.with_name("thrustline")
 FLOOR = SERVER.parents[1] / "tests" / "bin" / "fleet_floor"
-COMPARISONS = {"<": operator.lt, "<=": operator.le, "==": operator.eq, ">=": operator.ge}
 
 
 def fly(options, others):
@@ -77,13 +75,9 @@ def main():
     report = fly(options, others)
     bare = floor(options, report)
 
-    print("| Figure | Measured | Target | |\n|---|---|---|---|")
-    verdicts = []
-    for label, value, sign, limit in targets(options, report, bare):
-        verdicts.append(COMPARISONS[sign](value, limit))
-        print(f"| {label} | {value:.4g} | {sign} {limit} | {'met' if verdicts[-1] else 'MISSED'} |")
+    met = judge(targets(options, report, bare))
     print_beside(report, bare)
-    return 0 if all(verdicts) else 3
+    return 0 if met else 3
 
 
 if __name__ == "__main__":

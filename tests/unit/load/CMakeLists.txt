@@ -1,5 +1,5 @@
 tl_add_test(load SOURCES load.c LINK tl_load thrustline_client PkgConfig::XXHASH)
-tl_add_test(load_flight SOURCES flight.c LINK tl_load thrustline_client tl_import tl_reader tl_room PkgConfig::XXHASH)
+tl_add_test(load_flight SOURCES flight.c LINK tl_load thrustline_client tl_import tl_reader tl_rules PkgConfig::XXHASH)
 target_compile_definitions(test_load_flight PRIVATE SCENES="${PROJECT_SOURCE_DIR}/server/scenes")
 foreach(test IN ITEMS test_load test_load_flight)
     target_include_directories(${test} PRIVATE ${PROJECT_SOURCE_DIR}/client-cli/load)

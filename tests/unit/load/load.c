@@ -6,7 +6,7 @@
 #include "load/print.h"
 #include "load/search.h"
 #include "proto/fields.h"
-#include "roster.h"
+#include "sightings.h"
 #include "testing.h"
 
 /* Histograms */
@@ -143,17 +143,33 @@ static void test_search_finds_any_capacity_in_few_trials(void **state)
 static void test_mirrors_must_agree_on_a_body_at_a_tick(void **state)
 {
     (void)state;
-    tl_roster roster = {.sightings = &(tl_sighting){.id = 4}, .sighting_count = 1};
+    tl_sightings all = {0};
     tl_client_body body = {.id = 4, .tick = 9, .position = {1, 2, 3}, .rotation = {0, 0.6, 0, 0.8}};
-    assert_int_equal(tl_roster_note(&roster, &body), TL_UNCOMPARED);
+    assert_int_equal(tl_sightings_note(&all, &body), TL_UNCOMPARED);
     body.rotation[1] = -0.6, body.rotation[3] = -0.8;
-    assert_int_equal(tl_roster_note(&roster, &body), TL_AGREES);
+    assert_int_equal(tl_sightings_note(&all, &body), TL_AGREES);
     body.rotation[1] = 0.6;
-    assert_int_equal(tl_roster_note(&roster, &body), TL_DIFFERS);
+    assert_int_equal(tl_sightings_note(&all, &body), TL_DIFFERS);
     body.tick++;
-    assert_int_equal(tl_roster_note(&roster, &body), TL_UNCOMPARED);
+    assert_int_equal(tl_sightings_note(&all, &body), TL_UNCOMPARED);
     body.velocity[2] = 1.0 / 256;
-    assert_int_equal(tl_roster_note(&roster, &body), TL_DIFFERS);
+    assert_int_equal(tl_sightings_note(&all, &body), TL_DIFFERS);
+    tl_sightings_free(&all);
+}
+
+static void test_bodies_that_come_and_go_are_forgotten(void **state)
+{
+    (void)state;
+    tl_sightings all = {0};
+    for (uint32_t tick = 1; tick <= 20000; tick++) {
+        tl_sightings_note(&all, &(tl_client_body){.id = 1 + tick, .tick = tick});
+        tl_sightings_note(&all, &(tl_client_body){.id = 1, .tick = tick});
+    }
+    assert_at_most((double)all.count, 5000);
+    assert_null(tl_sightings_find(&all, 2));
+    assert_int_equal(tl_sightings_find(&all, 1)->tick, 20000);
+    assert_int_equal(tl_sightings_find(&all, 19500)->tick, 19499);
+    tl_sightings_free(&all);
 }
 
 static void test_nearest_are_in_order_within_the_radius_and_lately_seen(void **state)
@@ -165,11 +181,11 @@ static void test_nearest_are_in_order_within_the_radius_and_lately_seen(void **s
         uint32_t n = i * 37 % 100 + 1;
         sightings[i] = (tl_sighting){.id = n, .tick = n == 1 ? 5 : 50, .position = {0, 0, 7.0 + n}};
     }
-    tl_roster roster = {.sightings = sightings, .sighting_count = 100};
+    tl_sightings all = {.items = sightings, .count = 100};
     const double focus[] = {0, 0, 7};
     uint32_t ids[TL_NEAREST];
-    assert_int_equal(tl_roster_nearest(&roster, focus, 10.5, 0, ids), 10);
-    assert_int_equal(tl_roster_nearest(&roster, focus, INFINITY, 20, ids), TL_NEAREST);
+    assert_int_equal(tl_sightings_nearest(&all, focus, 10.5, 0, ids), 10);
+    assert_int_equal(tl_sightings_nearest(&all, focus, INFINITY, 20, ids), TL_NEAREST);
     for (uint32_t i = 0; i < TL_NEAREST; i++)
         assert_int_equal(ids[i], i + 2);
 }
@@ -204,6 +220,7 @@ int main(void)
         cmocka_unit_test(test_a_bad_requirement_names_its_fault),
         cmocka_unit_test(test_search_finds_any_capacity_in_few_trials),
         cmocka_unit_test(test_mirrors_must_agree_on_a_body_at_a_tick),
+        cmocka_unit_test(test_bodies_that_come_and_go_are_forgotten),
         cmocka_unit_test(test_nearest_are_in_order_within_the_radius_and_lately_seen),
         cmocka_unit_test(test_a_servers_words_stay_text_on_the_page),
     };

@@ -5,6 +5,8 @@
 #include "load.pb-c.h"
 #include "proto/error.h"
 #include "proto/memory.h"
+#include "thrustline/client.h"
+#include "trust/keys.h"
 
 enum { TL_MAX_LOAD_CLIENTS = 10000 };
 
@@ -28,6 +30,12 @@ typedef struct tl_load_options {
     double input_rate;  /* Datagrams a second from a thin client. */
     double action_rate; /* How often in a second a client changes its controls. */
     tl_impairment impairment;
+    const char *script; /* A Lua file that gives the clients' behavior, or NULL. */
+
+    const tl_key *key;        /* Signs a token for each client. NULL for none. */
+    tl_client_options caller; /* Only its token, name, room, seat and role count. */
+    uint32_t rooms; /* How many to create, if there are as many clients. With 0, they join one that is there. */
+    tl_client_room_options room; /* Only its scene and parameters count. */
 
     /* Any may be NULL. */
     void (*still_scouting)(void); /* Called once, if the world is slow to arrive. */
