@@ -39,9 +39,9 @@ static void forget_the_stale(tl_sightings *all, uint64_t tick)
 
 static tl_sighting *enter(tl_sightings *all, const tl_client_body *body)
 {
-    tl_sighting *known = tl_sightings_find(all, body->id);
-    if (known)
-        return known;
+    const tl_map_value *place = tl_map_find(&all->places, body->id);
+    if (place)
+        return &all->items[place->number];
     if (all->count == all->capacity) {
         forget_the_stale(all, body->tick);
         all->items = tl_reserve(all->items, &all->capacity, 2 * all->count + 1, sizeof *all->items);

@@ -8,6 +8,7 @@
 #include "proto/fields.h"
 #include "sightings.h"
 #include "testing.h"
+#include "venue.h"
 
 /* Histograms */
 
@@ -190,6 +191,41 @@ static void test_nearest_are_in_order_within_the_radius_and_lately_seen(void **s
         assert_int_equal(ids[i], i + 2);
 }
 
+/* Rooms */
+
+static void test_clients_are_spread_evenly_and_in_runs(void **state)
+{
+    (void)state;
+    for (uint32_t rooms = 1; rooms <= 23; rooms++) {
+        tl_venues all;
+        tl_venues_init(&all, &(tl_load_options){.clients = 23, .rooms = rooms});
+        for (uint32_t room = 0; room < rooms; room++) {
+            uint32_t first = tl_venues_first_client(&all, room), end = tl_venues_first_client(&all, room + 1);
+            assert_in_range(end - first, 23 / rooms, (23 + rooms - 1) / rooms);
+            assert_int_equal(tl_venues_of_client(&all, first), room);
+            assert_int_equal(tl_venues_of_client(&all, end - 1), room);
+        }
+        tl_venues_free(&all);
+    }
+}
+
+static void test_late_news_of_a_finished_room_leaves_its_successor_alone(void **state)
+{
+    (void)state;
+    tl_venues all;
+    tl_venues_init(&all, &(tl_load_options){.clients = 2, .rooms = 1});
+    tl_client_event last = {
+        .text = "", .cause = TL_CLIENT_ROOM_ENDED, .ending = &(tl_client_ending){.cause = "finished"}};
+    tl_venue_open(&all, all.items, "first");
+    assert_true(tl_venue_note_end(&all, all.items, 0, &last));
+    assert_int_equal(all.wanted, 1);
+    tl_venue_open(&all, all.items, "second");
+    assert_true(tl_venue_note_end(&all, all.items, 0, &last));
+    assert_false(tl_venue_follow(all.items, 0, 0));
+    assert_true(all.items->state == TL_VENUE_OPEN && all.finished == 1 && all.wanted == 0);
+    tl_venues_free(&all);
+}
+
 /* The page */
 
 static void test_a_servers_words_stay_text_on_the_page(void **state)
@@ -222,6 +258,8 @@ int main(void)
         cmocka_unit_test(test_mirrors_must_agree_on_a_body_at_a_tick),
         cmocka_unit_test(test_bodies_that_come_and_go_are_forgotten),
         cmocka_unit_test(test_nearest_are_in_order_within_the_radius_and_lately_seen),
+        cmocka_unit_test(test_clients_are_spread_evenly_and_in_runs),
+        cmocka_unit_test(test_late_news_of_a_finished_room_leaves_its_successor_alone),
         cmocka_unit_test(test_a_servers_words_stay_text_on_the_page),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
