@@ -35,6 +35,14 @@ void *tl_reserve(void *items, size_t *capacity, size_t count, size_t size)
     return or_abort(reallocarray(items, *capacity, size));
 }
 
+void *tl_message_copy(const ProtobufCMessage *message)
+{
+    uint8_t *bytes = tl_allocate(protobuf_c_message_get_packed_size(message), 1);
+    void *copy = protobuf_c_message_unpack(message->descriptor, NULL, protobuf_c_message_pack(message, bytes), bytes);
+    free(bytes);
+    return or_abort(copy);
+}
+
 void *tl_pool_allocate(tl_pool *pool, size_t count, size_t size)
 {
     size_t words = (count * size + sizeof(uint64_t) - 1) / sizeof(uint64_t);

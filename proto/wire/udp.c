@@ -257,6 +257,14 @@ void tl_udp_hang_up(tl_udp *udp, const void *user)
         }
 }
 
+void tl_udp_cut(void *context)
+{
+    peer *other = context;
+    enet_host_flush(other->enet->host);
+    enet_peer_disconnect_now(other->enet, 0);
+    other->user = NULL;
+}
+
 void tl_udp_destroy(tl_udp *udp)
 {
     if (!udp)

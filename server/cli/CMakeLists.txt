@@ -7,12 +7,12 @@ add_executable(thrustlined
     launch.c
     main.c
     progress.c
-    refusals.c
+    remarks.c
     saves.c
     scenes.c
     serve.c
     simulate.c
     token.c
 )
-target_link_libraries(thrustlined PRIVATE tl_cli tl_host tl_import tl_rules tl_room tl_store tl_trust PkgConfig::LIBUV)
+target_link_libraries(thrustlined PRIVATE tl_cli tl_host tl_import tl_room tl_rules tl_store tl_trust PkgConfig::LIBUV)
 install(TARGETS thrustlined)

@@ -1,3 +1,4 @@
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,7 +9,8 @@
 #include "launch.h"
 #include "proto/fields.h"
 #include "proto/json.h"
-#include "refusals.h"
+#include "remarks.h"
+#include "room/game.h"
 
 /* Every step's time is kept, for exact percentiles. */
 enum { DEFAULT_TICKS = 600, MAX_TICKS = 10000000 };
@@ -58,7 +60,7 @@ static void end_stage(void *context, const char *name)
 
 static void show_progress(benchmark *run)
 {
-    tl_warn_of_refusals(run->cli, run->room, &run->progress);
+    tl_remark_on_step(run->cli, run->room, &run->progress);
     tl_progress_update(&run->progress, tl_room_tick(run->room));
 }
 
@@ -215,9 +217,13 @@ int tl_run_bench(tl_cli *cli)
     run.room = launch.room;
     run.steps_ms = tl_allocate(run.ticks, sizeof *run.steps_ms);
     measure(&run);
-    print_report(&run, &launch, json);
+    bool has_lasted = !tl_room_ending(run.room);
+    if (has_lasted)
+        print_report(&run, &launch, json);
+    else if (!tl_remark_on_failure(run.room))
+        tl_cli_fail(cli, "the game was over by tick %" PRIu64 "; time fewer ticks", tl_room_tick(run.room));
     free(run.steps_ms);
     free(run.stages);
     tl_launch_close(&launch);
-    return TL_EXIT_DONE;
+    return has_lasted ? TL_EXIT_DONE : TL_EXIT_FAILED;
 }

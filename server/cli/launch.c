@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "import/shipped.h"
+#include "proto/fields.h"
 #include "proto/text.h"
 #include "rules/lua.h"
 #include "saves.h"
@@ -60,6 +61,23 @@ tl_cli_option tl_launch_set_option(tl_launch *launch)
                            launch};
 }
 
+static bool read_seed(char *const *words, void *target, tl_error *error)
+{
+    tl_launch *launch = target;
+    return launch->has_seed = tl_cli_whole(words, &launch->seed, error);
+}
+
+tl_cli_option tl_launch_seed_option(tl_launch *launch)
+{
+    return (tl_cli_option){"seed", "N", "override the seed of the rules' random numbers", read_seed, launch};
+}
+
+tl_cli_option tl_launch_timeline_option(tl_launch *launch)
+{
+    return (tl_cli_option){"timeline", "FILE", "add the commands of a file's `timeline`, such as players' moves",
+                           tl_cli_text, &launch->timeline};
+}
+
 tl_cli_option tl_launch_threads_option(tl_launch *launch)
 {
     return (tl_cli_option){"threads", "N", "spread each step over up to N threads (default: 1)", read_threads,
@@ -83,33 +101,40 @@ static tl_room *create_room(const tl_scene_file *file, const tl_room_options *op
     return room;
 }
 
-static bool open_room(tl_launch *launch, const tl_cli *cli, const char *scene)
+static bool open_room(tl_launch *launch, const tl_cli *cli, const char *scene, const tl_room_options *options)
 {
     char shipped[PATH_MAX];
     tl_shipped_folder(shipped);
     tl_located_error located;
     tl_overrides overrides = {launch->overrides, launch->override_count};
-    if (!tl_scene_file_open_with(&launch->file, scene, shipped, overrides, &located)) {
+    if (!tl_scene_file_open_with(&launch->file, scene, shipped, overrides, &located) ||
+        (launch->timeline && !tl_scene_file_add_timeline(&launch->file, launch->timeline, &located))) {
         (void)fprintf(stderr, "%s\n", located.text);
         return false;
     }
-
-    launch->workers = tl_workers_create(launch->threads);
-    tl_room_options options = {
-        .simd = launch->simd, .executor = tl_workers_executor(launch->workers), .engine = tl_lua_engine()};
-    launch->room = launch->restore ? tl_restore_room(launch, cli, &options) : create_room(&launch->file, &options);
+    if (launch->has_seed)
+        TL_GIVE(*launch->file.scene, seed, launch->seed);
+    launch->room = launch->restore ? tl_restore_room(launch, cli, options) : create_room(&launch->file, options);
     tl_scene_file_forget_lines(&launch->file);
     return launch->room != NULL;
 }
 
-bool tl_launch_open(tl_launch *launch, const tl_cli *cli, const char *scene)
+bool tl_launch_prepare(tl_launch *launch, const tl_cli *cli, tl_room_options *options)
 {
     if (!tl_simd_supported(launch->simd)) {
         tl_cli_fail(cli, "this CPU lacks %s; leave out --simd for the best level that it has",
                     simd_names[launch->simd]);
         return false;
     }
-    if (open_room(launch, cli, scene))
+    launch->workers = tl_workers_create(launch->threads);
+    *options = (tl_room_options){launch->simd, tl_workers_executor(launch->workers), tl_lua_engine()};
+    return true;
+}
+
+bool tl_launch_open(tl_launch *launch, const tl_cli *cli, const char *scene)
+{
+    tl_room_options options;
+    if (tl_launch_prepare(launch, cli, &options) && open_room(launch, cli, scene, &options))
         return true;
     tl_launch_close(launch);
     return false;

@@ -13,7 +13,10 @@ enum { TL_MAX_OVERRIDES = 256 };
 typedef struct tl_launch {
     uint32_t threads;
     tl_simd simd;
-    const char *restore; /* A save to go on from, or NULL for tick 0. */
+    const char *restore;  /* A save to go on from, or NULL for tick 0. */
+    const char *timeline; /* A file of further commands, or NULL. */
+    bool has_seed;
+    uint64_t seed;
     tl_override overrides[TL_MAX_OVERRIDES];
     size_t override_count;
 
@@ -26,12 +29,16 @@ typedef struct tl_launch {
 /* As --simd spells it. */
 const char *tl_simd_name(tl_simd level);
 
-/* --set, --threads and --simd. */
+/* --set, --seed, --timeline, --threads and --simd. */
 tl_cli_option tl_launch_set_option(tl_launch *launch);
+tl_cli_option tl_launch_seed_option(tl_launch *launch);
+tl_cli_option tl_launch_timeline_option(tl_launch *launch);
 tl_cli_option tl_launch_threads_option(tl_launch *launch);
 tl_cli_option tl_launch_simd_option(tl_launch *launch);
 
-/* On failure, says why on standard error, and leaves nothing to close. */
+/* On failure, each says why on standard error, and leaves nothing to close. The first only starts the workers, for a
+ * caller that opens rooms itself. */
+bool tl_launch_prepare(tl_launch *launch, const tl_cli *cli, tl_room_options *options);
 bool tl_launch_open(tl_launch *launch, const tl_cli *cli, const char *scene);
 void tl_launch_close(tl_launch *launch);
 

@@ -5,7 +5,8 @@
 int main(int argc, char **argv)
 {
     static const tl_cli_command commands[] = {
-        {"serve", "SCENE", "Run a scene in real time, for clients to join", tl_run_serve},
+        {"serve", "SCENE", "Run a scene in real time for clients to join, or offer a folder's scenes as rooms",
+         tl_run_serve},
         {"simulate", "SCENE --ticks N", "Run a scene offline, as fast as it goes, and print its states",
          tl_run_simulate},
         {"bench", "SCENE", "Time a scene's steps, and tell how many such rooms a core would carry", tl_run_bench},

@@ -1,17 +1,44 @@
 #include <signal.h>
 #include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
 
 #include "commands.h"
 #include "host/host.h"
+#include "host/shelf.h"
+#include "import/shipped.h"
 #include "launch.h"
 
 /* ENet has room for 4,095 peers, and each of its calls takes time for every one of them. */
-enum { USUAL_PLAYERS = 1100, MAX_PLAYERS = 4000 };
+enum { USUAL_PLAYERS = 1100, MAX_PLAYERS = 4000, USUAL_ROOMS = 1000, MAX_ROOMS = 10000 };
+
+typedef struct service {
+    tl_cli *cli;
+    tl_address address;
+    bool is_open;
+    uint64_t max_players, max_rooms;
+    double empty_for;
+    const char *key_files[TL_MAX_KEYS];
+    size_t key_file_count;
+    tl_keyring keys;
+    tl_launch launch;
+    tl_shelf shelf;
+} service;
+
+static bool read_up_to(char *const *words, uint64_t *target, uint64_t most, tl_error *error)
+{
+    return (tl_cli_count(words, target, error) && *target <= most) ||
+           tl_fail(error, "\"%s\" is not a whole number from 1 to %d", words[0], (int)most);
+}
 
 static bool read_players(char *const *words, void *target, tl_error *error)
 {
-    return (tl_cli_count(words, target, error) && *(uint64_t *)target <= MAX_PLAYERS) ||
-           tl_fail(error, "\"%s\" is not a whole number from 1 to %d", words[0], MAX_PLAYERS);
+    return read_up_to(words, target, MAX_PLAYERS, error);
+}
+
+static bool read_rooms(char *const *words, void *target, tl_error *error)
+{
+    return read_up_to(words, target, MAX_ROOMS, error);
 }
 
 static bool read_address(char *const *words, void *target, tl_error *error)
@@ -19,55 +46,141 @@ static bool read_address(char *const *words, void *target, tl_error *error)
     return tl_address_parse(words[0], target, error);
 }
 
-static void warn(void *context, const char *text)
+static bool read_key_file(char *const *words, void *target, tl_error *error)
 {
-    tl_cli_fail(context, "warning: %s", text);
+    service *run = target;
+    if (run->key_file_count == TL_MAX_KEYS)
+        return tl_fail(error, "a server holds at most %d keys", TL_MAX_KEYS);
+    run->key_files[run->key_file_count++] = words[0];
+    return true;
 }
 
-static int serve(tl_cli *cli, tl_room *room, tl_address address, size_t max_players)
+static void log_line(void *context, const char *text)
 {
-    tl_error error;
-    tl_host *host = tl_host_create(room, &(tl_host_options){address, max_players, warn, cli}, &error);
-    if (!host)
-        return tl_cli_fail(cli, "%s", error.message);
+    tl_cli_fail(((service *)context)->cli, "%s", text);
+}
 
-    fprintf(stderr, "%s: %g ticks a second, on the %s SIMD path\n", cli->program->name, tl_room_scene(room)->rate,
-            tl_simd_name(tl_room_simd(room)));
+static void reload_keys(void *context)
+{
+    service *run = context;
+    tl_error error;
+    if (tl_keyring_load(&run->keys, run->key_files, run->key_file_count, &error))
+        tl_cli_fail(run->cli, "read the keys again");
+    else
+        tl_cli_fail(run->cli, "warning: the keys stay as they were: %s", error.message);
+}
+
+/* A folder that happens to have a shipped scene's name does not hide it. */
+static bool names_folder(const char *word)
+{
+    struct stat status;
+    if (stat(word, &status) != 0 || !S_ISDIR(status.st_mode))
+        return false;
+    char folder[PATH_MAX], shipped[2 * PATH_MAX];
+    tl_shipped_folder(folder);
+    (void)snprintf(shipped, sizeof shipped, "%s/%s%s", folder, word, TL_SHIPPED_SUFFIX);
+    return strchr(word, '/') || stat(shipped, &status) != 0;
+}
+
+static bool open_main_room(service *run, const Tl__CreateRoom *order, tl_opened_room *opened)
+{
+    tl_located_error error;
+    if (!tl_shelf_open(&run->shelf, order, opened, &error)) {
+        (void)fprintf(stderr, "%s\n", error.text);
+        return false;
+    }
+    (void)fprintf(stderr, "%s: %g ticks a second, on the %s SIMD path\n", run->cli->program->name,
+                  tl_room_scene(opened->room)->rate, tl_simd_name(tl_room_simd(opened->room)));
+    return true;
+}
+
+static bool check_folder(service *run, tl_room_source source)
+{
+    tl_pool pool = {0};
+    size_t count;
+    source.list(source.context, &pool, &count);
+    tl_pool_free(&pool);
+    if (count == 0)
+        tl_cli_fail(run->cli, "%s holds no .yaml, .yml or .json file, or cannot be read", run->shelf.path);
+    else
+        tl_cli_fail(run->cli, "offering %zu %s", count, count == 1 ? "scene" : "scenes");
+    return count > 0;
+}
+
+static int serve(service *run)
+{
+    tl_room_source source = tl_shelf_source(&run->shelf);
+    Tl__CreateRoom order = TL__CREATE_ROOM__INIT;
+    order.has_seed = run->launch.has_seed;
+    order.seed = run->launch.seed;
+    tl_opened_room main_room = {0};
+    if (run->shelf.is_folder ? !check_folder(run, source) : !open_main_room(run, &order, &main_room))
+        return TL_EXIT_FAILED;
+
+    tl_error error;
+    tl_host *host =
+        tl_host_create(&(tl_host_options){run->address, run->max_players, run->max_rooms, run->empty_for, &run->keys,
+                                          source, run, log_line, run->key_file_count ? reload_keys : NULL},
+                       &error);
+    if (main_room.room && !host)
+        source.close(source.context, main_room);
+    if (!host)
+        return tl_cli_fail(run->cli, "%s", error.message);
+    if (main_room.room)
+        tl_lobby_open_main(tl_host_lobby(host), &order, main_room);
+
     /* Whoever started the server may stop reading once they have its address. */
     signal(SIGPIPE, SIG_IGN);
     printf("listening on %s\n", tl_address_format(tl_host_address(host)).text);
-    tl_cli_flush(cli);
+    tl_cli_flush(run->cli);
     tl_host_run(host);
     tl_host_destroy(host);
     return TL_EXIT_DONE;
 }
 
+static int check_and_serve(service *run, const char *path)
+{
+    tl_error error;
+    if (!tl_keyring_load(&run->keys, run->key_files, run->key_file_count, &error))
+        return tl_cli_fail(run->cli, "%s", error.message);
+    if (run->keys.count == 0 && !run->is_open && !tl_address_is_loopback(run->address))
+        return tl_cli_usage_error(
+            run->cli, "%s is not a loopback address; add --key FILE, or --open to let anyone who can reach it play",
+            tl_address_format(run->address).text);
+    tl_launch *launch = &run->launch;
+    run->shelf = (tl_shelf){path, names_folder(path), {launch->overrides, launch->override_count}, {0}};
+    if (run->shelf.is_folder && (launch->override_count > 0 || launch->has_seed))
+        return tl_cli_usage_error(run->cli, "--set and --seed are for one scene; give them as each room is created");
+    if (!tl_launch_prepare(launch, run->cli, &run->shelf.options))
+        return TL_EXIT_FAILED;
+    int status = serve(run);
+    tl_launch_close(launch);
+    return status;
+}
+
 int tl_run_serve(tl_cli *cli)
 {
-    tl_address address = {{127, 0, 0, 1}, 7777};
-    bool is_open = false;
-    uint64_t max_players = USUAL_PLAYERS;
-    tl_launch launch = {0};
+    service run = {.cli = cli,
+                   .address = {{127, 0, 0, 1}, 7777},
+                   .max_players = USUAL_PLAYERS,
+                   .max_rooms = USUAL_ROOMS,
+                   .empty_for = 60};
     const tl_cli_option options[] = {
         {"listen", "HOST:PORT", "where to listen (default: 127.0.0.1:7777); port 0 picks a free one", read_address,
-         &address},
-        {"open", NULL, "allow a HOST beyond loopback: anyone who can reach it can drive any body", tl_cli_flag,
-         &is_open},
-        {"max-players", "N", "how many clients may join, up to 4000 (default: 1100)", read_players, &max_players},
-        tl_launch_set_option(&launch),
-        tl_launch_threads_option(&launch),
-        tl_launch_simd_option(&launch),
+         &run.address},
+        {"key", "FILE", "admit only tokens of this key; may be given twice (default: THRUSTLINE_KEY)", read_key_file,
+         &run},
+        {"open", NULL, "without a key, allow a HOST beyond loopback: anyone who can reach it is an operator",
+         tl_cli_flag, &run.is_open},
+        {"max-players", "N", "how many clients may join, up to 4000 (default: 1100)", read_players, &run.max_players},
+        {"max-rooms", "N", "how many rooms may be open, up to 10000 (default: 1000)", read_rooms, &run.max_rooms},
+        {"empty-for", "TIME", "how long a created room lasts without clients (default: 1m)", tl_cli_time,
+         &run.empty_for},
+        tl_launch_set_option(&run.launch),
+        tl_launch_seed_option(&run.launch),
+        tl_launch_threads_option(&run.launch),
+        tl_launch_simd_option(&run.launch),
         {0},
     };
-    if (!tl_cli_parse(cli, options, 1, 1))
-        return cli->status;
-    if (!is_open && !tl_address_is_loopback(address))
-        return tl_cli_usage_error(cli, "%s is not a loopback address; add --open to let anyone who can reach it play",
-                                  tl_address_format(address).text);
-
-    if (!tl_launch_open(&launch, cli, cli->words[0]))
-        return TL_EXIT_FAILED;
-    int status = serve(cli, launch.room, address, max_players);
-    tl_launch_close(&launch);
-    return status;
+    return tl_cli_parse(cli, options, 1, 1) ? check_and_serve(&run, cli->words[0]) : cli->status;
 }

@@ -5,8 +5,8 @@
 #include "csv.h"
 #include "launch.h"
 #include "progress.h"
-
-#include "refusals.h"
+#include "remarks.h"
+#include "room/game.h"
 #include "room/lines.h"
 #include "saves.h"
 
@@ -40,11 +40,11 @@ static void simulate(simulation *run)
         tl_csv_print_header(stdout);
     print_state(run);
     run->progress = tl_progress_start(run->ticks);
-    for (uint64_t done = 1; done <= run->ticks && !ferror(stdout); done++) {
+    for (uint64_t done = 1; done <= run->ticks && !tl_room_ending(run->room) && !ferror(stdout); done++) {
         tl_room_step(run->room, NULL, 0, NULL, NULL);
         tl_state_line_gather(&run->line, run->room);
-        tl_warn_of_refusals(run->cli, run->room, &run->progress);
-        if (done == run->ticks || tl_room_tick(run->room) % run->every == 0)
+        tl_remark_on_step(run->cli, run->room, &run->progress);
+        if (done == run->ticks || tl_room_ending(run->room) || tl_room_tick(run->room) % run->every == 0)
             print_state(run);
         tl_progress_update(&run->progress, done);
     }
@@ -58,7 +58,7 @@ static bool simulate_and_save(simulation *run, const tl_launch *launch)
         return false;
     simulate(run);
     /* Lost output ends a run early, and a save of that tick would pass for the one asked for. */
-    return !ferror(stdout) && (!run->save || tl_save(launch, run->cli, run->save));
+    return !ferror(stdout) && !tl_remark_on_failure(run->room) && (!run->save || tl_save(launch, run->cli, run->save));
 }
 
 int tl_run_simulate(tl_cli *cli)
@@ -72,6 +72,8 @@ int tl_run_simulate(tl_cli *cli)
         {"save", "FILE", "write the room after the last step", tl_cli_text, &run.save},
         {"restore", "FILE", "go on from a save of the same scene", tl_cli_text, &launch.restore},
         tl_launch_set_option(&launch),
+        tl_launch_seed_option(&launch),
+        tl_launch_timeline_option(&launch),
         tl_launch_threads_option(&launch),
         tl_launch_simd_option(&launch),
         {0},

@@ -1,6 +1,7 @@
 tl_add_layer(tl_host
+    crew.c
     host.c
-    schedule.c
+    shelf.c
     workers.c
 )
-target_link_libraries(tl_host PUBLIC tl_room tl_wire PRIVATE tl_net PkgConfig::LIBUV)
+target_link_libraries(tl_host PUBLIC tl_import tl_lobby PRIVATE PkgConfig::LIBUV)

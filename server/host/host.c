@@ -1,7 +1,6 @@
 #include "host/host.h"
 
 #include <errno.h>
-#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,186 +8,204 @@
 #include <unistd.h>
 #include <uv.h>
 
-#include "host/schedule.h"
-#include "net/listener.h"
-#include "proto/memory.h"
+#include "host/crew.h"
+#include "lobby/listener.h"
+#include "trust/token.h"
 
 enum {
-    UPKEEP_MS = 25,
-    SESSIONS_A_MILLISECOND = 250, /* Of rest between two reads of the socket. */
-    SPARE_PEERS = 64,             /* For those who are still greeting, or are being told that the server is full. */
+    GUESTS_A_MILLISECOND = 250, /* Of rest between two reads of the socket. */
+    MAX_PEERS = 4095,           /* ENet's. */
+    HALF_OPEN_PEERS = 64,
 };
 
-static const double warning_interval = 10;
-static const double query_share = 0.25; /* Of the time from one tick to the next. */
+/* s. ENet resends only while it is being called. */
+static const double longest_sleep = 0.025;
 
 struct tl_host {
     tl_host_options options;
     tl_udp *udp;
-    tl_server *server;
-    tl_schedule schedule;
-    uint64_t reported_drops;
-    double next_warning;
-    double query_time; /* What is left of it in this tick, in s. A query that overran leaves a debt. */
+    tl_lobby *lobby;
+    tl_crew *crew;
+    double last_read;
+    double rests_until; /* 0 while the socket is watched. */
+    double alarm_time;
 
-    int tick_timer; /* A timerfd: libuv's timers count whole milliseconds, which makes 60 Hz into 58. */
+    int alarm; /* A timerfd: libuv's timers count whole milliseconds, which makes 60 Hz into 58. */
     uv_loop_t loop;
-    uv_poll_t tick_watcher, socket_watcher;
-    uv_timer_t upkeep_timer, rest_timer;
-    uv_signal_t interrupt, terminate;
+    uv_poll_t alarm_watcher, socket_watcher;
+    uv_async_t jobs_done;
+    uv_signal_t interrupt, terminate, hang_up;
 };
 
-static void arm_tick_timer(tl_host *host)
+/* Setting it clears the last expiry too. An early alarm does no harm, so it is not put off until it has rung. */
+static void set_alarm(tl_host *host, double time)
 {
-    double seconds, fraction = modf(tl_schedule_deadline(&host->schedule), &seconds);
+    if (time >= host->alarm_time)
+        return;
+    host->alarm_time = time;
+    double seconds, fraction = modf(fmax(time, 1e-3), &seconds);
     struct itimerspec deadline = {.it_value = {(time_t)seconds, (long)(fraction * 1e9)}};
-    timerfd_settime(host->tick_timer, TFD_TIMER_ABSTIME, &deadline, NULL); /* This clears the last expiry too. */
-}
-
-static void answer_queries(tl_host *host)
-{
-    bool answered = false;
-    for (double start = tl_now(); host->query_time > 0 && tl_server_answer(host->server); answered = true) {
-        double end = tl_now();
-        host->query_time -= end - start;
-        start = end;
-    }
-    if (answered)
-        tl_udp_flush(host->udp);
-}
-
-static void on_datagram(uv_poll_t *watcher, int status, int events);
-
-static bool is_resting(const tl_host *host)
-{
-    return uv_is_active((const uv_handle_t *)&host->rest_timer);
-}
-
-static void on_rested(uv_timer_t *timer)
-{
-    tl_host *host = timer->loop->data;
-    uv_poll_start(&host->socket_watcher, UV_READABLE, on_datagram);
+    timerfd_settime(host->alarm, TFD_TIMER_ABSTIME, &deadline, NULL);
 }
 
 /* ENet looks at every peer whenever it is called, so a crowd's datagrams are left to gather. */
+static void read_socket(tl_host *host)
+{
+    host->last_read = tl_now();
+    tl_listener_pump(host->udp, host->lobby);
+    size_t rest = tl_lobby_guest_count(host->lobby) / GUESTS_A_MILLISECOND;
+    if (rest > 0) {
+        uv_poll_stop(&host->socket_watcher);
+        host->rests_until = tl_now() + 1e-3 * (double)rest;
+    }
+}
+
+/* What follows everything that happens. A room runs one tick at a time, so that inputs and signals get their turn
+ * during a catch-up. */
+static void carry_on(tl_host *host)
+{
+    tl_crew_finish(host->crew);
+    tl_lobby_run(host->lobby);
+    double deadline = tl_crew_dispatch(host->crew);
+    if (tl_lobby_has_unsent(host->lobby)) {
+        tl_udp_flush(host->udp);
+        tl_lobby_note_sent(host->lobby);
+    }
+    deadline = fmin(deadline, host->rests_until > 0 ? host->rests_until : host->last_read + longest_sleep);
+    set_alarm(host, fmin(deadline, tl_lobby_deadline(host->lobby)));
+}
+
 static void on_datagram(uv_poll_t *watcher, int status, int events)
 {
     (void)status, (void)events;
-    tl_host *host = watcher->loop->data;
-    tl_listener_pump(host->udp, host->server, tl_now());
-    answer_queries(host);
-    size_t rest = tl_server_session_count(host->server) / SESSIONS_A_MILLISECOND;
-    if (rest > 0) {
-        uv_poll_stop(watcher);
-        uv_timer_start(&host->rest_timer, on_rested, rest, 0);
-    }
+    read_socket(watcher->loop->data);
+    carry_on(watcher->loop->data);
 }
 
-static void report_dropped_ticks(tl_host *host, double now)
-{
-    uint64_t dropped = host->schedule.dropped;
-    if (dropped == host->reported_drops || now < host->next_warning)
-        return;
-    tl_error warning;
-    tl_fail(&warning, "fell behind real time, and dropped %" PRIu64 " ticks (%" PRIu64 " in all)",
-            dropped - host->reported_drops, dropped);
-    host->options.warn(host->options.context, warning.message);
-    host->reported_drops = dropped;
-    host->next_warning = now + warning_interval;
-}
-
-static void on_upkeep(uv_timer_t *timer)
-{
-    tl_host *host = timer->loop->data;
-    double now = tl_now();
-    tl_server_upkeep(host->server, now);
-    if (!is_resting(host))
-        tl_listener_pump(host->udp, host->server, now);
-    answer_queries(host);
-    report_dropped_ticks(host, now);
-}
-
-/* Runs one tick at a time, so that inputs and signals get their turn during a catch-up. */
-static void on_tick(uv_poll_t *watcher, int status, int events)
+static void on_alarm(uv_poll_t *watcher, int status, int events)
 {
     (void)status, (void)events;
     tl_host *host = watcher->loop->data;
+    host->alarm_time = INFINITY;
     double now = tl_now();
-    if (tl_schedule_take(&host->schedule, now)) {
-        if (is_resting(host))
-            tl_listener_pump(host->udp, host->server, now);
-        tl_server_tick(host->server, now);
-        tl_udp_flush(host->udp);
-        double end = tl_now();
-        tl_server_note_tick(host->server, &(tl_tick_timing){end - now, end > tl_schedule_deadline(&host->schedule),
-                                                            host->schedule.dropped});
-        host->query_time = fmin(host->query_time, 0) + query_share / host->schedule.rate;
-        /* Upkeep rides on the tick, so its own timer wakes the server only when ticks are far apart. */
-        on_upkeep(&host->upkeep_timer);
-        uv_timer_again(&host->upkeep_timer);
+    if (now >= tl_lobby_deadline(host->lobby) || now >= host->last_read + longest_sleep) {
+        read_socket(host);
     }
-    arm_tick_timer(host);
+    if (host->rests_until > 0 && now >= host->rests_until) {
+        host->rests_until = 0;
+        uv_poll_start(&host->socket_watcher, UV_READABLE, on_datagram);
+    }
+    carry_on(host);
+}
+
+static void on_jobs_done(uv_async_t *handle)
+{
+    carry_on(handle->loop->data);
 }
 
 static void on_signal(uv_signal_t *handle, int number)
 {
-    (void)number;
-    uv_stop(handle->loop);
+    const tl_host *host = handle->loop->data;
+    if (number == SIGHUP)
+        host->options.reload(host->options.context);
+    else
+        uv_stop(handle->loop);
+}
+
+static void watch_signal(tl_host *host, uv_signal_t *handle, int number)
+{
+    uv_signal_init(&host->loop, handle);
+    uv_signal_start(handle, on_signal, number);
 }
 
 static void watch_everything(tl_host *host)
 {
     uv_loop_t *loop = &host->loop;
     loop->data = host;
-    uv_poll_init(loop, &host->tick_watcher, host->tick_timer);
-    uv_poll_start(&host->tick_watcher, UV_READABLE, on_tick);
+    uv_poll_init(loop, &host->alarm_watcher, host->alarm);
+    uv_poll_start(&host->alarm_watcher, UV_READABLE, on_alarm);
     uv_poll_init_socket(loop, &host->socket_watcher, tl_udp_socket(host->udp));
     uv_poll_start(&host->socket_watcher, UV_READABLE, on_datagram);
-    uv_timer_init(loop, &host->rest_timer);
-    uv_timer_init(loop, &host->upkeep_timer);
-    uv_timer_start(&host->upkeep_timer, on_upkeep, UPKEEP_MS, UPKEEP_MS);
-    uv_signal_init(loop, &host->interrupt);
-    uv_signal_start(&host->interrupt, on_signal, SIGINT);
-    uv_signal_init(loop, &host->terminate);
-    uv_signal_start(&host->terminate, on_signal, SIGTERM);
+    uv_async_init(loop, &host->jobs_done, on_jobs_done);
+    watch_signal(host, &host->interrupt, SIGINT);
+    watch_signal(host, &host->terminate, SIGTERM);
+    if (host->options.reload)
+        watch_signal(host, &host->hang_up, SIGHUP);
 }
 
+/* What the lobby and the crew are lent */
+
+static double read_clock(void *context)
+{
+    (void)context;
+    return tl_now();
+}
+
+static double read_date(void *context)
+{
+    (void)context;
+    return tl_trust_date();
+}
+
+static void submit(void *context, tl_job *job)
+{
+    tl_crew_submit(((tl_host *)context)->crew, job);
+}
+
+static void pass_on_log(void *context, const char *text)
+{
+    const tl_host *host = context;
+    host->options.log(host->options.context, text);
+}
+
+static void wake_loop(void *context)
+{
+    uv_async_send(&((tl_host *)context)->jobs_done);
+}
+
+/* Starting and stopping */
+
 /* A server on loopback is for development, where the default buffer will do. */
-static void check_receive_buffer(const tl_host *host)
+static void check_receive_buffer(tl_host *host)
 {
     size_t granted = tl_udp_receive_buffer(host->udp);
     if (granted >= TL_SOCKET_BUFFER || tl_address_is_loopback(host->options.address))
         return;
     tl_error warning;
-    tl_fail(&warning, "the socket's buffer is only %zu KiB, so a crowd will lose inputs; set net.core.rmem_max to %d",
+    tl_fail(&warning,
+            "warning: the socket's buffer is only %zu KiB, so a crowd will lose inputs; set net.core.rmem_max to %d",
             granted >> 10, TL_SOCKET_BUFFER);
-    host->options.warn(host->options.context, warning.message);
+    pass_on_log(host, warning.message);
 }
 
 static bool open_loop(tl_host *host, tl_error *error)
 {
-    host->tick_timer = timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC);
-    if (host->tick_timer < 0)
+    host->alarm = timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC);
+    if (host->alarm < 0)
         return tl_fail(error, "cannot create a timer: %s", strerror(errno));
     int status = uv_loop_init(&host->loop);
     if (status == 0)
         return true;
-    close(host->tick_timer);
+    close(host->alarm);
     return tl_fail(error, "cannot create an event loop: %s", uv_strerror(status));
 }
 
-tl_host *tl_host_create(tl_room *room, const tl_host_options *options, tl_error *error)
+tl_host *tl_host_create(const tl_host_options *options, tl_error *error)
 {
     tl_host *host = tl_allocate(1, sizeof *host);
     host->options = *options;
-    host->udp = tl_udp_listen(options->address, options->max_players + SPARE_PEERS, error);
+    host->alarm_time = INFINITY;
+    size_t peers = options->max_players + TL_SPARE_PLACES + TL_MAX_STRANGERS + HALF_OPEN_PEERS;
+    host->udp = tl_udp_listen(options->address, peers < MAX_PEERS ? peers : MAX_PEERS, error);
     if (!host->udp || !open_loop(host, error)) {
         tl_udp_destroy(host->udp);
         free(host);
         return NULL;
     }
-    host->server = tl_server_create(room, options->max_players);
-    host->schedule.rate = tl_room_scene(room)->rate;
+    host->crew = tl_crew_create(wake_loop, host);
+    host->lobby =
+        tl_lobby_create(&(tl_lobby_options){options->max_players, options->max_rooms, options->empty_for, options->keys,
+                                            options->source, host, read_clock, read_date, submit, pass_on_log});
     watch_everything(host);
     return host;
 }
@@ -201,13 +218,20 @@ static void close_handle(uv_handle_t *handle, void *context)
 
 void tl_host_destroy(tl_host *host)
 {
+    tl_lobby_stop(host->lobby);
+    tl_crew_destroy(host->crew);
     uv_walk(&host->loop, close_handle, NULL);
     uv_run(&host->loop, UV_RUN_DEFAULT);
     uv_loop_close(&host->loop);
-    close(host->tick_timer);
-    tl_server_destroy(host->server);
+    close(host->alarm);
+    tl_lobby_destroy(host->lobby);
     tl_udp_destroy(host->udp);
     free(host);
+}
+
+tl_lobby *tl_host_lobby(const tl_host *host)
+{
+    return host->lobby;
 }
 
 tl_address tl_host_address(const tl_host *host)
@@ -218,7 +242,6 @@ tl_address tl_host_address(const tl_host *host)
 void tl_host_run(tl_host *host)
 {
     check_receive_buffer(host);
-    host->schedule.start = tl_now();
-    arm_tick_timer(host);
+    carry_on(host);
     uv_run(&host->loop, UV_RUN_DEFAULT);
 }

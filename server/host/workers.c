@@ -21,6 +21,7 @@ struct tl_workers {
     atomic_uint unclaimed, unfinished;
     atomic_uint sleepers;
     atomic_bool stopping;
+ atomic_flag is_taken; /* By a caller. */
     uv_sem_t alarm;
 
     uint32_t threads; /* As asked for. */
@@ -93,7 +94,7 @@ static void wait_for_claimed_tasks(tl_workers *workers)
 static void parallel_for(void *pool, uint32_t count, tl_task *task, void *context)
 {
     tl_workers *workers = pool;
-    if (count <= 1 || workers->started == 0) {
+    if (count <= 1 || workers->started == 0 || atomic_flag_test_and_set(&workers->is_taken)) {
         for (uint32_t i = 0; i < count; i++)
             task(context, i);
         return;
@@ -108,7 +109,7 @@ static void parallel_for(void *pool, uint32_t count, tl_task *task, void *contex
     task(context, 0);
     run_tasks(workers);
     wait_for_claimed_tasks(workers);
-}
+ atomic_flag_clear(&workers->is_taken); }
 
 tl_workers *tl_workers_create(uint32_t threads)
 {

@@ -74,3 +74,13 @@ Tl__Scene *tl_calculate_scene(const tl_document *document, tl_overrides override
             return NULL;
     return scene;
 }
+
+Tl__Timeline *tl_calculate_timeline(const tl_document *document, const Tl__Scene *scene, tl_pool *pool, tl_error *error)
+{
+    constants scope = {0};
+    for (; scope.count < scene->n_parameters; scope.count++)
+        scope.known[scope.count] =
+            (tl_parameter){scene->parameters[scope.count]->name, scene->parameters[scope.count]->value};
+    tl_calculator calculator = {&scope, evaluate, define};
+    return (Tl__Timeline *)tl_document_calculate(document, &tl__timeline__descriptor, &calculator, pool, error);
+}

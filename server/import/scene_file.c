@@ -90,15 +90,77 @@ bool tl_scene_file_open_with(tl_scene_file *file, const char *name, const char *
     return false;
 }
 
+static bool read_timeline(tl_scene_file *added, const Tl__Scene *scene, tl_error *error, size_t *line)
+{
+    added->text = tl_file_read(added->path, TL_DOCUMENT_MAX_BYTES, &added->size, error);
+    tl_document *document = added->text ? tl_document_parse(added->text, added->size, error, line) : NULL;
+    if (!document)
+        return false;
+    const Tl__Timeline *read = tl_calculate_timeline(document, scene, &added->pool, error);
+    if (read) {
+        added->scene = tl_pool_message(&added->pool, &tl__scene__descriptor);
+        added->scene->timeline = read->timeline;
+        added->scene->n_timeline = read->n_timeline;
+    }
+    bool loaded = read && tl_shape_files_load(added->scene, added->path, &added->pool, error);
+    *line = loaded ? 0 : tl_document_line(document, error->path);
+    tl_document_destroy(document);
+    return loaded;
+}
+
+bool tl_scene_file_add_timeline(tl_scene_file *file, const char *path, tl_located_error *error)
+{
+    Tl__Scene *scene = file->scene;
+    tl_scene_file *added = file->added = tl_pool_allocate(&file->pool, 1, sizeof *added);
+    (void)snprintf(added->path, sizeof added->path, "%s", path);
+    tl_error cause;
+    size_t line = 0;
+    if (!read_timeline(added, scene, &cause, &line)) {
+        describe(added->path, line, &cause, error);
+        return false;
+    }
+    file->added_at = scene->n_timeline;
+    Tl__Command **own = scene->timeline;
+    scene->n_timeline += added->scene->n_timeline;
+    scene->timeline = tl_pool_allocate(&file->pool, scene->n_timeline, sizeof(Tl__Command *));
+    for (size_t i = 0; i < scene->n_timeline; i++)
+        scene->timeline[i] = i < file->added_at ? own[i] : added->scene->timeline[i - file->added_at];
+    return true;
+}
+
 void tl_scene_file_close(tl_scene_file *file)
 {
+    if (file->added)
+        tl_scene_file_close(file->added);
+    file->added = NULL;
     tl_scene_file_forget_lines(file);
     tl_pool_free(&file->pool);
     file->scene = NULL;
 }
 
+/* Rewrites the path for the added file, if the fault lies there. */
+static bool blames_added(const tl_scene_file *file, tl_error *error)
+{
+    static const char key[] = "timeline[";
+    char *rest;
+    if (!file->added || strncmp(error->path, key, strlen(key)) != 0)
+        return false;
+    size_t index = strtoul(error->path + strlen(key), &rest, 10);
+    if (index < file->added_at)
+        return false;
+    rest += strspn(rest, "].");
+    memmove(error->path, rest, strlen(rest) + 1);
+    tl_fail_within(error, "timeline[%zu]", index - file->added_at);
+    return true;
+}
+
 void tl_scene_file_locate(const tl_scene_file *file, const tl_error *error, tl_located_error *located)
 {
+    tl_error moved = *error;
+    if (blames_added(file, &moved)) {
+        tl_scene_file_locate(file->added, &moved, located);
+        return;
+    }
     tl_error unused;
     size_t line;
     tl_document *document = file->text ? tl_document_parse(file->text, file->size, &unused, &line) : NULL;

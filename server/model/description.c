@@ -5,24 +5,6 @@
 
 #include "plan.h"
 
-static uint8_t *pack(const ProtobufCMessage *message, size_t *size)
-{
-    uint8_t *bytes = tl_allocate(protobuf_c_message_get_packed_size(message), 1);
-    *size = protobuf_c_message_pack(message, bytes);
-    return bytes;
-}
-
-void *tl_message_copy(const ProtobufCMessage *message)
-{
-    size_t size;
-    uint8_t *bytes = pack(message, &size);
-    ProtobufCMessage *copy = protobuf_c_message_unpack(message->descriptor, NULL, size, bytes);
-    free(bytes);
-    if (!copy)
-        abort(); /* Only for lack of memory. */
-    return copy;
-}
-
 Tl__Body tl_without_state(const Tl__Body *body)
 {
     Tl__Body copy = *body;
@@ -78,9 +60,8 @@ uint64_t tl_description_digest(const Tl__Body *body)
 {
     Tl__Shape shapes[TL_MAX_SHAPES], *list[TL_MAX_SHAPES];
     Tl__Body outline = outline_in(body, shapes, list);
-    size_t size;
-    uint8_t *bytes = pack(&outline.base, &size);
-    uint64_t digest = XXH3_64bits(bytes, size);
+    uint8_t *bytes = tl_allocate(tl__body__get_packed_size(&outline), 1);
+ uint64_t digest = XXH3_64bits(bytes, tl__body__pack(&outline, bytes));
     free(bytes);
     return digest;
 }

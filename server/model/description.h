@@ -5,9 +5,6 @@
 #include "body.pb-c.h"
 #include "proto/memory.h"
 
-/* A deep copy, to be released with protobuf_c_message_free_unpacked. */
-void *tl_message_copy(const ProtobufCMessage *message);
-
 /* Shares the body's memory, but has no pose or velocities. */
 Tl__Body tl_without_state(const Tl__Body *body);
 

@@ -1,11 +1,11 @@
 tl_add_layer(tl_net
+    attendance.c
+    bulletin.c
     controls.c
-    listener.c
     questions.c
     server.c
     session.c
     settings.c
     stash.c
-    status.c
 )
 target_link_libraries(tl_net PUBLIC tl_wire tl_room PRIVATE tl_replication)

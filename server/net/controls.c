@@ -14,12 +14,7 @@ enum { NUMBER_TAG = 1 << 3 | PROTOBUF_C_WIRE_TYPE_VARINT }; /* Of Action.number.
 static const double silence_seconds = 1;
 static const double horizon_seconds = 2; /* How far from the present an action may be stamped. */
 
-static const Tl__Release release = TL__RELEASE__INIT;
-static const Tl__Command release_command = {
-    .base = PROTOBUF_C_MESSAGE_INIT(&tl__command__descriptor),
-    .action_case = TL__COMMAND__ACTION_RELEASE,
-    .release = (Tl__Release *)&release,
-};
+static const Tl__Command release_command = TL_BARE_COMMAND(RELEASE, Tl__Release, release);
 
 tl_controls tl_controls_make(tl_link link, const tl_room *room)
 {
@@ -156,14 +151,17 @@ static void continue_settings(tl_controls *controls, uint64_t tick, bool resumin
 static bool is_players_command(const Tl__Command *command)
 {
     return command->action_case != TL__COMMAND__ACTION__NOT_SET && command->action_case != TL__COMMAND__ACTION_JOIN &&
-           command->action_case != TL__COMMAND__ACTION_LEAVE;
+           command->action_case != TL__COMMAND__ACTION_LEAVE && command->action_case != TL__COMMAND__ACTION_DROP;
 }
 
-/* These take hold of no body. */
-static bool is_edit(const Tl__Command *command)
+static bool is_push(const Tl__Command *command)
 {
-    return command->action_case == TL__COMMAND__ACTION_SPAWN || command->action_case == TL__COMMAND__ACTION_REMOVE ||
-           command->action_case == TL__COMMAND__ACTION_SET;
+    return command->action_case == TL__COMMAND__ACTION_FORCE || command->action_case == TL__COMMAND__ACTION_IMPULSE;
+}
+
+static bool takes_hold(const Tl__Command *command)
+{
+    return is_push(command) || tl_setting_width(command) > 0 || command->action_case == TL__COMMAND__ACTION_TAKE;
 }
 
 static bool is_sound_hold(const Tl__Action *action)
@@ -196,9 +194,7 @@ static bool check_action(const tl_controls *controls, const Tl__Action *action, 
         if (!is_players_command(command))
             return tl_fail(error, "the input has a command that this server does not take from a client");
         /* A late throttle is still what the player wants. A late push is not. */
-        bool is_push =
-            command->action_case == TL__COMMAND__ACTION_FORCE || command->action_case == TL__COMMAND__ACTION_IMPULSE;
-        if (is_push && lead < -horizon)
+        if (is_push(command) && lead < -horizon)
             return tl_fail(error, "the input is for tick %" PRIu64 ", which is too long ago", action->tick);
         if (tl_setting_width(command) && controls->settings.count >= TL_MAX_SETTINGS &&
             !tl_settings_find(&controls->settings, command))
@@ -240,7 +236,7 @@ static void start_action(tl_controls *controls, Tl__Action *action)
         const double *then = action->hold && tl_setting_width(command) ? &action->hold->then[used] : NULL;
         used += tl_setting_width(command);
         add_order(controls, (tl_order){command, action->number, action, i, then, false});
-        controls->holding |= !is_edit(command);
+        controls->holding |= takes_hold(command);
     }
 }
 
@@ -288,6 +284,7 @@ static void keep_setting(tl_controls *controls, const tl_order *order, uint64_t 
     tl_setting setting = {
         .command = order->source->commands[order->index], .action = order->action, .until = UINT64_MAX};
     order->source->commands[order->index] = NULL;
+ setting.command->has_seen = false; /* When it acts again, that view will be long past. */
     if (order->then) {
         setting.until = tick + order->source->hold->ticks;
         memcpy(setting.then, order->then, tl_setting_width(setting.command) * sizeof *order->then);

@@ -10,6 +10,13 @@ enum {
     TL_MAX_COMMANDS_A_TICK = 64,  /* No further action starts in a tick that has had this many. */
 };
 
+/* A constant command whose action has no fields. */
+#define TL_BARE_COMMAND(KIND, Type, field)                                                        \
+    {                                                                                             \
+        .base = PROTOBUF_C_MESSAGE_INIT(&tl__command__descriptor),                                \
+        .action_case = TL__COMMAND__ACTION_##KIND, .field = (Type *)&(const Type)TL__##KIND##__INIT \
+    }
+
 /* A command of the coming step. */
 typedef struct tl_order {
     const Tl__Command *command;

@@ -17,7 +17,7 @@ bool tl_questions_add(tl_questions *questions, const Tl__Question *question)
     return fits;
 }
 
-static Tl__Answer *ask_room(tl_room *room, const tl_stashed *question, tl_pool *pool, tl_error *error)
+static Tl__Answer *ask_room(tl_room *room, const tl_player *asker, const tl_stashed *question, tl_pool *pool, tl_error *error)
 {
     Tl__Query *query =
         question->size <= TL_MAX_QUESTION ? tl__query__unpack(NULL, question->size, question->data) : NULL;
@@ -27,7 +27,7 @@ static Tl__Answer *ask_room(tl_room *room, const tl_stashed *question, tl_pool *
     else if (query->kind_case == TL__QUERY__KIND_OVERLAP && query->overlap->limit > TL_MAX_FOUND)
         tl_fail(error, "an overlap lists at most %d bodies, not %u", TL_MAX_FOUND, query->overlap->limit);
     else
-        answer = tl_room_query(room, query, pool, error);
+        answer = tl_room_query_as(room, asker, query, pool, error);
     tl__query__free_unpacked(query, NULL);
     size_t size = answer ? tl__answer__get_packed_size(answer) : 0;
     if (size <= MAX_ANSWER)
@@ -36,7 +36,7 @@ static Tl__Answer *ask_room(tl_room *room, const tl_stashed *question, tl_pool *
     return NULL;
 }
 
-bool tl_questions_answer(tl_questions *questions, tl_room *room, const tl_link *link)
+bool tl_questions_answer(tl_questions *questions, tl_room *room, const tl_player *asker, const tl_link *link)
 {
     const tl_stashed *question = questions->waiting.first;
     if (!question)
@@ -52,7 +52,7 @@ bool tl_questions_answer(tl_questions *questions, tl_room *room, const tl_link *
     tl_error error;
     Tl__Reply reply = TL__REPLY__INIT;
     TL_PUT(reply, question, question->number);
-    reply.answer = ask_room(room, question, &pool, &error);
+    reply.answer = ask_room(room, asker, question, &pool, &error);
     if (!reply.answer) {
         reply.reason = error.message;
         reply.key = error.path;

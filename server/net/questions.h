@@ -2,7 +2,7 @@
 #ifndef TL_NET_QUESTIONS_H
 #define TL_NET_QUESTIONS_H
 
-#include "room/room.h"
+#include "room/views.h"
 #include "stash.h"
 
 enum { TL_MAX_ANSWERS_A_TICK = 64 };
@@ -18,6 +18,6 @@ typedef struct tl_questions {
 bool tl_questions_add(tl_questions *questions, const Tl__Question *question);
 
 /* Replies to the oldest question. False if there is none, or if it has to wait. */
-bool tl_questions_answer(tl_questions *questions, tl_room *room, const tl_link *link);
+bool tl_questions_answer(tl_questions *questions, tl_room *room, const tl_player *asker, const tl_link *link);
 
 #endif

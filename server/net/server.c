@@ -1,54 +1,24 @@
 #include "net/server.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-#include "proto/map.h"
-#include "replication/recorder.h"
-#include "session.h"
-#include "status.h"
+#include "state.h"
 
 /* How often feeds hear where their players' bodies are. */
 enum { TICKS_BETWEEN_FOCI = 4 };
 
 static const double upkeep_interval = 0.02;
 
-/* Whom to tell if the room refuses an input. */
-typedef struct origin {
-    tl_session *session; /* NULL for a player who has gone. */
-    size_t order_index;
-} origin;
+static const Tl__Command pause_command = TL_BARE_COMMAND(PAUSE, Tl__Pause, pause);
+static const Tl__Command resume_command = TL_BARE_COMMAND(RESUME, Tl__Resume, resume);
 
-struct tl_server {
-    tl_stage stage;
-    tl_recorder *recorder;
-    tl_session **sessions;
-    size_t session_count, session_capacity;
-    size_t player_count, max_players;
-    tl_player_id last_player;
-    tl_map sessions_by_player;
-    double last_upkeep; /* A frame does that work too. */
-    uint64_t next_foci; /* A tick. */
-    tl_tick_record record;
-    size_t last_answered; /* The index of the session whose query was. */
-
-    /* The next step's batch. Between ticks it holds the Leave commands. */
-    tl_room_input *inputs;
-    origin *origins;
-    size_t input_count, input_capacity, origin_capacity;
-};
-
-static const Tl__Leave leave = TL__LEAVE__INIT;
-static const Tl__Command leave_command = {
-    .base = PROTOBUF_C_MESSAGE_INIT(&tl__command__descriptor),
-    .action_case = TL__COMMAND__ACTION_LEAVE,
-    .leave = (Tl__Leave *)&leave,
-};
-
-static void set_stage(tl_server *server, tl_room *room, uint32_t epoch)
+static void set_stage(tl_server *server, tl_room *room, const char *name, uint32_t epoch)
 {
     server->recorder = tl_recorder_create(room);
     server->stage = (tl_stage){
         .room = room,
+        .name = name,
         .frames = tl_recorder_frames(server->recorder),
         .snapshot_rate = tl_recorder_rate(server->recorder),
         .budget = tl_recorder_budget(server->recorder),
@@ -56,11 +26,10 @@ static void set_stage(tl_server *server, tl_room *room, uint32_t epoch)
     };
 }
 
-tl_server *tl_server_create(tl_room *room, size_t max_players)
+tl_server *tl_server_create(tl_room *room, const char *name)
 {
     tl_server *server = tl_allocate(1, sizeof *server);
-    set_stage(server, room, 0);
-    server->max_players = max_players;
+    set_stage(server, room, name, 0);
     return server;
 }
 
@@ -69,17 +38,16 @@ void tl_server_replace_room(tl_server *server, tl_room *room)
     for (size_t i = 0; i < server->session_count; i++)
         tl_session_leave_room(server->sessions[i]);
     tl_map_free(&server->sessions_by_player);
-    server->player_count = server->input_count = server->next_foci = 0;
+    server->input_count = server->next_foci = 0;
+    server->has_newcomers = true;
     tl_recorder_destroy(server->recorder);
-    set_stage(server, room, server->stage.epoch + 1);
+    set_stage(server, room, server->stage.name, server->stage.epoch + 1);
 }
 
 void tl_server_destroy(tl_server *server)
 {
-    for (size_t i = 0; i < server->session_count; i++) {
-        tl_session_dismiss(server->sessions[i], TL__DISMISSAL__CAUSE__SHUTDOWN, "the server has stopped");
+    for (size_t i = 0; i < server->session_count; i++)
         tl_session_destroy(server->sessions[i]);
-    }
     tl_recorder_destroy(server->recorder);
     tl_map_free(&server->sessions_by_player);
     free(server->sessions);
@@ -88,7 +56,7 @@ void tl_server_destroy(tl_server *server)
     free(server);
 }
 
-static void add_input(tl_server *server, tl_player_id player, const Tl__Command *command, origin from)
+void tl_add_input(tl_server *server, tl_player_id player, const Tl__Command *command, tl_origin from)
 {
     size_t index = server->input_count++;
     server->inputs = tl_reserve(server->inputs, &server->input_capacity, index + 1, sizeof *server->inputs);
@@ -97,41 +65,29 @@ static void add_input(tl_server *server, tl_player_id player, const Tl__Command 
     server->origins[index] = from;
 }
 
-tl_session *tl_server_accept(tl_server *server, tl_link link, double now)
+void tl_server_set_paused(tl_server *server, bool paused)
 {
+    tl_add_input(server, 0, paused ? &pause_command : &resume_command, (tl_origin){0});
+}
+
+tl_session *tl_server_accept(tl_server *server, tl_link link, const tl_entrant *entrant)
+{
+    server->has_newcomers = true;
     server->sessions =
         tl_reserve(server->sessions, &server->session_capacity, server->session_count + 1, sizeof(tl_session *));
-    return server->sessions[server->session_count++] = tl_session_create(&server->stage, link, now);
+    return server->sessions[server->session_count++] = tl_session_create(&server->stage, link, entrant);
 }
 
-static void unseat(tl_server *server, tl_session *session)
-{
-    tl_map_remove(&server->sessions_by_player, session->player);
-    session->player = 0;
-    server->player_count--;
-}
-
-static void remove_player(tl_server *server, tl_session *session)
-{
-    if (!session->player)
-        return;
-    add_input(server, session->player, &leave_command, (origin){0});
-    unseat(server, session);
-}
-
+/* The rest keep their order, in which they take seats after a reset. */
 void tl_server_drop(tl_server *server, tl_session *session)
 {
-    remove_player(server, session);
+    tl_remove_player(server, session);
     size_t index = 0;
     while (server->sessions[index] != session)
         index++;
-    server->sessions[index] = server->sessions[--server->session_count];
+    memmove(server->sessions + index, server->sessions + index + 1,
+            (--server->session_count - index) * sizeof(tl_session *));
     tl_session_destroy(session);
-}
-
-size_t tl_server_session_count(const tl_server *server)
-{
-    return server->session_count;
 }
 
 /* A crowd's sessions do not fit the cache, so each is asked for ahead of its turn. */
@@ -155,42 +111,27 @@ static void gather_inputs(tl_server *server, tl_session *session)
         session->inputs_heard = 0;
         tl_controls_gather(controls, tl_room_tick(server->stage.room));
         for (size_t i = 0; i < controls->order_count; i++)
-            add_input(server, session->player, controls->orders[i].command, (origin){session, i});
-    } else if (session->state == TL_SESSION_JOINING && server->player_count < server->max_players) {
-        session->player = ++server->last_player;
-        server->player_count++;
-        tl_map_enter(&server->sessions_by_player, session->player)->pointer = session;
-        add_input(server, session->player, &session->join_command, (origin){session, 0});
-    } else if (session->state == TL_SESSION_JOINING) {
-        tl_error reason;
-        tl_fail(&reason, "the server is full, with %zu players", server->player_count);
-        tl_session_dismiss(session, TL__DISMISSAL__CAUSE__FULL, reason.message);
-    } else {
-        remove_player(server, session);
+            tl_add_input(server, session->player, controls->orders[i].command, (tl_origin){session, i});
+    } else if (session->state == TL_SESSION_DISMISSED) {
+        tl_remove_player(server, session);
     }
 }
 
 static void pass_on_refusal(void *context, size_t input_index, const tl_error *error)
 {
     tl_server *server = context;
-    origin from = server->origins[input_index];
-    if (!from.session)
-        return;
-    if (from.session->state == TL_SESSION_PLAYING) {
+    tl_origin from = server->origins[input_index];
+    if (from.session && from.session->state == TL_SESSION_PLAYING)
         tl_controls_refuse(&from.session->controls, from.order_index, error);
-    } else {
-        tl_error reason;
-        tl_fail(&reason, "the player cannot join: %s", error->message);
-        tl_session_dismiss(from.session, TL__DISMISSAL__CAUSE__OTHER, reason.message);
-        unseat(server, from.session);
-    }
+    else if (from.session)
+        tl_refuse_join(server, from.session, error);
 }
 
 static void report_spawns(const tl_server *server)
 {
     for (size_t i = 0; i < server->input_count; i++) {
         tl_id_range ids = tl_room_spawned_by(server->stage.room, i);
-        origin from = server->origins[i];
+        tl_origin from = server->origins[i];
         if (ids.count > 0)
             tl_controls_report_spawn(&from.session->controls, from.order_index, ids.first, ids.count);
     }
@@ -206,27 +147,17 @@ static void note_holding(void *context, tl_player_id player, uint32_t id)
         tl_feed_note_own_body(session->feed, (double[]){body.position.x, body.position.y, body.position.z});
 }
 
-static void answer_probe(const tl_server *server, tl_session *session)
-{
-    Tl__Status status = tl_tick_record_status(&server->record);
-    TL_PUT(status, players, (uint32_t)server->player_count);
-    TL_PUT(status, max_players, (uint32_t)server->max_players);
-    if (tl_session_is_listening(session))
-        TL_SEND_TO_CLIENT(&session->link, TL_CHANNEL_CONTROL, STATUS, status, &status);
-    session->has_probed = false;
-}
-
-void tl_server_note_tick(tl_server *server, const tl_tick_timing *timing)
-{
-    tl_tick_record_add(&server->record, timing);
-}
-
 static void note_holdings(tl_server *server)
 {
     uint64_t tick = tl_room_tick(server->stage.room);
     if (tick < server->next_foci)
         return;
     tl_room_each_holding(server->stage.room, note_holding, server);
+    const tl_player *player;
+    for (size_t i = 0; (player = tl_room_player_at(server->stage.room, i)); i++)
+        for (size_t n = 0; n < player->body_count; n++)
+            if (!tl_room_body_holder(server->stage.room, player->bodies[n]))
+                note_holding(server, player->id, player->bodies[n]);
     server->next_foci = tick + TICKS_BETWEEN_FOCI;
 }
 
@@ -238,12 +169,8 @@ typedef struct needs {
 
 static void end_turn(tl_server *server, tl_session *session)
 {
-    size_t event_count;
-    const Tl__Event *events = tl_room_events(server->stage.room, &event_count);
     tl_controls_settle(&session->controls, tl_room_tick(server->stage.room) - 1);
-    tl_session_send_events(session, events, event_count);
-    if (session->has_probed)
-        answer_probe(server, session);
+    tl_session_send_news(session);
     server->stage.has_questions |= session->questions.waiting.first != NULL;
 }
 
@@ -255,15 +182,16 @@ static void send_frame(tl_session *session, double now, needs *all)
     all->neighbors |= tl_feed_is_choosy(session->feed);
 }
 
-static void step_room(tl_server *server)
-{
+static void step_room(tl_server *server) {
+ tl_add_joins(server);
     for (size_t i = 0; i < server->session_count; i++) {
         ask_for_session(server, i);
         gather_inputs(server, server->sessions[i]);
     }
     tl_room_step(server->stage.room, server->inputs, server->input_count, pass_on_refusal, server);
     report_spawns(server);
-    server->input_count = 0;
+ server->input_count = 0;
+ tl_take_attendance(server);
 }
 
 void tl_server_tick(tl_server *server, double now)
@@ -277,14 +205,12 @@ void tl_server_tick(tl_server *server, double now)
         ask_for_session(server, i);
         ask_for_feeds(server, i);
         tl_session *session = server->sessions[i];
-        if (session->state == TL_SESSION_JOINING)
-            tl_session_welcome(session);
+        
         if (session->state == TL_SESSION_PLAYING)
             end_turn(server, session);
         if (has_frame && session->state == TL_SESSION_PLAYING)
             send_frame(session, now, &all);
-        else if (has_frame)
-            tl_session_upkeep(session, now);
+        
     }
     if (!has_frame)
         return;
@@ -294,13 +220,18 @@ void tl_server_tick(tl_server *server, double now)
     server->last_upkeep = now;
 }
 
+bool tl_server_has_questions(const tl_server *server)
+{
+    return server->stage.has_questions;
+}
+
 bool tl_server_answer(tl_server *server)
 {
     for (size_t i = 0; i < server->session_count && server->stage.has_questions; i++) {
         server->last_answered = (server->last_answered + 1) % server->session_count;
         tl_session *session = server->sessions[server->last_answered];
         if (session->state == TL_SESSION_PLAYING &&
-            tl_questions_answer(&session->questions, server->stage.room, &session->link))
+            tl_questions_answer(&session->questions, server->stage.room, session->self, &session->link))
             return true;
     }
     server->stage.has_questions = false;

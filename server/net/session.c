@@ -7,37 +7,74 @@
 #include "wire/interest.h"
 
 enum {
-    EVENTS_A_MESSAGE = 32,
-    MAX_EVENT_BACKLOG = 256 << 10,
+    
     MAX_ANSWER_BACKLOG = 16 << 10,
     MAX_REQUEST = TL_MAX_ENCLOSURE + 64, /* With the fields around its content. */
 };
 
-static const double hello_timeout = 10;
+
 static const double max_inputs = 2000, inputs_in_any_tick = 16; /* A second, and beyond that. */
 static const double report_interval = 0.5;
 static const double max_idle_snapshots = 64; /* A second, when there is nothing to tell but the tick. */
 
-tl_session *tl_session_create(tl_stage *stage, tl_link link, double now)
+static void keep_interest(tl_session *session, const Tl__Interest *interest)
 {
+    session->interest = *interest;
+    session->interest.base = (ProtobufCMessage)PROTOBUF_C_MESSAGE_INIT(&tl__interest__descriptor);
+    session->interest.center = session->center;
+    for (size_t i = 0; i < interest->n_center; i++)
+        session->center[i] = interest->center[i];
+}
+
+static bool asks_for(const Tl__Hello *hello, const char *feature)
+{
+    for (size_t i = 0; i < hello->n_features; i++)
+        if (strcmp(hello->features[i], feature) == 0)
+            return true;
+    return false;
+}
+
+tl_session *tl_session_create(tl_stage *stage, tl_link link, const tl_entrant *entrant)
+{
+    const Tl__Hello *hello = entrant->hello;
     tl_session *session = tl_allocate(1, sizeof *session);
     session->stage = stage;
     session->link = link;
-    session->accepted_at = now;
-    tl__interest__init(&session->interest);
+    session->version = entrant->version;
+    session->wants_packed = asks_for(hello, TL_FEATURE_PACKED);
+    session->bulletin.wants_events = asks_for(hello, TL_FEATURE_EVENTS);
+    session->bulletin.wants_properties = asks_for(hello, TL_FEATURE_PROPERTIES);
+    keep_interest(session, hello->interest ? hello->interest : &(Tl__Interest)TL__INTEREST__INIT);
     session->earliness = INFINITY;
+
+    Tl__Command command = TL__COMMAND__INIT;
+    command.action_case = TL__COMMAND__ACTION_JOIN;
+    command.join = (Tl__Join *)entrant->join;
+    session->join_command = tl_message_copy(&command.base);
     return session;
+}
+
+static void remember_seat(tl_session *session)
+{
+    if (!session->self || !session->self->seat)
+        return;
+    Tl__Join *join = session->join_command->join;
+    free(join->seat);
+    join->seat = tl_copy_text(session->self->seat->name);
 }
 
 void tl_session_leave_room(tl_session *session)
 {
-    tl_controls_free(&session->controls);
+    remember_seat(session);
+ tl_controls_free(&session->controls);
     session->controls = (tl_controls){0};
     tl_shipment_free(&session->shipment);
     session->shipment = (tl_shipment){0};
     tl_feed_destroy(session->feed);
     session->feed = NULL;
-    session->player = 0;
+    session->player = session->sight = 0;
+ session->self = NULL;
+ session->bulletin.has_sheets = false;
     session->last_snapshot = session->last_report = 0;
     session->earliness = INFINITY;
     if (session->state == TL_SESSION_PLAYING)
@@ -48,11 +85,12 @@ void tl_session_destroy(tl_session *session)
 {
     tl_session_leave_room(session);
     tl_stash_free(&session->questions.waiting);
-    free(session->join.name);
+    tl__command__free_unpacked(session->join_command, NULL);
     free(session);
 }
 
-bool tl_session_is_listening(const tl_session *session)
+/* False while the client leaves so much unconfirmed that it gets no more answers. */
+static bool is_listening(const tl_session *session)
 {
     return session->link.backlog(session->link.peer, TL_CHANNEL_CONTROL) < MAX_ANSWER_BACKLOG;
 }
@@ -62,75 +100,24 @@ static double tick_rate(const tl_session *session)
     return tl_room_scene(session->stage->room)->rate;
 }
 
-/* The handshake */
+/* Coming and going */
 
-void tl_session_dismiss(tl_session *session, Tl__Dismissal__Cause cause, const char *reason)
+void tl_dismiss(const tl_link *link, Tl__Dismissal__Cause cause, const char *reason, const Tl__Ending *ending)
 {
-    if (session->state == TL_SESSION_DISMISSED)
-        return;
     Tl__Dismissal dismissal = TL__DISMISSAL__INIT;
     TL_PUT(dismissal, cause, cause);
     dismissal.reason = (char *)reason;
-    TL_SEND_TO_CLIENT(&session->link, TL_CHANNEL_CONTROL, DISMISSAL, dismissal, &dismissal);
-    session->link.close(session->link.peer);
+    dismissal.ending = (Tl__Ending *)ending;
+    /* The end of a game must not overtake its last messages and properties. */
+    TL_SEND_TO_CLIENT(link, ending ? TL_CHANNEL_DESCRIPTIONS : TL_CHANNEL_CONTROL, DISMISSAL, dismissal, &dismissal);
+    link->close(link->peer);
+}
+
+void tl_session_dismiss(tl_session *session, Tl__Dismissal__Cause cause, const char *reason)
+{
+    if (session->state != TL_SESSION_DISMISSED)
+        tl_dismiss(&session->link, cause, reason, NULL);
     session->state = TL_SESSION_DISMISSED;
-}
-
-static bool agree_on_version(tl_session *session, const Tl__Hello *hello)
-{
-    tl_error error;
-    if (hello->max_version < TL_OLDEST_VERSION) {
-        tl_fail(&error,
-                "the client is too old: it speaks protocol %u at most, and the server needs %d; update the client",
-                hello->max_version, TL_OLDEST_VERSION);
-        tl_session_dismiss(session, TL__DISMISSAL__CAUSE__CLIENT_TOO_OLD, error.message);
-        return false;
-    }
-    if (hello->min_version > TL_NEWEST_VERSION) {
-        tl_fail(&error,
-                "the client is too new: it needs protocol %u, and the server speaks %d at most; update the server",
-                hello->min_version, TL_NEWEST_VERSION);
-        tl_session_dismiss(session, TL__DISMISSAL__CAUSE__CLIENT_TOO_NEW, error.message);
-        return false;
-    }
-    session->version = hello->max_version < TL_NEWEST_VERSION ? hello->max_version : TL_NEWEST_VERSION;
-    return true;
-}
-
-static bool take_interest(tl_session *session, const Tl__Interest *interest, tl_error *error)
-{
-    if (!tl_interest_check(interest, error))
-        return false;
-    session->interest = *interest;
-    session->interest.base = (ProtobufCMessage)PROTOBUF_C_MESSAGE_INIT(&tl__interest__descriptor);
-    session->interest.center = session->center;
-    for (size_t i = 0; i < interest->n_center; i++)
-        session->center[i] = interest->center[i];
-    return true;
-}
-
-static void receive_hello(tl_session *session, Tl__Hello *hello)
-{
-    if (!agree_on_version(session, hello))
-        return;
-    for (size_t i = 0; i < hello->n_features; i++) {
-        session->wants_events |= strcmp(hello->features[i], TL_FEATURE_EVENTS) == 0;
-        session->wants_packed |= strcmp(hello->features[i], TL_FEATURE_PACKED) == 0;
-    }
-    tl_error error;
-    if (hello->interest && !take_interest(session, hello->interest, &error)) {
-        tl_session_dismiss(session, TL__DISMISSAL__CAUSE__OTHER, error.message);
-        return;
-    }
-
-    tl__join__init(&session->join);
-    session->join.name = hello->name;
-    TL_PUT(session->join, role, TL__ROLE__OPERATOR);
-    hello->name = NULL;
-    tl__command__init(&session->join_command);
-    session->join_command.action_case = TL__COMMAND__ACTION_JOIN;
-    session->join_command.join = &session->join;
-    session->state = TL_SESSION_JOINING;
 }
 
 static Tl__Packing packing_message(tl_packing *constants)
@@ -149,10 +136,12 @@ static void send_welcome(const tl_session *session)
     const tl_stage *stage = session->stage;
     tl_precision precision = tl_frames_precision(stage->frames);
     Tl__Welcome welcome = TL__WELCOME__INIT;
-    char *features[2];
+    char *features[3];
     welcome.features = features;
-    if (session->wants_events)
+    if (session->bulletin.wants_events)
         features[welcome.n_features++] = TL_FEATURE_EVENTS;
+    if (session->bulletin.wants_properties)
+        features[welcome.n_features++] = TL_FEATURE_PROPERTIES;
     tl_packing constants = *tl_frames_packing(stage->frames);
     Tl__Packing packing = packing_message(&constants);
     if (session->wants_packed) {
@@ -162,6 +151,10 @@ static void send_welcome(const tl_session *session)
     TL_PUT(welcome, version, session->version);
     TL_PUT(welcome, epoch, stage->epoch);
     TL_PUT(welcome, player, session->player);
+    welcome.room = (char *)stage->name;
+    welcome.name = session->self->name;
+    TL_PUT(welcome, role, session->self->role);
+    TL_PUT(welcome, history, tl_room_scene(stage->room)->history);
     TL_PUT(welcome, rate, tick_rate(session));
     TL_PUT(welcome, snapshot_rate, stage->snapshot_rate);
     TL_PUT(welcome, position_step, precision.position_step);
@@ -203,9 +196,10 @@ static void receive_input(tl_session *session, const uint8_t *data, size_t size)
 static void receive_interest(tl_session *session, const Tl__Interest *interest)
 {
     tl_error error;
-    if (take_interest(session, interest, &error)) {
+    if (tl_interest_check(interest, &error)) {
+ keep_interest(session, interest);
         tl_feed_set_interest(session->feed, interest);
-    } else if (tl_session_is_listening(session)) {
+    } else if (is_listening(session)) {
         Tl__Rejection rejection = TL__REJECTION__INIT;
         rejection.reason = error.message;
         rejection.key = error.path;
@@ -227,8 +221,8 @@ static bool queue_request(tl_session *session, const Tl__ClientMessage *message)
     case TL__CLIENT_MESSAGE__KIND_INTEREST:
         receive_interest(session, message->interest);
         return true;
-    case TL__CLIENT_MESSAGE__KIND_PROBE:
-        return session->has_probed = true;
+    case TL__CLIENT_MESSAGE__KIND_GOODBYE:
+ return session->said_goodbye = true;
     default:
         return true;
     }
@@ -250,12 +244,7 @@ void tl_session_receive(tl_session *session, tl_channel channel, const uint8_t *
 {
     /* No message contains itself, so the size of a small one bounds the work and the memory of unpacking it. */
     bool small = size <= TL_MAX_PAYLOAD;
-    if (session->state == TL_SESSION_GREETING && channel == TL_CHANNEL_CONTROL && small) {
-        Tl__ClientMessage *message = tl__client_message__unpack(NULL, size, data);
-        if (message && message->kind_case == TL__CLIENT_MESSAGE__KIND_HELLO)
-            receive_hello(session, message->hello);
-        tl__client_message__free_unpacked(message, NULL);
-    } else if (session->state == TL_SESSION_PLAYING && channel == TL_CHANNEL_CONTROL) {
+    if (session->state == TL_SESSION_PLAYING && channel == TL_CHANNEL_CONTROL) {
         receive_request(session, data, size);
     } else if (session->state == TL_SESSION_PLAYING && channel == TL_CHANNEL_STATE && small &&
                session->inputs_heard++ < inputs_in_any_tick + max_inputs / tick_rate(session)) {
@@ -265,23 +254,23 @@ void tl_session_receive(tl_session *session, tl_channel channel, const uint8_t *
 
 /* Sending */
 
-void tl_session_send_events(tl_session *session, const Tl__Event *events, size_t count)
+static void follow_sight(tl_session *session)
 {
-    if (!session->wants_events)
+    uint32_t sight = tl_room_sight(session->stage->room, session->self);
+    if (sight == session->sight)
         return;
-    size_t sent = 0;
-    while ((sent < count || session->lost_events) &&
-           session->link.backlog(session->link.peer, TL_CHANNEL_EVENTS) < MAX_EVENT_BACKLOG) {
-        Tl__Events batch = TL__EVENTS__INIT;
-        TL_PUT(batch, lost, session->lost_events);
-        Tl__Event *list[EVENTS_A_MESSAGE];
-        batch.events = list;
-        while (sent < count && batch.n_events < EVENTS_A_MESSAGE)
-            list[batch.n_events++] = (Tl__Event *)&events[sent++];
-        TL_SEND_TO_CLIENT(&session->link, TL_CHANNEL_EVENTS, EVENTS, events, &batch);
-        session->lost_events = 0;
-    }
-    session->lost_events += count - sent;
+    session->sight = sight;
+    session->bulletin.has_sheets = false;
+    tl_feed_set_groups(session->feed, sight);
+}
+
+void tl_session_send_news(tl_session *session)
+{
+    const tl_room *room = session->stage->room;
+    if (tl_room_scene(room)->n_groups > 0)
+        follow_sight(session);
+    if (!tl_bulletin_send(&session->bulletin, &session->link, room, session->self))
+        tl_session_dismiss(session, TL__DISMISSAL__CAUSE__OTHER, "the client has fallen too far behind its messages");
 }
 
 void tl_session_send_frame(tl_session *session, double now)
@@ -313,10 +302,8 @@ void tl_session_send_frame(tl_session *session, double now)
 
 void tl_session_upkeep(tl_session *session, double now)
 {
-    if (session->state == TL_SESSION_PLAYING) {
-        tl_feed_describe(session->feed, now);
-        tl_shipment_send(&session->shipment, now);
-    } else if (session->state == TL_SESSION_GREETING && now - session->accepted_at > hello_timeout) {
-        tl_session_dismiss(session, TL__DISMISSAL__CAUSE__OTHER, "the client sent no Hello");
-    }
+    if (session->state != TL_SESSION_PLAYING)
+        return;
+    tl_feed_describe(session->feed, now);
+    tl_shipment_send(&session->shipment, now);
 }

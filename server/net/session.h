@@ -1,7 +1,8 @@
-/* One connection, from its handshake on. */
+/* One connection to a room. */
 #ifndef TL_NET_SESSION_H
 #define TL_NET_SESSION_H
 
+#include "bulletin.h"
 #include "controls.h"
 #include "net/server.h"
 #include "questions.h"
@@ -11,14 +12,15 @@
 /* What all the sessions of a room share. */
 typedef struct tl_stage {
     tl_room *room;
-    tl_frames *frames;
+ const char *name;
+ tl_frames *frames;
     double snapshot_rate, budget;
     uint32_t epoch;
     bool has_questions; /* Some session may have one that can be answered. */
 } tl_stage;
 
 typedef enum tl_session_state {
-    TL_SESSION_GREETING, /* Waits for a Hello. */
+    
     TL_SESSION_JOINING,  /* Its Join is in the next step. */
     TL_SESSION_PLAYING,
     TL_SESSION_DISMISSED, /* Waits for the transport to hang up. */
@@ -28,32 +30,33 @@ struct tl_session {
     tl_stage *stage;
     tl_link link;
     tl_session_state state;
-    double accepted_at;
     uint32_t version;
-    bool wants_events, wants_packed;
+    bool wants_packed, said_goodbye;
     tl_player_id player; /* 0 until its Join is in a step, and after its Leave is. */
 
     /* While playing: */
-    tl_controls controls;
+    const tl_player *self;
+ uint32_t sight;
+ tl_bulletin bulletin;
+ tl_controls controls;
     tl_questions questions;
     tl_feed *feed;
 
     uint64_t last_snapshot;
     uint64_t last_report; /* The tick at which the client last heard how early its inputs come. */
     double earliness;     /* The least since then, in ticks; infinite if there were no inputs. */
-    uint64_t lost_events;
+    
     double inputs_heard; /* In this tick. */
-    bool has_probed;
+    
     tl_shipment shipment;
 
     /* A tick does not read these, nor the end of the shipment. */
-    Tl__Join join;
-    Tl__Command join_command;
+    Tl__Command *join_command;
     Tl__Interest interest;
     double center[3]; /* What the interest points to. */
 };
 
-tl_session *tl_session_create(tl_stage *stage, tl_link link, double now);
+tl_session *tl_session_create(tl_stage *stage, tl_link link, const tl_entrant *entrant);
 void tl_session_destroy(tl_session *session);
 
 /* After the room has admitted the player. */
@@ -62,13 +65,10 @@ void tl_session_welcome(tl_session *session);
 /* Lets go of all that belongs to the room. A session that was playing then joins the next. */
 void tl_session_leave_room(tl_session *session);
 
-/* False while the client leaves so much unconfirmed that it gets no more answers. */
-bool tl_session_is_listening(const tl_session *session);
-
 void tl_session_dismiss(tl_session *session, Tl__Dismissal__Cause cause, const char *reason);
 
 /* After each step, and after each frame. */
-void tl_session_send_events(tl_session *session, const Tl__Event *events, size_t count);
+void tl_session_send_news(tl_session *session);
 void tl_session_send_frame(tl_session *session, double now);
 
 void tl_session_upkeep(tl_session *session, double now);

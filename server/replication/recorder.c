@@ -5,6 +5,7 @@
 
 #include "proto/map.h"
 #include "proto/memory.h"
+#include "room/views.h"
 
 struct tl_recorder {
     tl_room *room;
@@ -32,8 +33,10 @@ static void update_description(tl_recorder *recorder, uint32_t id)
 {
     uint64_t *known = &tl_map_enter(&recorder->bodies, id)->number;
     uint32_t revision = tl_room_body_revision(recorder->room, id);
-    if ((uint32_t)*known != revision)
+    if ((uint32_t)*known != revision) {
         tl_frames_describe(recorder->frames, id, tl_room_body_description(recorder->room, id));
+        tl_frames_set_group(recorder->frames, id, tl_room_body_group(recorder->room, id));
+    }
     *known = revision;
 }
 

@@ -221,7 +221,7 @@ static void send_datagram(tl_feed *feed, Tl__Snapshot *snapshot, datagram *part)
     }
     size += tl__snapshot__pack(snapshot, message + size);
     feed->link.send(feed->link.peer, TL_CHANNEL_STATE, message, size);
-    feed->budget.tokens -= (double)(size + TL_TRANSPORT_BYTES);
+    feed->budget.tokens -= (double)(size + TL_TRANSPORT_BYTES + feed->link.overhead);
 }
 
 bool tl_feed_send_snapshot(tl_feed *feed, const Tl__Snapshot *header, double now)

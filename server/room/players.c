@@ -70,21 +70,33 @@ static bool check_newcomer(const tl_players *players, const char *name, const Tl
            tl_fail_at(error, "name", "there is already a player \"%s\"", name);
 }
 
+static bool is_anonymous(const Tl__Join *join)
+{
+    return !join->name || !join->name[0];
+}
+
+tl_player_name_text tl_player_name(tl_player_id id, const Tl__Join *join)
+{
+    tl_player_name_text name;
+    if (is_anonymous(join))
+        (void)snprintf(name.text, sizeof name.text, "guest-%u", id);
+    else
+        (void)snprintf(name.text, sizeof name.text, "%s", join->name);
+    return name;
+}
+
 tl_player *tl_players_admit(tl_players *players, tl_player_id id, const Tl__Join *join, tl_error *error)
 {
-    char made_up[sizeof "guest-4294967295"];
-    (void)snprintf(made_up, sizeof made_up, "guest-%u", id);
-    bool anonymous = !join->name || !join->name[0];
-    const char *name = anonymous ? made_up : join->name;
-    if (!check_newcomer(players, name, join, error))
+    tl_player_name_text name = tl_player_name(id, join);
+    if (!check_newcomer(players, name.text, join, error))
         return NULL;
 
     tl_player *player = tl_allocate(1, sizeof *player);
     *player = (tl_player){.id = id,
-                          .name = tl_copy_text(name),
+                          .name = tl_copy_text(name.text),
                           .role = join->role,
                           .visitor = join->visitor,
-                          .anonymous = anonymous,
+                          .anonymous = is_anonymous(join),
                           .claims = tl_copy_text(tl_json_of(join->claims))};
     players->members = tl_reserve(players->members, &players->capacity, players->count + 1, sizeof(tl_player *));
     tl_player **place = players->members + players->count++;

@@ -13,6 +13,9 @@ void *tl_allocate(size_t count, size_t size) __attribute__((malloc, returns_nonn
  * new room is not zeroed. */
 void *tl_reserve(void *items, size_t *capacity, size_t count, size_t size) __attribute__((returns_nonnull));
 
+/* A deep copy, to be released with protobuf_c_message_free_unpacked. */
+void *tl_message_copy(const ProtobufCMessage *message) __attribute__((returns_nonnull));
+
 /* Many small allocations that are released together. A zeroed pool is empty. */
 typedef struct tl_pool {
     struct tl_pool_block *newest;

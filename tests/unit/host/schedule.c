@@ -1,4 +1,4 @@
-#include "host/schedule.h"
+#include "lobby/schedule.h"
 #include "testing.h"
 
 static int take_all(tl_schedule *schedule, double now)

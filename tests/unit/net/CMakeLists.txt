@@ -1,7 +1,7 @@
 # A server and its clients in one process. The clients are driven from inside the library, below its sockets.
 add_library(tl_test_network STATIC fake_network.c match.c)
 target_include_directories(tl_test_network PUBLIC ${PROJECT_SOURCE_DIR}/client-cli/lib ${PROJECT_SOURCE_DIR}/tests/unit)
-target_link_libraries(tl_test_network PUBLIC thrustline_client tl_net tl_reader PkgConfig::CMOCKA)
+target_link_libraries(tl_test_network PUBLIC thrustline_client tl_lobby tl_reader tl_rules PkgConfig::CMOCKA)
 
 tl_add_test(net_edits SOURCES edits.c LINK tl_test_network)
 tl_add_test(inputs SOURCES inputs.c LINK tl_test_network)

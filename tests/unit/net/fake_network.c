@@ -79,3 +79,8 @@ void lane_clear(lane *way)
         free(first);
     }
 }
+
+void lane_cut(void *way)
+{
+    ((lane *)way)->closed = ((lane *)way)->was_cut = true;
+}

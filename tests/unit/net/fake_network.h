@@ -24,14 +24,16 @@ typedef struct lane {
     const double *now;
     uint64_t seed;
     weather weather;
-    bool cut;    /* Unreliable messages vanish, and reliable ones wait. */
-    bool closed; /* By the sender. */
+    bool cut;     /* Unreliable messages vanish, and reliable ones wait. */
+    bool closed;  /* By the sender. */
+    bool was_cut; /* Likewise, and it has forgotten the other end. */
     size_t bytes_sent, backlogs[TL_CHANNEL_COUNT];
     double last_due[TL_CHANNEL_COUNT];
     parcel *queue;
 } lane;
 
 tl_link lane_link(lane *way);
+void lane_cut(void *way);
 
 /* The next message that is due, for the caller to free, or NULL. */
 parcel *lane_take(lane *way);

@@ -22,7 +22,7 @@ static match *start_fleet(const char *settings, int side, double speed, uint64_t
             n, n % side * 20, n % 5, n / side * 20, along_x, along_z, random_between(&seed, 3, 6));
     }
     fclose(out);
-    match *game = match_start(scene, seed);
+    match *game = match_start_for(scene, seed, 300);
     free(scene);
     return game;
 }
@@ -196,7 +196,7 @@ static void test_clients_that_share_no_place_and_no_baseline_each_get_their_own(
 }
 
 /* Players who say Hello, and never another word. */
-static void add_bystanders(match *game, lane *nowhere, int count)
+static void add_bystanders(match *game, int count)
 {
     Tl__Hello hello = TL__HELLO__INIT;
     TL_PUT(hello, min_version, TL_NEWEST_VERSION);
@@ -208,8 +208,8 @@ static void add_bystanders(match *game, lane *nowhere, int count)
     message.hello = &hello;
     ProtobufCBinaryData packed = tl_pack(&message.base);
     for (int n = 0; n < count; n++) {
-        tl_session *session = tl_server_accept(game->server, lane_link(nowhere), game->now);
-        tl_session_receive(session, TL_CHANNEL_CONTROL, packed.data, packed.len);
+        tl_guest *session = tl_lobby_accept(game->lobby, lane_link(&game->nowhere), lane_cut);
+        tl_guest_receive(session, TL_CHANNEL_CONTROL, packed.data, packed.len);
     }
     free(packed.data);
 }
@@ -218,10 +218,7 @@ static void test_throng_gets_what_is_near_in_every_frame_and_the_rim_less_often(
 {
     (void)unused;
     match *game = start_fleet("replication: {budget: 60000}", 20, 15, 1);
-    tl_server_destroy(game->server);
-    game->server = tl_server_create(game->room, 300);
-    lane nowhere = {.now = &game->now, .cut = true};
-    add_bystanders(game, &nowhere, 250);
+    add_bystanders(game, 250);
     guest *clear = match_join_with(game, CLEAR, near(200, 200, 60));
     guest *stormy = match_join_with(game, STORM, near(200, 200, 60));
     match_run(game, 30);
@@ -234,7 +231,6 @@ static void test_throng_gets_what_is_near_in_every_frame_and_the_rim_less_often(
     assert_at_least(clear->lagging_snapshots, 1);
     assert_int_equal(clear->client->snapshots.undecodable_count + stormy->client->snapshots.undecodable_count, 0);
     match_end(game);
-    lane_clear(&nowhere);
 }
 
 static void spoil_histories(tl_mirror *mirror)
@@ -355,7 +351,7 @@ static void test_flood_of_inputs_harms_no_other_client(void **unused)
         TL_PUT(input, undecodable, tl_room_tick(game->room));
         ProtobufCBinaryData packed = tl_pack(&input.base);
         for (int n = 0; n < 5000; n++)
-            tl_session_receive(flooder->session, TL_CHANNEL_STATE, packed.data, packed.len);
+            tl_guest_receive(flooder->session, TL_CHANNEL_STATE, packed.data, packed.len);
         free(packed.data);
         match_run(game, 1);
     }

@@ -74,7 +74,7 @@ static void test_repeated_action_acts_once_when_its_number_comes_last(void **sta
     lane_clear(&player->up);
     player->up.cut = true;
     for (int tick = 0; tick < 20; tick++) {
-        tl_session_receive(player->session, TL_CHANNEL_STATE, packed.data, packed.len);
+        tl_guest_receive(player->session, TL_CHANNEL_STATE, packed.data, packed.len);
         match_run(game, 1);
     }
     assert_near(speed(game), 1, 1e-6);

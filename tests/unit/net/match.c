@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "rules/lua.h"
+
 enum { POLLS_A_TICK = 4 };
 
 static tl_precision default_precision(void)
@@ -23,6 +25,8 @@ tl_body_state true_state(const match *game, uint32_t id)
 static void remember_truth(match *game)
 {
     tl_precision precision = default_precision();
+    if (!game->room)
+        return;
     uint32_t count = tl_room_last_body_id(game->room);
     tl_slot *slots = tl_pool_allocate(&game->pool, count + 1, sizeof *slots);
     for (uint32_t id = 1; id <= count; id++) {
@@ -71,11 +75,11 @@ void assert_mirrored(const match *game, const guest *player)
 
 static void check_snapshot(const match *game, guest *player, uint64_t tick)
 {
-    if (player->client->epoch != game->epoch)
+    if (player->client->epoch != game->epoch || player->is_elsewhere || !game->room)
         return;
     assert_true(tick > player->ticks[TL_CLIENT_SNAPSHOT] || player->epoch != game->epoch);
     player->epoch = game->epoch;
-    player->has_narrowed |= player->client->interest.radius > 0;
+    player->has_narrowed |= player->client->interest.radius > 0 || tl_room_scene(game->room)->n_groups > 0;
     size_t first_count = tl_room_scene(game->room)->n_bodies;
     size_t count = tl_client_body_count(player->client);
     player->least_bodies = count < player->least_bodies ? count : player->least_bodies;
@@ -126,13 +130,15 @@ static void exchange(match *game, guest *player)
         take_events(game, player);
     }
     tl_connection_send(player->client, game->now);
+    if (player->down.was_cut)
+        player->session = NULL;
     for (parcel *m; (m = lane_take(&player->up)); free(m))
         if (player->session)
-            tl_session_receive(player->session, m->channel, m->data, m->size);
+            tl_guest_receive(player->session, m->channel, m->data, m->size);
 
     bool hung_up = (player->up.closed && !player->up.queue) || (player->down.closed && !player->down.queue);
     if (hung_up && player->session) {
-        tl_server_drop(game->server, player->session);
+        tl_guest_drop(player->session);
         player->session = NULL;
         tl_connection_unlinked(player->client);
     }
@@ -140,18 +146,29 @@ static void exchange(match *game, guest *player)
     take_events(game, player);
 }
 
+static void finish_jobs(match *game)
+{
+    for (tl_job **at = &game->jobs, *job; (job = *at);) {
+        if (job == game->held) {
+            at = &job->next;
+            continue;
+        }
+        *at = job->next;
+        job->finish(job);
+    }
+}
+
 void match_run(match *game, int ticks)
 {
     for (int tick = 0; tick < ticks; tick++) {
         for (int poll = 0; poll < POLLS_A_TICK; poll++) {
-            game->now += 1 / (POLLS_A_TICK * tl_room_scene(game->room)->rate);
+            game->now += 1 / (POLLS_A_TICK * game->rate);
             for (size_t i = 0; i < game->guest_count; i++)
                 exchange(game, &game->guests[i]);
+            finish_jobs(game);
         }
-        tl_server_tick(game->server, game->now);
-        tl_server_upkeep(game->server, game->now);
-        while (tl_server_answer(game->server))
-            continue;
+        tl_lobby_run(game->lobby);
+        tl_lobby_note_sent(game->lobby);
         remember_truth(game);
     }
 }
@@ -160,10 +177,11 @@ static guest *connect_with(match *game, weather conditions, tl_client_options op
 {
     guest *player = &game->guests[game->guest_count++];
     player->least_bodies = SIZE_MAX;
+    player->is_elsewhere = options.room != NULL;
     player->up = (lane){.now = &game->now, .seed = random_bits(&game->seed), .weather = conditions};
     player->down = (lane){.now = &game->now, .seed = random_bits(&game->seed), .weather = conditions};
     player->client = tl_connection_create("server:1", &options, game->now);
-    player->session = tl_server_accept(game->server, lane_link(&player->down), game->now);
+    player->session = tl_lobby_accept(game->lobby, lane_link(&player->down), lane_cut);
     return player;
 }
 
@@ -177,48 +195,134 @@ guest *match_join(match *game, weather conditions)
     return match_join_with(game, conditions, (tl_client_options){.world_events = true});
 }
 
+void match_request(match *game, const char *request)
+{
+    tl_guest *backend = tl_lobby_accept(game->lobby, lane_link(&game->nowhere), lane_cut);
+    char text[1024];
+    snprintf(text, sizeof text, "request: {%s}", request);
+    const char *messages[] = {"hello: {min_version: 1, max_version: 1, lobby: true}", text};
+    for (size_t i = 0; i < 2; i++) {
+        ProtobufCBinaryData packed = tl_pack(message_from(&game->pool, &tl__client_message__descriptor, messages[i]));
+        tl_guest_receive(backend, TL_CHANNEL_CONTROL, packed.data, packed.len);
+        free(packed.data);
+    }
+    finish_jobs(game);
+    tl_guest_drop(backend);
+}
+
 void match_replace_room(match *game, tl_room *room)
 {
-    tl_server_replace_room(game->server, room);
-    tl_room_destroy(game->room);
-    game->room = room;
-    game->epoch++;
-    game->first_tick = tl_room_tick(room);
+    game->next_room = room;
+    match_request(game, "reset: {room: main}");
 }
 
 guest *match_join_with(match *game, weather conditions, tl_client_options options)
 {
     guest *player = connect_with(game, conditions, options);
     tl_connection_linked(player->client, lane_link(&player->up));
-    for (double start = game->now; !player->counts[TL_CLIENT_SNAPSHOT] && !player->counts[TL_CLIENT_FAILED];) {
+    for (double start = game->now; !player->counts[TL_CLIENT_SNAPSHOT] && player->client->state != TL_CONNECTION_OVER &&
+                                   !(options.lobby && game->now > start + 1);) {
         assert_at_most(game->now - start, 8);
         match_run(game, 1);
     }
     return player;
 }
 
-match *match_start(const char *scene, uint64_t seed)
+/* What the lobby is lent */
+
+static bool open_room(void *context, const Tl__CreateRoom *order, tl_opened_room *opened, tl_error *error)
+{
+    match *game = context;
+    if (order->scene && strcmp(order->scene, "test") != 0)
+        return tl_fail(error, "no such scene");
+    *opened = (tl_opened_room){game->next_room, "test", NULL};
+    game->next_room = NULL;
+    if (!opened->room)
+        opened->room =
+            tl_room_create(scene_from(&game->pool, game->scene), &(tl_room_options){.engine = tl_lua_engine()}, error);
+    if (opened->room && strcmp(order->room, TL_MAIN_ROOM) == 0) {
+        game->epoch = game->room ? game->epoch + 1 : 0;
+        game->room = opened->room;
+        game->first_tick = tl_room_tick(game->room);
+    }
+    return opened->room != NULL;
+}
+
+static void close_room(void *context, tl_opened_room opened)
+{
+    match *game = context;
+    game->room = game->room == opened.room ? NULL : game->room;
+    tl_room_destroy(opened.room);
+}
+
+static const char *const *list_scenes(void *context, tl_pool *pool, size_t *count)
+{
+    (void)context, (void)pool;
+    static const char *const names[] = {"test"};
+    *count = 1;
+    return names;
+}
+
+/* A little fast, so that rounding never puts a tick off to the next round of polls. */
+static double read_clock(void *context)
+{
+    return ((match *)context)->now + 1e-5;
+}
+
+static void run_job(void *context, tl_job *job)
+{
+    tl_job **end = &((match *)context)->jobs;
+    while (*end)
+        end = &(*end)->next;
+    *end = job;
+    job->next = NULL;
+    job->run(job);
+}
+
+static void keep_log(void *context, const char *text)
+{
+    match *game = context;
+    snprintf(game->log, sizeof game->log, "%s", text);
+}
+
+match *match_start_for(const char *scene, uint64_t seed, size_t max_players)
 {
     match *game = tl_allocate(1, sizeof *game);
     game->now = 1000;
     game->seed = seed;
+    game->scene = tl_pool_keep(&game->pool, scene);
+    game->nowhere = (lane){.now = &game->now, .cut = true};
+    tl_room_source source = {game, open_room, close_room, list_scenes};
+    game->lobby = tl_lobby_create(&(tl_lobby_options){max_players, MAX_ROOMS, EMPTY_SECONDS, &game->keys, source, game,
+                                                      read_clock, read_clock, run_job, keep_log});
+    Tl__CreateRoom order = TL__CREATE_ROOM__INIT;
+    order.room = TL_MAIN_ROOM;
+    tl_opened_room opened;
     tl_error error;
-    game->room = tl_room_create(scene_from(&game->pool, scene), &(tl_room_options){0}, &error);
-    if (!game->room)
+    if (!open_room(game, &order, &opened, &error))
         fail_msg("%s: %s", error.path, error.message);
-    game->server = tl_server_create(game->room, MAX_PLAYERS);
+    game->rate = tl_room_scene(game->room)->rate;
+    tl_lobby_open_main(game->lobby, &order, opened);
     return game;
+}
+
+match *match_start(const char *scene, uint64_t seed)
+{
+    return match_start_for(scene, seed, MAX_PLAYERS);
 }
 
 void match_end(match *game)
 {
-    tl_server_destroy(game->server);
+    tl_lobby_stop(game->lobby);
+    game->held = NULL;
+    finish_jobs(game);
+    tl_lobby_destroy(game->lobby);
+    lane_clear(&game->nowhere);
     for (size_t i = 0; i < game->guest_count; i++) {
         tl_connection_destroy(game->guests[i].client);
         lane_clear(&game->guests[i].up);
         lane_clear(&game->guests[i].down);
     }
-    tl_room_destroy(game->room);
     tl__saved_room__free_unpacked(game->saved, NULL);
     tl_pool_free(&game->pool);
     free(game->truth);

@@ -5,10 +5,10 @@
 
 #include "connection.h"
 #include "fake_network.h"
-#include "net/server.h"
+#include "lobby/lobby.h"
 #include "scene_text.h"
 
-enum { MAX_GUESTS = 16, MAX_PLAYERS = 12 };
+enum { MAX_GUESTS = 16, MAX_PLAYERS = 12, MAX_ROOMS = 4, EMPTY_SECONDS = 3, EVENT_KINDS = 32 };
 
 #define CLEAR ((weather){.delay = 0.01})
 #define STORM ((weather){.loss = 0.25, .repeat = 0.2, .delay = 0.03, .jitter = 0.05})
@@ -24,7 +24,7 @@ enum { MAX_GUESTS = 16, MAX_PLAYERS = 12 };
 
 typedef struct guest {
     tl_client *client;
-    tl_session *session; /* NULL once the server has dropped it. */
+    tl_guest *session; /* NULL once the server has dropped it. */
     lane up, down;
     int counts[TL_CLIENT_RESPONSE + 1];           /* Of events, by kind. */
     uint64_t ticks[TL_CLIENT_RESPONSE + 1];       /* Of the last event of each kind. */
@@ -35,19 +35,27 @@ typedef struct guest {
     float last_height; /* Of that geometry. */
     uint32_t epoch;    /* Of its last snapshot. */
     int lagging_snapshots;
+    bool is_elsewhere;   /* Than in the main room, so its snapshots are not checked. */
     bool has_narrowed;   /* Its interest, at any time. */
     size_t least_bodies; /* In any snapshot. */
 } guest;
 
 typedef struct match {
-    double now;
+    double now, rate;
     uint64_t seed;
     uint64_t first_tick;
     uint32_t epoch;
     tl_pool pool;
-    tl_room *room;
+    tl_room *room;        /* The main one. NULL once it has ended. */
     Tl__SavedRoom *saved; /* That the room was restored from, or NULL. */
-    tl_server *server;
+    const char *scene;    /* Of the rooms that are created. */
+    tl_room *next_room;   /* What the next reset gets, or NULL. */
+    tl_lobby *lobby;
+    tl_keyring keys;
+    tl_job *jobs;   /* They have run, and finish at the next poll. */
+    tl_job *held;   /* This one does not. */
+    char log[1024]; /* The last line. */
+    lane nowhere;
     tl_slot **truth; /* By the ticks since the first, then by id. */
     size_t truth_capacity;
     guest guests[MAX_GUESTS];
@@ -56,12 +64,16 @@ typedef struct match {
 
 /* The scene is YAML, with the default `replication` steps. */
 match *match_start(const char *scene, uint64_t seed);
+match *match_start_for(const char *scene, uint64_t seed, size_t max_players);
 void match_end(match *game);
 
 /* Connects a client that has yet to say Hello. match_join greets too, and runs until it has the world. */
 guest *match_connect(match *game, weather conditions);
 guest *match_join(match *game, weather conditions);
 guest *match_join_with(match *game, weather conditions, tl_client_options options);
+
+/* As an operator that hears no answer. */
+void match_request(match *game, const char *request);
 
 /* Has the server start over with the room, which the match then owns. */
 void match_replace_room(match *game, tl_room *room);

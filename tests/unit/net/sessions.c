@@ -100,7 +100,7 @@ static void test_noise_changes_nothing(void **state)
         size_t size = random_bits(&game->seed) % (n % 50 ? 12 : sizeof noise);
         for (size_t i = 0; i < size; i++)
             noise[i] = (uint8_t)random_bits(&game->seed) & (n % 2 ? 0x3a : 0xff);
-        tl_session_receive(noisy->session, (tl_channel)(n / 2 % TL_CHANNEL_COUNT), noise, size);
+        tl_guest_receive(noisy->session, (tl_channel)(n / 2 % TL_CHANNEL_COUNT), noise, size);
         match_run(game, n % 100 == 0);
     }
     assert_near(true_state(game, 1).velocity.z, 0, 0);
@@ -147,6 +147,8 @@ static void test_client_that_falls_behind_is_told_of_lost_events(void **state)
                               1);
     guest *player = match_join(game, CLEAR);
     const size_t jam = 1 << 20;
+    match_run(game, 5);
+    player->counts[TL_CLIENT_WORLD_EVENT] = 0; /* Its own arrival. */
     player->down.backlogs[TL_CHANNEL_EVENTS] += jam;
     while (!true_state(game, 1).frozen)
         match_run(game, 1);

@@ -57,7 +57,7 @@ static void test_json_omits_what_is_unset_but_keeps_empty_lists(void **state)
 {
     (void)state;
     Tl__State line = TL__STATE__INIT;
-    assert_prints(&line.base, "{\"bodies\": [], \"events\": [], \"joints\": [], \"mechanisms\": []}");
+    assert_prints(&line.base, "{\"bodies\": [], \"events\": [], \"joints\": [], \"mechanisms\": [], \"players\": []}");
 
     Tl__Event event = TL__EVENT__INIT;
     event.has_tick = event.has_kind = true;

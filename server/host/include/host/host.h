@@ -1,24 +1,32 @@
-/* Serves a room in real time, on one libuv loop. */
+/* Serves a lobby in real time, on one libuv loop. */
 #ifndef TL_HOST_HOST_H
 #define TL_HOST_HOST_H
 
-#include "room/room.h"
+#include "lobby/lobby.h"
 #include "wire/udp.h"
 
 typedef struct tl_host tl_host;
 
+/* The host supplies the rest of the lobby's options. */
 typedef struct tl_host_options {
     tl_address address;
-    size_t max_players;
-    void (*warn)(void *context, const char *text); /* Of trouble that does not stop the host. */
+    size_t max_players, max_rooms;
+    double empty_for;
+    const tl_keyring *keys;
+    tl_room_source source;
+
     void *context;
+    void (*log)(void *context, const char *text);
+    void (*reload)(void *context); /* On SIGHUP, unless it is NULL. */
 } tl_host_options;
 
-/* Opens the port, and takes over SIGINT and SIGTERM. The room must outlive the host. Returns NULL on failure. */
-tl_host *tl_host_create(tl_room *room, const tl_host_options *options, tl_error *error);
+/* Opens the port, and takes over SIGINT and SIGTERM. Returns NULL on failure. */
+tl_host *tl_host_create(const tl_host_options *options, tl_error *error);
 
 /* Says goodbye to the clients. */
 void tl_host_destroy(tl_host *host);
+
+tl_lobby *tl_host_lobby(const tl_host *host);
 
 /* With the port that was picked, if 0 was asked for. */
 tl_address tl_host_address(const tl_host *host);

@@ -13,7 +13,7 @@ typedef struct tl_workers tl_workers;
 tl_workers *tl_workers_create(uint32_t threads);
 void tl_workers_destroy(tl_workers *workers);
 
-/* For one calling thread at a time. */
+/* A caller that finds the threads busy with another's tasks runs its own alone. */
 tl_executor tl_workers_executor(tl_workers *workers);
 
 #endif

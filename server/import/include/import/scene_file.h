@@ -10,10 +10,12 @@
 
 typedef struct tl_scene_file {
     char path[PATH_MAX];
-    const Tl__Scene *scene;
+    Tl__Scene *scene;
     char *text; /* Parsed again to locate an error: its tree is many times its size. */
     size_t size;
     tl_pool pool;
+    struct tl_scene_file *added; /* The file of an added timeline, which begins at `added_at`. */
+    size_t added_at;
 } tl_scene_file;
 
 /* An error with its place: "FILE:LINE: key: cause". Safe to print. */
@@ -43,6 +45,9 @@ bool tl_scene_file_open(tl_scene_file *file, const char *name, const char *shipp
 bool tl_scene_file_open_with(tl_scene_file *file, const char *name, const char *shipped_folder, tl_overrides overrides,
                              tl_located_error *error);
 void tl_scene_file_close(tl_scene_file *file);
+
+/* Adds the timeline of another file, which has no other key, to the scene's. It can use the scene's parameters. */
+bool tl_scene_file_add_timeline(tl_scene_file *file, const char *path, tl_located_error *error);
 
 /* Finds the line for an error about one of the scene's fields. */
 void tl_scene_file_locate(const tl_scene_file *file, const tl_error *error, tl_located_error *located);

@@ -31,6 +31,13 @@ typedef struct tl_player {
     size_t body_count, body_capacity;
 } tl_player;
 
+typedef struct tl_player_name_text {
+    char text[512];
+} tl_player_name_text;
+
+/* The name that a player has once it has joined so. One that is too long is cut, and still too long. */
+tl_player_name_text tl_player_name(tl_player_id id, const Tl__Join *join);
+
 /* A player stays where it is until it leaves. These return NULL if there is none, and a visitor has no name here. */
 const tl_player *tl_room_player(const tl_room *room, tl_player_id id);
 const tl_player *tl_room_player_named(const tl_room *room, const char *name);

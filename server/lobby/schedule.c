@@ -1,4 +1,4 @@
-#include "host/schedule.h"
+#include "lobby/schedule.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 /* When a room's ticks are due: tick n at `start + n / rate`, so that lateness never adds up. Times are in seconds. */
-#ifndef TL_HOST_SCHEDULE_H
-#define TL_HOST_SCHEDULE_H
+#ifndef TL_LOBBY_SCHEDULE_H
+#define TL_LOBBY_SCHEDULE_H
 
 #include <stdbool.h>
 #include <stdint.h>

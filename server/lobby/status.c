@@ -3,12 +3,11 @@
 #include <math.h>
 #include <sys/resource.h>
 
-void tl_tick_record_add(tl_tick_record *record, const tl_tick_timing *timing)
+void tl_tick_record_add(tl_tick_record *record, double seconds, bool late)
 {
     record->ticks++;
-    record->late += timing->late;
-    record->dropped = timing->dropped;
-    record->times[(size_t)fmin(ceil(8 * log2(fmax(timing->seconds * 1e6, 1))), TL_TICK_TIME_BUCKETS - 1)]++;
+    record->late += late;
+    record->times[(size_t)fmin(ceil(8 * log2(fmax(seconds * 1e6, 1))), TL_TICK_TIME_BUCKETS - 1)]++;
 }
 
 static double seconds_of(struct timeval time)

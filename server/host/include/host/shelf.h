@@ -1,0 +1,21 @@
+/* The scenes that a server offers, as files. Each room reads its own afresh. */
+#ifndef TL_HOST_SHELF_H
+#define TL_HOST_SHELF_H
+
+#include "import/scene_file.h"
+#include "lobby/lobby.h"
+
+/* All that it points to must outlive it. */
+typedef struct tl_shelf {
+    const char *path; /* Of a folder, or of the one scene. */
+    bool is_folder;
+    tl_overrides overrides; /* A room's own come after these. */
+    tl_room_options options;
+} tl_shelf;
+
+/* The caller closes the room through the source. */
+bool tl_shelf_open(const tl_shelf *shelf, const Tl__CreateRoom *order, tl_opened_room *opened, tl_located_error *error);
+
+tl_room_source tl_shelf_source(const tl_shelf *shelf);
+
+#endif
