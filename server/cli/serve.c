@@ -85,13 +85,10 @@ static bool names_folder(const char *word)
 static bool open_main_room(service *run, const Tl__CreateRoom *order, tl_opened_room *opened)
 {
     tl_located_error error;
-    if (!tl_shelf_open(&run->shelf, order, opened, &error)) {
+    bool is_open = tl_shelf_open(&run->shelf, order, opened, &error);
+    if (!is_open)
         (void)fprintf(stderr, "%s\n", error.text);
-        return false;
-    }
-    (void)fprintf(stderr, "%s: %g ticks a second, on the %s SIMD path\n", run->cli->program->name,
-                  tl_room_scene(opened->room)->rate, tl_simd_name(tl_room_simd(opened->room)));
-    return true;
+    return is_open;
 }
 
 static bool check_folder(service *run, tl_room_source source)
@@ -102,8 +99,7 @@ static bool check_folder(service *run, tl_room_source source)
     tl_pool_free(&pool);
     if (count == 0)
         tl_cli_fail(run->cli, "%s holds no .yaml, .yml or .json file, or cannot be read", run->shelf.path);
-    else
-        tl_cli_fail(run->cli, "offering %zu %s", count, count == 1 ? "scene" : "scenes");
+    
     return count > 0;
 }
 
@@ -126,8 +122,11 @@ static int serve(service *run)
         source.close(source.context, main_room);
     if (!host)
         return tl_cli_fail(run->cli, "%s", error.message);
-    if (main_room.room)
+    if (main_room.room) {
+        tl_cli_fail(run->cli, "%g ticks a second, on the %s SIMD path", tl_room_scene(main_room.room)->rate,
+                    tl_simd_name(tl_room_simd(main_room.room)));
         tl_lobby_open_main(tl_host_lobby(host), &order, main_room);
+    }
 
     /* Whoever started the server may stop reading once they have its address. */
     signal(SIGPIPE, SIG_IGN);
