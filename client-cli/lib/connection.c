@@ -290,7 +290,7 @@ static void receive_message(tl_client *client, Tl__ServerMessage *message, doubl
     }
 }
 
-static void receive_snapshot(tl_client *client, const Tl__Snapshot *part, double now)
+void tl_connection_take_snapshot(tl_client *client, const Tl__Snapshot *part, double now)
 {
     client->deadline = now + client->silence_limit;
     if (tl_snapshots_receive(&client->snapshots, &client->mirror, part)) {
@@ -328,7 +328,7 @@ void tl_connection_read(tl_client *client, tl_channel channel, const uint8_t *da
     if (client->state == TL_CONNECTION_PLAYING && channel == TL_CHANNEL_STATE) {
         Tl__Snapshot *part = tl__snapshot__unpack(NULL, size, data);
         if (part && part->epoch == client->epoch)
-            receive_snapshot(client, part, now);
+            tl_connection_take_snapshot(client, part, now);
         tl__snapshot__free_unpacked(part, NULL);
     } else if (is_linked(client) && channel != TL_CHANNEL_STATE) {
         Tl__ServerMessage *message = tl__server_message__unpack(NULL, size, data);

@@ -73,6 +73,9 @@ bool tl_connection_unseal(tl_client *client, tl_channel channel, const uint8_t *
                           ProtobufCBinaryData *message);
 void tl_connection_read(tl_client *client, tl_channel channel, const uint8_t *data, size_t size, double now);
 
+/* In place of the second, for a caller that has unpacked a snapshot of this epoch. */
+void tl_connection_take_snapshot(tl_client *client, const Tl__Snapshot *part, double now);
+
 /* Sends an input, if one is due. */
 void tl_connection_send(tl_client *client, double now);
 

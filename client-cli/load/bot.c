@@ -5,6 +5,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "script.h"
+
 /* It takes two in a room to compare. So they are evenly spread, and over several rooms, in pairs. */
 static bool is_checker(const tl_arena *arena, uint32_t index)
 {
@@ -73,6 +75,7 @@ static void dial(tl_bot *bot, const tl_arena *arena, double now)
         memcpy(wishes.interest.center, bot->focus->position, sizeof wishes.interest.center);
     tl_remote_dial(&bot->remote, bot->udp, bot->address, options, wishes, now);
     bot->remote.thin = !bot->checks && !arena->script;
+    bot->remote.reads_notices = arena->script && tl_script_reads_messages(arena->script);
     bot->remote.client->wants_properties = seated || arena->script;
     bot->generation = bot->venue->generation;
     bot->next_turn = now + tl_roll(&bot->timing, 0, 1 / options->input_rate);

@@ -153,7 +153,7 @@ void tl_pilot_hear(tl_bot *bot, tl_arena *arena, const tl_client_event *news, do
         note_refusal(bot, arena, news, now);
     } else if (news->kind == TL_CLIENT_RELEASED) {
         tl_ledger_fail(&arena->ledger, TL_FAILURE_RELEASED, 1, "the server heard nothing of a client for a second");
-    } else if (news->kind == TL_CLIENT_MESSAGE && arena->script && bot->joined) {
+    } else if (news->kind == TL_CLIENT_MESSAGE && bot->joined) {
         tl_script_message(arena->script, bot, news, &arena->failure);
         note_sent(bot, now);
     }

@@ -96,7 +96,7 @@ static bool receive_snapshot(tl_remote *remote, const tl_udp_event *event, doubl
     if (remote->thin) {
         obey_header(remote, part, now);
     } else {
-        tl_connection_read(remote->client, event->channel, event->data, event->size, now);
+        tl_connection_take_snapshot(remote->client, part, now);
         remote->has_world |= remote->client->mirror.whole;
     }
     if (part->tick > remote->newest_tick) {
@@ -120,7 +120,11 @@ static void overhear(tl_remote *remote, const tl_udp_event *event, double now)
 {
     Tl__ServerMessage *message = tl__server_message__unpack(NULL, event->size, event->data);
     if (message && message->kind_case == TL__SERVER_MESSAGE__KIND_WELCOME) {
-        *remote = (tl_remote){.client = remote->client, .udp = remote->udp, .thin = remote->thin, .heard_at = now};
+        *remote = (tl_remote){.client = remote->client,
+                              .udp = remote->udp,
+                              .thin = remote->thin,
+                              .reads_notices = remote->reads_notices,
+                              .heard_at = now};
         remote->snapshot_rate = message->welcome->snapshot_rate;
         remote->seats = message->welcome->seats;
     } else if (message && message->kind_case == TL__SERVER_MESSAGE__KIND_DISMISSAL) {
@@ -134,9 +138,8 @@ static void receive_message(tl_remote *remote, const tl_udp_event *event, double
     Tl__ServerMessage__KindCase kind = tl_message_kind(event);
     if (kind == TL__SERVER_MESSAGE__KIND_WELCOME || kind == TL__SERVER_MESSAGE__KIND_DISMISSAL)
         overhear(remote, event, now);
-    bool needs_mirror = kind == TL__SERVER_MESSAGE__KIND_DESCRIPTIONS || kind == TL__SERVER_MESSAGE__KIND_DEPARTURE ||
-                        kind == TL__SERVER_MESSAGE__KIND_NOTICE;
-    if (!remote->thin || !needs_mirror)
+    bool is_for_mirror = kind == TL__SERVER_MESSAGE__KIND_DESCRIPTIONS || kind == TL__SERVER_MESSAGE__KIND_DEPARTURE;
+    if (kind == TL__SERVER_MESSAGE__KIND_NOTICE ? remote->reads_notices : !remote->thin || !is_for_mirror)
         tl_connection_read(remote->client, event->channel, event->data, event->size, now);
 }
 

@@ -18,6 +18,7 @@ typedef struct tl_remote {
     tl_client *client; /* NULL before it dials, and once it has hung up. */
     tl_udp *udp;
     bool thin;
+    bool reads_notices; /* Otherwise it throws them away. */
     bool has_world;
     bool dismissed;
     uint32_t seats;       /* Of its room. */

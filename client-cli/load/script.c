@@ -158,6 +158,13 @@ void tl_script_close(tl_script *script)
 
 /* Hooks */
 
+bool tl_script_reads_messages(const tl_script *script)
+{
+    bool defined = lua_getfield(script->lua, HOOKS, "message") != LUA_TNIL;
+    lua_pop(script->lua, 1);
+    return defined;
+}
+
 static int push_arguments(lua_State *lua, const call *asked)
 {
     if (asked->message) {

@@ -10,6 +10,8 @@ typedef struct tl_script tl_script;
 tl_script *tl_script_open(const char *path, uint64_t seed, tl_error *error);
 void tl_script_close(tl_script *script);
 
+bool tl_script_reads_messages(const tl_script *script);
+
 /* The hooks, for a bot with a whole mirror. An error goes to `failure` with its file and line, and once that has a
  * message, they do nothing. */
 void tl_script_join(tl_script *script, tl_bot *bot, tl_error *failure);
