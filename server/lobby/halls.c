@@ -52,9 +52,7 @@ static void describe_scene(tl_hall *hall, tl_opened_room opened)
     state->tick = tl_room_tick(opened.room);
     state->seed = scene->seed;
     state->paused = hall->must_set_pace = false;
-    state->seats = 0;
-    for (size_t i = 0; i < scene->n_seats; i++)
-        state->seats += scene->seats[i]->count;
+    state->seats = tl_seat_count(scene);
     hall->is_game = scene->n_seats > 0 || scene->rules;
 }
 

@@ -154,6 +154,7 @@ static void send_welcome(const tl_session *session)
     welcome.room = (char *)stage->name;
     welcome.name = session->self->name;
     TL_PUT(welcome, role, session->self->role);
+    TL_PUT(welcome, seats, tl_seat_count(tl_room_scene(stage->room)));
     TL_PUT(welcome, history, tl_room_scene(stage->room)->history);
     TL_PUT(welcome, rate, tick_rate(session));
     TL_PUT(welcome, snapshot_rate, stage->snapshot_rate);

@@ -38,6 +38,15 @@ typedef struct tl_player_name_text {
 /* The name that a player has once it has joined so. One that is too long is cut, and still too long. */
 tl_player_name_text tl_player_name(tl_player_id id, const Tl__Join *join);
 
+/* How many players a scene seats. 0 if it has no seats. */
+static inline uint32_t tl_seat_count(const Tl__Scene *scene)
+{
+    uint32_t count = 0;
+    for (size_t i = 0; i < scene->n_seats; i++)
+        count += scene->seats[i]->count;
+    return count;
+}
+
 /* A player stays where it is until it leaves. These return NULL if there is none, and a visitor has no name here. */
 const tl_player *tl_room_player(const tl_room *room, tl_player_id id);
 const tl_player *tl_room_player_named(const tl_room *room, const char *name);
