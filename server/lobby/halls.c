@@ -4,6 +4,7 @@
 
 #include "internal.h"
 #include "proto/fields.h"
+#include "room/game.h"
 
 /* Rooms of one rate fall due in this many groups. Fewer would make them wait for each other, and each more costs a pass
  * over all of the transport's peers. */
