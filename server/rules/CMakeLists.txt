@@ -24,6 +24,7 @@ tl_add_layer(tl_rules
     messages.c
     order.c
     patterns.c
+    spawns.c
     state.c
     strings.c
     tables.c

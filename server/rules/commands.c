@@ -62,11 +62,11 @@ static int issue_command(lua_State *lua)
     tl_error error;
     if (!tl_room_obey(room, &command, &error))
         return raise_refusal(lua, &error);
-    uint64_t spawned = tl_room_last_body_id(room) - last;
-    if (spawned == 0)
+    tl_id_range spawned = {last + 1, tl_room_last_body_id(room) - last};
+    if (spawned.count == 0)
         return 0;
-    tl_lua_charge(lua, spawned * TL_LUA_SPAWN_COST);
-    lua_pushinteger(lua, (lua_Integer)last + 1);
+    tl_lua_pay_for_spawn(lua, command.spawn, spawned);
+    lua_pushinteger(lua, spawned.first);
     return 1;
 }
 

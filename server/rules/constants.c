@@ -216,8 +216,8 @@ static void push_guard(lua_State *lua, int table, int contents)
 }
 
 typedef struct freezer {
-    int queue, seen, locals; /* Tables on the stack. */
-    lua_Integer queued, watched, next_id;
+    int queue, seen; /* Tables on the stack. */
+    lua_Integer queued, next_id;
 } freezer;
 
 /* Pops a value. False if it has been seen before. */
@@ -280,7 +280,24 @@ static void freeze_table(lua_State *lua, freezer *walk, int table)
     number(lua, id);
 }
 
-/* Each local is noted once, as a function that uses it, its number there, and its value. */
+/* As a function that uses it, its number there, and its value, which is on top of the stack and may be nil. */
+static void note_local(lua_State *lua, int function, int upvalue)
+{
+    bool is_simple = !lua_istable(lua, -1) && !lua_isfunction(lua, -1);
+    lua_rawgeti(lua, LUA_REGISTRYINDEX, is_simple ? TL_LUA_SIMPLE_LOCALS : TL_LUA_OTHER_LOCALS);
+    lua_rawgeti(lua, -1, 0);
+    lua_Integer used = lua_tointeger(lua, -1);
+    lua_pushinteger(lua, used + 3);
+    lua_rawseti(lua, -3, 0);
+    lua_pushvalue(lua, function);
+    lua_rawseti(lua, -3, used + 1);
+    lua_pushinteger(lua, upvalue);
+    lua_rawseti(lua, -3, used + 2);
+    lua_pushvalue(lua, -3);
+    lua_rawseti(lua, -3, used + 3);
+    lua_pop(lua, 2);
+}
+
 static void watch_locals(lua_State *lua, freezer *walk, int function)
 {
     if (lua_iscfunction(lua, function)) {
@@ -291,14 +308,8 @@ static void watch_locals(lua_State *lua, freezer *walk, int function)
     }
     for (int i = 1; lua_getupvalue(lua, function, i); i++) {
         lua_pushlightuserdata(lua, lua_upvalueid(lua, function, i));
-        if (is_new(lua, walk)) {
-            lua_pushvalue(lua, function);
-            lua_rawseti(lua, walk->locals, ++walk->watched);
-            lua_pushinteger(lua, i);
-            lua_rawseti(lua, walk->locals, ++walk->watched);
-            lua_pushvalue(lua, -1);
-            lua_rawseti(lua, walk->locals, ++walk->watched);
-        }
+        if (is_new(lua, walk))
+            note_local(lua, function, i);
         enqueue(lua, walk);
     }
 }
@@ -306,39 +317,42 @@ static void watch_locals(lua_State *lua, freezer *walk, int function)
 void tl_lua_freeze(lua_State *lua)
 {
     int base = lua_gettop(lua);
-    freezer walk = {.queue = base + 1, .seen = base + 2, .locals = base + 3, .next_id = FIRST_SCRIPT_ID};
+    freezer walk = {.queue = base + 1, .seen = base + 2, .next_id = FIRST_SCRIPT_ID};
     luaL_checkstack(lua, 32, NULL);
-    for (int i = 0; i < 3; i++)
+    for (int i = 0; i < 4; i++)
         lua_newtable(lua);
+    lua_rawseti(lua, LUA_REGISTRYINDEX, TL_LUA_SIMPLE_LOCALS);
+    lua_rawseti(lua, LUA_REGISTRYINDEX, TL_LUA_OTHER_LOCALS);
     lua_pushglobaltable(lua);
     enqueue(lua, &walk);
     /* A string's methods lead to that library, even if the file has dropped its name. */
     for (lua_Integer id = LAST_METATABLE_ID + 1; tl_lua_push_constant(lua, id) != LUA_TNIL; id++)
         enqueue(lua, &walk);
     for (lua_Integer i = 1; i <= walk.queued; i++) {
-        lua_settop(lua, walk.locals);
+        lua_settop(lua, walk.seen);
         if (lua_rawgeti(lua, walk.queue, i) == LUA_TTABLE)
-            freeze_table(lua, &walk, walk.locals + 1);
+            freeze_table(lua, &walk, walk.seen + 1);
         else
-            watch_locals(lua, &walk, walk.locals + 1);
+            watch_locals(lua, &walk, walk.seen + 1);
     }
-    lua_settop(lua, walk.locals);
-    lua_rawseti(lua, LUA_REGISTRYINDEX, TL_LUA_LOCALS);
     lua_settop(lua, base);
 }
 
-void tl_lua_check_locals(lua_State *lua, const char *hook)
+void tl_lua_check_locals(lua_State *lua, int slot, const char *hook)
 {
-    lua_rawgeti(lua, LUA_REGISTRYINDEX, TL_LUA_LOCALS);
+    lua_rawgeti(lua, LUA_REGISTRYINDEX, slot);
     int locals = lua_gettop(lua);
     lua_Integer i = 1;
     for (; lua_rawgeti(lua, locals, i) != LUA_TNIL; i += 3) {
         lua_rawgeti(lua, locals, i + 1);
         const char *name = lua_getupvalue(lua, -2, (int)lua_tointeger(lua, -1));
         lua_rawgeti(lua, locals, i + 2);
-        if (!identical(lua, -1, -2))
-            luaL_error(lua, "on.%s changed the file's local \"%s\", which would not be saved; use state.%s", hook, name,
-                       name);
+        if (!identical(lua, -1, -2)) {
+            if (!hook)
+                tl_lua_point_at(lua, locals + 1);
+            luaL_error(lua, "%s changed the file's local \"%s\", which would not be saved; use state.%s",
+                       hook ? lua_pushfstring(lua, "on.%s", hook) : "a hook", name, name);
+        }
         lua_settop(lua, locals);
     }
     lua_settop(lua, locals - 1);

@@ -24,17 +24,6 @@ static hook hook_named(const char *name)
     return found;
 }
 
-/* Blames the definition of the function at `index` for what comes next. */
-static void point_at(lua_State *lua, int index)
-{
-    lua_Debug function = {0};
-    if (lua_isfunction(lua, index)) {
-        lua_pushvalue(lua, index);
-        lua_getinfo(lua, ">S", &function);
-    }
-    tl_lua_script(lua)->line = function.linedefined;
-}
-
 static void refuse_hook(lua_State *lua, const char *name)
 {
     tl_suggestion suggestion = {.word = name};
@@ -49,7 +38,7 @@ static void refuse_stray_hook(lua_State *lua, int globals, const char *name)
     for (int i = 0; i < 2; i++) {
         const char *stray = lua_pushfstring(lua, i ? "on_%s" : "%s", name);
         if (lua_getfield(lua, globals, stray) == LUA_TFUNCTION) {
-            point_at(lua, -1);
+            tl_lua_point_at(lua, -1);
             luaL_error(lua, "\"%s\" is not a hook; write function on.%s, or make it local", stray, name);
         }
         lua_pop(lua, 2);
@@ -70,7 +59,7 @@ static void find_hooks(lua_State *lua)
         tl_lua_push_key(lua, &keys[i]);
         const char *name = tl_lua_push_text(lua, -1, NULL);
         lua_getfield(lua, on, name);
-        point_at(lua, -1);
+        tl_lua_point_at(lua, -1);
         if (hook_named(name) == HOOK_COUNT)
             refuse_hook(lua, name);
         if (!lua_isfunction(lua, -1))
@@ -134,6 +123,7 @@ static void close_script(void *rules)
         lua_close(script->lua);
     json_decref(script->parsed);
     tl_pool_free(&script->pool);
+    free(script->spawns);
     free(script->bytes);
     free(script);
 }
@@ -155,9 +145,19 @@ static void name_script(tl_script *script, const char *file)
     (void)snprintf(script->name, sizeof script->name, "%s", name);
 }
 
+static bool check_limits(const Tl__Rules *rules, tl_error *error)
+{
+    if (rules->instructions < 1000 || rules->instructions > 1000000000)
+        return tl_fail_at(error, "instructions", "must be from 1000 to 1e9, not %u", rules->instructions);
+    return (rules->memory >= 1 && rules->memory <= 1024) ||
+           tl_fail_at(error, "memory", "must be from 1 to 1024 MiB, not %g", rules->memory);
+}
+
 static void *open_script(tl_room *room, const ProtobufCBinaryData *saved, tl_error *error)
 {
     const Tl__Scene *scene = tl_room_scene(room);
+    if (!check_limits(scene->rules, error))
+        return NULL;
     tl_script *script = tl_allocate(1, sizeof *script);
     *script = (tl_script){.room = room, .random = scene->seed, .tick = UINT64_MAX, .memory_limit = SIZE_MAX};
     name_script(script, scene->rules->file);
@@ -211,8 +211,8 @@ static int run_hook(lua_State *lua)
     lua_pushvalue(lua, 2);
     push_arguments(lua, call);
     lua_call(lua, lua_gettop(lua) - 3, 0);
-    point_at(lua, 2);
-    tl_lua_check_locals(lua, hook_names[which]);
+    tl_lua_point_at(lua, 2);
+    tl_lua_check_locals(lua, TL_LUA_SIMPLE_LOCALS, hook_names[which]);
     return 0;
 }
 

@@ -10,6 +10,11 @@
 
 #include "room/hooks.h"
 
+typedef struct tl_lua_spawn {
+    uint32_t body;
+    uint64_t bytes;
+} tl_lua_spawn;
+
 typedef struct tl_script {
     lua_State *lua;
     tl_room *room;
@@ -26,6 +31,10 @@ typedef struct tl_script {
     int line;        /* Where the script was last seen. */
     char fatal[192]; /* A limit that was passed. Once set, no pcall catches an error. */
 
+    tl_lua_spawn *spawns; /* By rising id. Some may have been removed. */
+    size_t spawn_count, spawn_capacity;
+    uint64_t spawned_bytes;
+
     tl_pool pool;          /* For one command or query. */
     struct json_t *parsed; /* While it is being turned into tables. */
     char *bytes;           /* JSON or a save, as it is being written. */
@@ -40,8 +49,9 @@ static inline tl_script *tl_lua_script(lua_State *lua)
 /* The registry's slots. */
 enum {
     TL_LUA_CONSTANTS = LUA_RIDX_LAST + 2, /* From a constant table or its contents to its id, and from an id back. */
-    TL_LUA_LOCALS,                        /* The file's locals, and the values that they must keep. */
-    TL_LUA_VECTOR,                        /* Three metatables. */
+    TL_LUA_SIMPLE_LOCALS,                 /* The file's locals, and the values that they must keep. */
+    TL_LUA_OTHER_LOCALS, /* Those that hold tables and functions, which are many and seldom assigned. */
+    TL_LUA_VECTOR,       /* Three metatables. */
     TL_LUA_ROTATION,
     TL_LUA_LIST,
     TL_LUA_HOOKS, /* The first of several. */
@@ -58,7 +68,7 @@ enum {
     TL_LUA_SPAWN_COST = 500, /* For each body. */
 };
 
-void *tl_lua_allocate(void *script, void *block, size_t old_size, size_t size);
+void *tl_lua_allocate(void *context, void *block, size_t old_size, size_t size);
 
 /* Gives the script a tick's instructions and time, and its memory limit. */
 void tl_lua_renew_limits(tl_script *script);
@@ -68,11 +78,23 @@ bool tl_lua_run(tl_script *script, lua_CFunction function, const void *argument,
 
 void tl_lua_charge(lua_State *lua, uint64_t instructions);
 
+/* Raises an error that no pcall catches. */
+void tl_lua_exceed(lua_State *lua, double limit, const char *unit);
+
 /* After a lua_pcall: raises the error again if a limit caused it. */
 void tl_lua_pass_on_fatal(lua_State *lua, int status);
 
+/* Places the next error at the definition of the function at `index`. */
+void tl_lua_point_at(lua_State *lua, int index);
+
 /* Appends to the script's `bytes`. */
 void tl_lua_write(tl_script *script, const void *bytes, size_t count);
+
+/* spawns.c */
+
+void tl_lua_pay_for_spawn(lua_State *lua, const Tl__Spawn *spawn, tl_id_range bodies);
+void tl_lua_note_spawn(tl_script *script, tl_lua_spawn spawn);
+void tl_lua_forget_removed(tl_script *script);
 
 /* order.c */
 
@@ -103,8 +125,9 @@ void tl_lua_number_libraries(lua_State *lua);
 /* Makes all that the file has left behind constant, except for `state`. */
 void tl_lua_freeze(lua_State *lua);
 
-/* Raises an error if one of the file's locals has changed. */
-void tl_lua_check_locals(lua_State *lua, const char *hook);
+/* Raises an error if one of the locals in that slot of the registry has changed. Without a hook to blame, it points to
+ * a function that uses the local. */
+void tl_lua_check_locals(lua_State *lua, int slot, const char *hook);
 
 /* A constant table is empty, and guards another. If the value is such a table, this puts the other in its place, for
  * raw reading. A script must never get hold of that one. */
@@ -125,7 +148,7 @@ bool tl_lua_push_metatable(lua_State *lua, int index);
 
 /* state.c */
 
-/* Writes `state` and the random generator to the script's `bytes`. Equal states give equal bytes. */
+/* Writes `state`, the random generator and the spawns to the script's `bytes`. Equal states give equal bytes. */
 bool tl_lua_save(tl_script *script, tl_error *error);
 bool tl_lua_restore(tl_script *script, const ProtobufCBinaryData *saved, tl_error *error);
 
@@ -150,10 +173,10 @@ void tl_lua_push_message(lua_State *lua, const ProtobufCMessage *message);
 /* vectors.c */
 
 /* Of 3 numbers, or a rotation of 4. */
-void tl_lua_push_vector(lua_State *lua, const double *numbers, int count);
+void tl_lua_push_vector(lua_State *lua, const double *values, int count);
 
 /* False unless the value is a list of exactly `count` numbers. */
-bool tl_lua_to_vector(lua_State *lua, int index, double *numbers, int count);
+bool tl_lua_to_vector(lua_State *lua, int index, double *values, int count);
 
 /* world.c */
 

@@ -8,7 +8,7 @@
 
 enum {
     STRIDE = 100,      /* Instructions between two counts. */
-    LONG_STRING = 256, /* Short strings are shared, so whether one is allocated depends on the collector. */
+    LONG_STRING = 512, /* Short strings are shared, so whether one is allocated depends on the collector. */
 };
 
 static const Tl__Rules *settings(const tl_script *script)
@@ -27,6 +27,16 @@ static void note_line(tl_script *script)
             return;
         }
     }
+}
+
+void tl_lua_point_at(lua_State *lua, int index)
+{
+    lua_Debug function = {0};
+    if (lua_isfunction(lua, index)) {
+        lua_pushvalue(lua, index);
+        lua_getinfo(lua, ">S", &function);
+    }
+    tl_lua_script(lua)->line = function.linedefined;
 }
 
 void *tl_lua_allocate(void *context, void *block, size_t old_size, size_t size)
@@ -101,13 +111,17 @@ static void watch_time(tl_script *script)
 void tl_lua_charge(lua_State *lua, uint64_t instructions)
 {
     tl_script *script = tl_lua_script(lua);
-    if (script->allowance < 0 || instructions > (uint64_t)script->allowance) {
-        note_line(script);
-        set_fatal(script, settings(script)->instructions, "instructions in one tick (see rules.instructions)");
-    } else {
-        script->allowance -= (int64_t)instructions;
-        watch_time(script);
-    }
+    if (script->allowance < 0 || instructions > (uint64_t)script->allowance)
+        tl_lua_exceed(lua, settings(script)->instructions, "instructions in one tick (see rules.instructions)");
+    script->allowance -= (int64_t)instructions;
+    watch_time(script);
+    tl_lua_pass_on_fatal(lua, LUA_OK);
+}
+
+void tl_lua_exceed(lua_State *lua, double limit, const char *unit)
+{
+    note_line(tl_lua_script(lua));
+    set_fatal(tl_lua_script(lua), limit, unit);
     tl_lua_pass_on_fatal(lua, LUA_OK);
 }
 

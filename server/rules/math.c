@@ -85,7 +85,8 @@ static int math_random(lua_State *lua)
     do
         offset = random_bits(lua) & mask;
     while (offset > span);
-    lua_pushinteger(lua, (lua_Integer)((uint64_t)low + offset));
+    uint64_t drawn = (uint64_t)low + offset;
+    lua_pushinteger(lua, (lua_Integer)drawn);
     return 1;
 }
 

@@ -49,7 +49,7 @@ static bool read_string(lua_State *lua, const char **text, tl_error *error)
 
 static bool read_enum(lua_State *lua, const ProtobufCEnumDescriptor *descriptor, int *value, tl_error *error)
 {
-    tl_suggestion suggestion = {0};
+    tl_suggestion suggestion = {.word = ""};
     if (!read_string(lua, &suggestion.word, error))
         return false;
     tl_enum_name *names = tl_pool_allocate(&tl_lua_script(lua)->pool, descriptor->n_values, sizeof *names);

@@ -1,11 +1,12 @@
-/* `state` and the random generator as bytes. This is a stored format:
+/* `state`, the random generator and the living spawns as bytes. This is a stored format:
  *
- *   save  = version:u8 generator:u64 table...      The first table is `state`; the rest follow as they were first met.
+ *   save  = version:u8 generator:u64 count:varint spawn... table...
+ *   spawn = body:varint bytes:varint
  *   table = metatable:varint count:varint (key:value value:value)...           A constant's id or 0; keys in order.
  *   value = tag:u8, and what the tag calls for.
  *
  * A u64 is little-endian, and a varint is as in protobuf. Tables and strings are each numbered from 1 as they are first
- * met, and are written once. */
+ * met, and are written once. The first table is `state`, and the rest follow in that order. */
 #include <math.h>
 #include <string.h>
 
@@ -172,6 +173,16 @@ static void write_table(writer *out)
     lua_settop(lua, table - 1);
 }
 
+static void write_spawns(writer *out)
+{
+    tl_lua_forget_removed(out->script);
+    write_varint(out, out->script->spawn_count);
+    for (size_t i = 0; i < out->script->spawn_count; i++) {
+        write_varint(out, out->script->spawns[i].body);
+        write_varint(out, out->script->spawns[i].bytes);
+    }
+}
+
 static void push_globals(lua_State *lua)
 {
     lua_pushglobaltable(lua);
@@ -181,6 +192,7 @@ static void push_globals(lua_State *lua)
 static int write_save(lua_State *lua)
 {
     writer out = {lua, tl_lua_script(lua), 0, 0, 0};
+    tl_lua_check_locals(lua, TL_LUA_OTHER_LOCALS, NULL);
     for (int i = TABLES; i <= PARENTS; i++)
         lua_newtable(lua);
     push_globals(lua);
@@ -193,6 +205,7 @@ static int write_save(lua_State *lua)
     out.script->byte_count = 0;
     write_varint(&out, VERSION);
     write_word(&out, out.script->random);
+    write_spawns(&out);
     while (++out.current <= out.tables)
         write_table(&out);
     return 0;
@@ -302,6 +315,18 @@ static void read_table(reader *in, lua_Integer number)
     lua_pop(lua, 1);
 }
 
+static void read_spawns(reader *in)
+{
+    tl_script *script = tl_lua_script(in->lua);
+    lua_Integer last = 0;
+    for (lua_Integer count = read_varint(in); count > 0; count--) {
+        lua_Integer body = read_varint(in), bytes = read_varint(in);
+        require(in, body > last && body <= tl_room_last_body_id(script->room) && bytes <= UINT32_MAX);
+        tl_lua_note_spawn(script, (tl_lua_spawn){(uint32_t)body, (uint64_t)bytes});
+        last = body;
+    }
+}
+
 static int read_save(lua_State *lua)
 {
     const ProtobufCBinaryData *saved = lua_touserdata(lua, 1);
@@ -310,6 +335,7 @@ static int read_save(lua_State *lua)
     if (version != VERSION)
         return luaL_error(lua, "the saved state has format %d, and this version reads format %d", version, VERSION);
     tl_lua_script(lua)->random = read_word(&in);
+    read_spawns(&in);
     lua_newtable(lua);
     lua_newtable(lua);
     push_globals(lua);

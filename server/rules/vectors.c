@@ -194,10 +194,10 @@ static int rotation_inverse(lua_State *lua)
 /* Replaces a key of x, y, z or w with its index. */
 static bool name_to_index(lua_State *lua)
 {
-    static const char names[] = "xyzw";
+    static const char names[] = {'x', 'y', 'z', 'w'};
     size_t length = 0;
     const char *key = lua_type(lua, 2) == LUA_TSTRING ? lua_tolstring(lua, 2, &length) : NULL;
-    const char *found = length == 1 ? memchr(names, *key, 4) : NULL;
+    const char *found = length == 1 ? memchr(names, *key, sizeof names) : NULL;
     if (found) {
         lua_pushinteger(lua, found - names + 1);
         lua_replace(lua, 2);

@@ -19,6 +19,13 @@ local function publish(pilot, key, value)
     room.property {player = pilot.name, name = key, value = value}
 end
 
+-- Most ticks have nothing to do, so on.tick looks at the timers only when one is due.
+local function timer(seconds)
+    local due = room.time() + seconds
+    state.next_due = math.min(state.next_due, due)
+    return due
+end
+
 -- An operator may have removed the craft.
 local function change_craft(pilot, keys)
     keys.body = pilot.craft
@@ -60,7 +67,7 @@ end
 
 -- A wreck is on a layer that shots ignore.
 local function destroy(victim, shooter)
-    victim.respawn_at = room.time() + settings.respawn_time
+    victim.respawn_at = timer(settings.respawn_time)
     change_craft(victim, {layers = {"wreck"}})
     update_cover(victim)
     publish(victim, "deaths", victim.deaths + 1)
@@ -83,13 +90,13 @@ local function rounded(point)
 end
 
 local function fire(pilot, direction)
-    local now, craft = room.time(), room.body(pilot.craft)
-    if not craft or pilot.health == 0 or now < pilot.loaded_at then return end
+    pilot.loaded_at = room.time() + settings.reload_time
+    local craft = room.body(pilot.craft)
+    if not craft then return end
     local nose = craft.rotation * NOSE
     direction = direction or nose
     if direction:dot(nose) < AIM then return end
-    pilot.loaded_at = now + settings.reload_time
-    pilot.exposed_until = now + EXPOSURE
+    pilot.exposed_until = timer(EXPOSURE)
     update_cover(pilot)
 
     -- The others are where this player saw them, however late its message comes.
@@ -116,6 +123,7 @@ end
 
 function on.start()
     state.pilots = {}
+    state.next_due = math.huge
     state.score = {red = 0, blue = 0}
     room.property {name = "score", value = state.score}
 end
@@ -136,7 +144,7 @@ function on.join(player)
     publish(pilot, "kills", 0)
     publish(pilot, "deaths", 0)
     if not state.ends_at then
-        state.ends_at = room.time() + settings.time_limit
+        state.ends_at = timer(settings.time_limit)
         room.property {name = "ends_at", value = state.ends_at}
     end
 end
@@ -148,7 +156,7 @@ end
 
 function on.message(player, name, data)
     local pilot = name == "fire" and not state.over and find_pilot("name", player.name)
-    local shot = pilot and checked(data, FIRE)
+    local shot = pilot and pilot.health > 0 and room.time() >= pilot.loaded_at and checked(data, FIRE)
     if shot then fire(pilot, shot.direction) end
 end
 
@@ -161,14 +169,16 @@ function on.sensor(event)
 end
 
 function on.tick()
-    if state.over or not state.ends_at then return end
     local now = room.time()
+    if now < state.next_due or state.over then return end
+    state.next_due = state.ends_at
     for _, pilot in ipairs(state.pilots) do
         if pilot.respawn_at and now >= pilot.respawn_at then respawn(pilot) end
         if pilot.exposed_until and now >= pilot.exposed_until then
             pilot.exposed_until = nil
             update_cover(pilot)
         end
+        state.next_due = math.min(state.next_due, pilot.respawn_at or math.huge, pilot.exposed_until or math.huge)
     end
     if now >= state.ends_at then finish() end
 end

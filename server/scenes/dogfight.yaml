@@ -36,6 +36,7 @@ templates:
       - name: hull
         mass: 120
         angular_damping: 1
+        mask: [default] # It passes through wrecks.
         lock: {position: [y], rotation: [x, z]} # The fight stays in the plane y = 0.
         shapes:
           - {box: {size: [2, 1, 3]}, friction: 0.1, restitution: 0.3}

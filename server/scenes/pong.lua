@@ -78,9 +78,9 @@ function on.contact(event)
     local ball, paddle = room.body("ball"), room.body(side)
     if not ball or not paddle then return end
     local offset = ball.position - paddle.position
-    if offset.x * FORWARD[side] <= 0 then return end -- It is past the paddle already.
+    local way = offset.x > 0 and 1 or -1 -- A ball that is past the paddle's middle goes on into the goal.
     local speed = math.clamp(ball.velocity:length() * SPEED_UP, settings.speed, TOP_SPEED)
-    room.set {body = "ball", velocity = vec(FORWARD[side], 0.6 * offset.y, 0):unit() * speed}
+    room.set {body = "ball", velocity = vec(way, 0.6 * offset.y, 0):unit() * speed}
 end
 
 function on.sensor(event)

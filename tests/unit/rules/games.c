@@ -175,6 +175,16 @@ static void test_pong_survives_any_message(void **state)
     send_anything(open_game(state, "pong", "points", "99"), "serve");
 }
 
+static void test_dogfight_survives_a_flood_of_messages(void **state)
+{
+    fixture *test = open_game(state, "dogfight", "damage", "1");
+    tl_room_input inputs[2048] = {{ANN, command_from(&test->pool, "send: {name: fire, data: {direction: [1, 0, 0]}}")}};
+    for (size_t i = 1; i < COUNT(inputs); i++)
+        inputs[i] = inputs[0];
+    tl_room_step(test->room, inputs, COUNT(inputs), fail_on_refusal, NULL);
+    assert_not_failed(test->room);
+}
+
 static void test_dogfight_survives_any_message_and_an_operator(void **state)
 {
     fixture *test = open_game(state, "dogfight", "damage", "1");
@@ -197,6 +207,7 @@ int main(void)
         RULES_TEST(test_dogfight_ends_at_its_time_limit),
         RULES_TEST(test_dogfight_judges_a_shot_by_what_its_player_saw),
         RULES_TEST(test_dogfight_cloud_hides_a_craft_until_it_fires),
+        RULES_TEST(test_dogfight_survives_a_flood_of_messages),
         RULES_TEST(test_dogfight_survives_any_message_and_an_operator),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

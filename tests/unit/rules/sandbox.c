@@ -1,5 +1,6 @@
 /* What a script cannot do, and what it is told when it tries. */
 #include "fixture.h"
+#include "proto/fields.h"
 
 static void test_nothing_reaches_outside(void **state)
 {
@@ -7,6 +8,8 @@ static void test_nothing_reaches_outside(void **state)
                         "    :gmatch('%S+') do assert(_G[name] == nil, name) end "
                         "assert(not string.dump and not string.pack and not math.pow and not math.cosh) "
                         "assert(getmetatable('') == nil and getmetatable(vec()) == nil and getmetatable(_G) == nil)");
+    assert_start_fails(*state, "room.spawn{body = {motion = 'static', shapes = {{mesh = {file = 'level.obj'}}}}}",
+                       "room.spawn: body.shapes[1].mesh");
     assert_fails(*state, "\033LuaT", "binary chunk");
 }
 
@@ -91,6 +94,23 @@ static void test_memory_is_limited(void **state)
     run(*state, 100);
 }
 
+static void test_spawned_bodies_are_limited_across_a_restore(void **state)
+{
+    fixture *test = *state;
+    Tl__Scene *scene =
+        scene_with(test, "function on.tick() for i = 1, 100 do local id = room.spawn{body = {motion = 'static', "
+                         "  position = {i * 3, room.tick() * 3, 9}, shapes = {{sphere = {radius = 1}}}}} "
+                         "  if i > 50 then room.remove{id = id} end end end");
+    TL_GIVE(*scene->rules, memory, 1);
+    open_scene(test, scene);
+    assert_restores_exactly(test, 20, 7);
+    tl_room *copy = restored_copy(test);
+    tl_room_step(copy, NULL, 0, NULL, NULL);
+    assert_contains(tl_room_ending(copy)->reason, "game.lua:1: the rules took more than 1 MiB for spawned bodies");
+    assert_int_equal(tl_room_last_body_id(copy), 2 + 20 * 100 + (1024 - 20 * 50) + 1);
+    tl_room_destroy(copy);
+}
+
 static void test_any_small_memory_limit_fails_cleanly(void **state)
 {
     fixture *test = *state;
@@ -103,6 +123,18 @@ static void test_any_small_memory_limit_fails_cleanly(void **state)
         assert_contains(tl_room_ending(test->room)->reason, "the rules took more than");
         tl_room_hash(test->room);
     }
+}
+
+static void test_limits_have_ranges(void **state)
+{
+    fixture *test = *state;
+    Tl__Scene *scene = scene_with(test, "");
+    scene->rules->memory = NAN;
+    assert_false(try_scene(test, scene));
+    assert_string_equal(test->error.path, "rules.memory");
+    scene->rules->instructions = 0;
+    assert_false(try_scene(test, scene));
+    assert_string_equal(test->error.path, "rules.instructions");
 }
 
 static void test_deep_recursion_is_an_error(void **state)
@@ -144,7 +176,9 @@ int main(void)
         RULES_TEST(test_work_that_no_count_can_follow_meets_the_clock),
         RULES_TEST(test_the_allowance_is_for_one_tick_and_all_its_hooks),
         RULES_TEST(test_memory_is_limited),
+        RULES_TEST(test_spawned_bodies_are_limited_across_a_restore),
         RULES_TEST(test_any_small_memory_limit_fails_cleanly),
+        RULES_TEST(test_limits_have_ranges),
         RULES_TEST(test_deep_recursion_is_an_error),
         RULES_TEST(test_errors_name_the_file_and_line),
         RULES_TEST(test_misspelt_hooks_are_caught),

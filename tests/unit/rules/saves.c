@@ -57,6 +57,7 @@ static void test_changes_outside_state_are_errors(void **state)
         {"count = 0 function on.tick() count = count + 1 end", "the global \"count\""},
         {"local count = 0\nfunction on.tick() count = 1 end", "game.lua:2: on.tick changed the file's local \"count\""},
         {"local seen local function mark() seen = true end function on.tick() mark() end", "local \"seen\""},
+        {"local t = {}\nfunction on.tick() t = {} end", "game.lua:2: a hook changed the file's local \"t\""},
         {"local n = 1 function on.tick() n = 1.0 end", "local \"n\""},
         {"local t = {{hp = 1}} function on.tick()\nt[1].hp = 2 end", "game.lua:2: cannot set \"hp\""},
         {"local t = {} function on.tick() table.insert(t, 1) end", "constant"},
@@ -102,9 +103,9 @@ static void test_what_cannot_be_saved_is_named(void **state)
     assert_contains(test->error.message, "state.later");
 }
 
-static tl_room *restore_with(fixture *test, Tl__SavedRoom *saved, uint8_t *bytes, size_t size)
+static tl_room *restore_with(fixture *test, Tl__SavedRoom *saved, const uint8_t *bytes, size_t size)
 {
-    saved->rules = (ProtobufCBinaryData){size, bytes};
+    saved->rules = (ProtobufCBinaryData){size, (uint8_t *)bytes};
     tl_room_options options = with_lua();
     bool exact;
     return tl_room_restore(saved, &options, &exact, &test->error);
@@ -115,6 +116,7 @@ static void test_the_first_format_stays_as_it_is(void **state)
     /* As the comment in state.c spells it. */
     static const char bytes[] = "\1"
                                 "\0\0\0\0\0\0\0\0"
+                                "\0"
                                 "\0\2"
                                 "\4\1a\6\2"
                                 "\4\1b\7\x40"
