@@ -10,3 +10,6 @@ target_include_directories(test_membership PRIVATE ${PROJECT_SOURCE_DIR}/server/
 tl_add_test(fan_out SOURCES fan_out.c LINK tl_test_network)
 tl_add_test(mirrors SOURCES mirrors.c LINK tl_test_network)
 tl_add_test(sessions SOURCES sessions.c LINK tl_test_network)
+tl_add_test(lobby SOURCES lobby.c LINK tl_test_network)
+tl_add_test(roles SOURCES roles.c LINK tl_test_network)
+target_compile_definitions(test_roles PRIVATE MANUAL="${PROJECT_SOURCE_DIR}/docs/rooms.md")

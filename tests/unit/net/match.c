@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "rules/lua.h"
+#include "trust/token.h"
 
 enum { POLLS_A_TICK = 4 };
 
@@ -193,6 +194,17 @@ guest *match_connect(match *game, weather conditions)
 guest *match_join(match *game, weather conditions)
 {
     return match_join_with(game, conditions, (tl_client_options){.world_events = true});
+}
+
+const char *match_token(match *game, const char *player, const char *room, Tl__Role role)
+{
+    memset(game->keys.keys[0].text, 'a', TL_KEY_LENGTH);
+    game->keys.count = 1;
+    tl_claims claims = {.player = player, .room = room, .role = role, .expires = game->now + 60};
+    char *token = tl_token_mint(&game->keys.keys[0], &claims, &(tl_error){0});
+    const char *kept = tl_pool_keep(&game->pool, token);
+    free(token);
+    return kept;
 }
 
 void match_request(match *game, const char *request)

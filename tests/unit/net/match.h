@@ -72,7 +72,10 @@ guest *match_connect(match *game, weather conditions);
 guest *match_join(match *game, weather conditions);
 guest *match_join_with(match *game, weather conditions, tl_client_options options);
 
-/* As an operator that hears no answer. */
+/* Gives the server a key, if it has none yet. The token lies in the pool, and lasts a minute. */
+const char *match_token(match *game, const char *player, const char *room, Tl__Role role);
+
+/* As an operator that hears no answer, on a server without a key. */
 void match_request(match *game, const char *request);
 
 /* Has the server start over with the room, which the match then owns. */
