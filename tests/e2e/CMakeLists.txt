@@ -7,3 +7,7 @@ foreach(topic IN ITEMS bench drive edit install lagrange library load look param
              WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
     set_tests_properties(e2e_${topic} PROPERTIES ENVIRONMENT THRUSTLINE_BUILD=${PROJECT_BINARY_DIR})
 endforeach()
+
+add_executable(bot bot.c)
+set_target_properties(bot PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+target_link_libraries(bot PRIVATE thrustline_client m)
