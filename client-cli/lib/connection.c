@@ -13,6 +13,7 @@
 
 /* Seconds. */
 static const double leave_timeout = 1.5;
+static const double response_timeout = 30; /* A large scene takes a while to load. */
 static const double acknowledgment_interval = 1.0 / 250, repeat_interval = 1.0 / 60, keepalive_interval = 1.0 / 20;
 
 /* Acting */
@@ -138,11 +139,14 @@ void tl_connection_unlinked(tl_client *client)
 
 void tl_connection_check_deadline(tl_client *client, double now)
 {
+    /* The lobby is silent unless it is asked something. */
+    if (client->state == TL_CONNECTION_LOBBY && client->requests > 0)
+        client->deadline = fmin(client->deadline, now + response_timeout);
     if (now < client->deadline)
         return;
-    if (client->state < TL_CONNECTION_PLAYING)
+    if (client->state < TL_CONNECTION_LOBBY)
         tl_connection_fail(client, "no answer from %s; is a server listening there?", client->address);
-    else if (client->state == TL_CONNECTION_PLAYING)
+    else if (client->state <= TL_CONNECTION_PLAYING)
         tl_connection_fail(client, "the server at %s has stopped answering", client->address);
     else
         tl_connection_unlinked(client);

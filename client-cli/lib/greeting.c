@@ -85,7 +85,7 @@ void tl_connection_take_admission(tl_client *client, const Tl__Admission *admiss
         return;
     client->state = TL_CONNECTION_LOBBY;
     client->role = tl_role_of(admission->role);
-    client->deadline = INFINITY; /* The lobby is silent, so only the transport can tell that the server is gone. */
+    client->deadline = INFINITY;
     tl_events_push(&client->events, (tl_client_event){.kind = TL_CLIENT_ADMITTED});
 }
 

@@ -1,5 +1,7 @@
 #include "lobby.h"
 
+#include <math.h>
+
 #include "connection.h"
 #include "proto/fields.h"
 #include "text.h"
@@ -147,6 +149,8 @@ static const tl_client_response *keep_response(const Tl__Response *message, tl_e
 void tl_lobby_receive(tl_client *client, const Tl__Response *response)
 {
     client->requests -= client->requests > 0;
+    if (client->state == TL_CONNECTION_LOBBY)
+        client->deadline = INFINITY;
     tl_event_queue *events = &client->events;
     if (response->reason)
         tl_events_refuse(events, response->request, response->reason, NULL);

@@ -293,6 +293,21 @@ static void test_the_lobby_takes_requests_and_outlasts_silence(void **state)
     assert_int_equal(test->message->kind_case, TL__CLIENT_MESSAGE__KIND_GOODBYE);
 }
 
+static void test_the_lobby_gives_up_on_a_request_without_a_response(void **state)
+{
+    rig *test = *state;
+    connect_with(test, (tl_client_options){.lobby = true});
+    say(test, "admission: {version: 1}");
+    tl_client_list_scenes(test->client);
+    tl_connection_check_deadline(test->client, 100);
+    tl_connection_check_deadline(test->client, 129);
+    assert_string_equal(news(test), "admitted;");
+    tl_connection_check_deadline(test->client, 131);
+    tl_client_event last;
+    assert_true(tl_events_pop(&test->client->events, &last));
+    assert_contains(last.text, "stopped answering");
+}
+
 #define WITH_RIG(test) cmocka_unit_test_setup_teardown(test, start, end)
 
 int main(void)
@@ -308,6 +323,7 @@ int main(void)
         WITH_RIG(test_a_rejected_interest_is_a_refusal),
         WITH_RIG(test_only_a_rooms_orderly_end_is_no_failure),
         WITH_RIG(test_the_lobby_takes_requests_and_outlasts_silence),
+        WITH_RIG(test_the_lobby_gives_up_on_a_request_without_a_response),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

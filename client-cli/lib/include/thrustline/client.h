@@ -90,12 +90,12 @@ typedef enum tl_client_event_kind {
     TL_CLIENT_FAILED,      /* The last event otherwise. `text` names the address and the cause. */
     TL_CLIENT_ANSWER,      /* The query `input` saw the world at `tick`, and found `answer`. */
     TL_CLIENT_GEOMETRY,    /* The fetch `input` has brought `geometry`. */
-    TL_CLIENT_MESSAGE,     /* The rules or an operator told `name` and `data` at `tick`. */
+    TL_CLIENT_MESSAGE, /* The rules or an operator told `name` and `data` at `tick`. It waits for the first snapshot. */
     TL_CLIENT_PROPERTY, /* `name` is now `data`, or "null" if removed: of body `a_id`, `player_id`, or else the room. */
     TL_CLIENT_PLAYER_CHANGED, /* `player_id` has come or gone, is away or back, or has another seat or bodies. */
     TL_CLIENT_PAUSED,
     TL_CLIENT_RESUMED,
-    TL_CLIENT_RESET, /* The room starts over. The mirror is empty until its next snapshot, and all inputs have ended. */
+    TL_CLIENT_RESET, /* The room starts over. The mirror is empty until its next snapshot, and commands have ended. */
     TL_CLIENT_ADMITTED, /* To the lobby. Requests may now be made. */
     TL_CLIENT_RESPONSE, /* The request `input` was carried out, and has brought `response`. */
 } tl_client_event_kind;
@@ -149,7 +149,7 @@ typedef struct tl_client_event {
 } tl_client_event;
 
 /* Sends and receives without blocking, and returns true with the next event. Call it until it returns false, several
- * times a second at least. The mirror changes only as it returns TL_CLIENT_SNAPSHOT, so each snapshot can be read.
+ * times a second at least. The bodies change only as it returns TL_CLIENT_SNAPSHOT, so each snapshot can be read.
  * A caller that falls a second behind skips to the newest. */
 bool tl_client_poll(tl_client *client, tl_client_event *event);
 
@@ -340,7 +340,8 @@ tl_client_input tl_client_kick(tl_client *client, const char *player, const char
 tl_client_input tl_client_finish(tl_client *client, const char *result);
 
 /* An operator's requests about rooms, from TL_CLIENT_ADMITTED or the first snapshot on. Each returns as a control does,
- * and ends in TL_CLIENT_RESPONSE or TL_CLIENT_REFUSED, in any order. Up to 256 can be under way. */
+ * and ends in TL_CLIENT_RESPONSE or TL_CLIENT_REFUSED, in any order. Up to 256 can be under way. In the lobby, the
+ * connection fails if they bring no response for 30 s. */
 
 typedef struct tl_client_override {
     const char *name;  /* Of one of the scene's parameters. */
