@@ -59,32 +59,37 @@ tl_client_input tl_client_create_room(tl_client *client, const tl_client_room_op
     return input;
 }
 
-#define NAMED(name) (&(Tl__NamedRoom){PROTOBUF_C_MESSAGE_INIT(&tl__named_room__descriptor), (char *)(name)})
+static char *room_meant(const tl_client *client, const char *room)
+{
+    return room ? (char *)room : client->room;
+}
+
+#define NAMED(name) (&(Tl__NamedRoom){PROTOBUF_C_MESSAGE_INIT(&tl__named_room__descriptor), (name)})
 
 tl_client_input tl_client_pause_room(tl_client *client, const char *room)
 {
-    return send_request(client, REQUEST_OF(PAUSE, pause, NAMED(room)));
+    return send_request(client, REQUEST_OF(PAUSE, pause, NAMED(room_meant(client, room))));
 }
 
 tl_client_input tl_client_resume_room(tl_client *client, const char *room)
 {
-    return send_request(client, REQUEST_OF(RESUME, resume, NAMED(room)));
+    return send_request(client, REQUEST_OF(RESUME, resume, NAMED(room_meant(client, room))));
 }
 
 tl_client_input tl_client_close_room(tl_client *client, const char *room)
 {
-    return send_request(client, REQUEST_OF(CLOSE, close, NAMED(room)));
+    return send_request(client, REQUEST_OF(CLOSE, close, NAMED(room_meant(client, room))));
 }
 
 tl_client_input tl_client_ask_room(tl_client *client, const char *room)
 {
-    return send_request(client, REQUEST_OF(RESULT, result, NAMED(room)));
+    return send_request(client, REQUEST_OF(RESULT, result, NAMED(room_meant(client, room))));
 }
 
 tl_client_input tl_client_reset_room(tl_client *client, const char *room, const uint64_t *seed)
 {
     Tl__ResetRoom reset = TL__RESET_ROOM__INIT;
-    reset.room = (char *)room;
+    reset.room = room_meant(client, room);
     reset.has_seed = seed != NULL;
     reset.seed = seed ? *seed : 0;
     return send_request(client, REQUEST_OF(RESET, reset, &reset));

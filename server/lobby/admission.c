@@ -23,11 +23,11 @@ static Tl__Role granted_role(const tl_guest *guest)
     return claims_of(guest) ? claims_of(guest)->role : TL__ROLE__OPERATOR;
 }
 
-static const char *wanted_room(const tl_guest *guest, const Tl__Hello *hello)
+const char *tl_guest_room_meant(const tl_guest *guest, const char *name)
 {
     const tl_claims *claims = claims_of(guest);
-    if (hello->room)
-        return hello->room;
+    if (name)
+        return name;
     return claims && strcmp(claims->room, TL_ANY_ROOM) != 0 ? claims->room : TL_MAIN_ROOM;
 }
 
@@ -62,7 +62,7 @@ static bool check_token(const tl_guest *guest, const Tl__Hello *hello, tl_denial
         return true;
     if (!tl_claims_check_date(claims, options->date(options->context), denial))
         return false;
-    if (!hello->lobby && !tl_guest_may_enter(guest, wanted_room(guest, hello)))
+    if (!hello->lobby && !tl_guest_may_enter(guest, tl_guest_room_meant(guest, hello->room)))
         return DENY(denial, NOT_ALLOWED, "the token is for room \"%s\", not \"%.255s\"", claims->room, hello->room);
     /* A game may well show its spectators what it hides from its players. */
     if (hello->has_role && hello->role != claims->role && claims->role != TL__ROLE__OPERATOR)
@@ -75,9 +75,10 @@ static size_t connections_like(const tl_guest *guest)
 {
     const tl_claims *claims = claims_of(guest);
     size_t count = 0;
-    for (const tl_guest *other = TAILQ_FIRST(&guest->lobby->admitted); other && claims; other = TAILQ_NEXT(other, in_lobby))
-        count += strcmp(claims_of(other)->player, claims->player) == 0 &&
-                 strcmp(claims_of(other)->room, claims->room) == 0;
+    for (const tl_guest *other = TAILQ_FIRST(&guest->lobby->admitted); other && claims;
+         other = TAILQ_NEXT(other, in_lobby))
+        count +=
+            strcmp(claims_of(other)->player, claims->player) == 0 && strcmp(claims_of(other)->room, claims->room) == 0;
     return count;
 }
 
@@ -142,9 +143,9 @@ static void admit_to_lobby(tl_guest *guest, const Tl__Hello *hello)
 
 static void admit_to_room(tl_guest *guest, const Tl__Hello *hello)
 {
-    tl_hall *hall = find_hall(guest->lobby, wanted_room(guest, hello));
+    tl_hall *hall = find_hall(guest->lobby, tl_guest_room_meant(guest, hello->room));
     if (!hall) {
-        refuse_room(guest, wanted_room(guest, hello));
+        refuse_room(guest, tl_guest_room_meant(guest, hello->room));
         return;
     }
     enroll(guest, hello);

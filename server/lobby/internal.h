@@ -107,7 +107,7 @@ struct tl_lobby {
     size_t hall_count, hall_capacity;
     tl_names halls_by_name; /* Their indices, counted from 1. */
     uint32_t halls_made;
-    Tl__CreateRoom *main_order; /* NULL without a room "main" of the server's own. */
+    Tl__CreateRoom *main_order;   /* NULL without a room "main" of the server's own. */
     STAILQ_HEAD(, tl_load) loads; /* The first is under way. */
 
     Tl__RoomState *records[TL_MAX_RECORDS]; /* A ring of the rooms that have ended. */
@@ -141,6 +141,9 @@ void tl_guest_free(tl_guest *guest);
 
 /* Whether its token, if the server wants one, is good for that room. */
 bool tl_guest_may_enter(const tl_guest *guest, const char *room);
+
+/* The name or, for NULL, the room of its token or else the main one. */
+const char *tl_guest_room_meant(const tl_guest *guest, const char *name);
 
 /* admission.c */
 

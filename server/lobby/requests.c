@@ -131,6 +131,8 @@ static bool check_order(const tl_guest *guest, const Tl__CreateRoom *order, tl_e
 static bool create_room(tl_guest *guest, uint64_t number, Tl__CreateRoom order, tl_error *error)
 {
     tl_lobby *lobby = guest->lobby;
+    if (!order.room && !tl_guest_may_enter(guest, TL_ANY_ROOM))
+        order.room = (char *)tl_guest_room_meant(guest, NULL);
     char made_up[sizeof "room-4294967295"];
     for (uint32_t n = lobby->halls_made + 1; !order.room; n++) {
         (void)snprintf(made_up, sizeof made_up, "room-%u", n);
@@ -145,7 +147,7 @@ static bool create_room(tl_guest *guest, uint64_t number, Tl__CreateRoom order, 
 /* NULL on failure. */
 static tl_hall *find_open_room(const tl_guest *guest, const char *name, tl_error *error)
 {
-    name = name ? name : "";
+    name = tl_guest_room_meant(guest, name);
     if (!check_scope(guest, name, error))
         return NULL;
     tl_hall *hall = tl_hall_named(guest->lobby, name);
@@ -200,9 +202,10 @@ static bool close_room(tl_guest *guest, uint64_t number, const char *name, tl_er
 
 static bool tell_result(tl_guest *guest, uint64_t number, const char *name, tl_error *error)
 {
+    name = tl_guest_room_meant(guest, name);
     const tl_hall *hall = find_open_room(guest, name, error);
     const Tl__RoomState *state = hall ? &hall->state : NULL;
-    if (!state && name && tl_guest_may_enter(guest, name))
+    if (!state && tl_guest_may_enter(guest, name))
         state = tl_record_named(guest->lobby, name);
     if (state)
         tl_respond(guest, number, state, NULL);

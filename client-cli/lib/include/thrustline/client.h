@@ -350,7 +350,7 @@ typedef struct tl_client_override {
 
 /* Zero is the default of every field. */
 typedef struct tl_client_room_options {
-    const char *name;  /* By default the server picks one. */
+    const char *name;  /* By default the token's, or else the server picks one. */
     const char *scene; /* It may be left out if the server offers only one. */
     const tl_client_override *parameters;
     size_t parameter_count;
@@ -359,11 +359,13 @@ typedef struct tl_client_room_options {
 } tl_client_room_options;
 
 tl_client_input tl_client_create_room(tl_client *client, const tl_client_room_options *options);
+
+/* Here and below, a NULL room is the client's own. In the lobby that is the token's, or else "main". */
 tl_client_input tl_client_pause_room(tl_client *client, const char *room);
 tl_client_input tl_client_resume_room(tl_client *client, const char *room);
 tl_client_input tl_client_close_room(tl_client *client, const char *room);
 
-/* Loads its scene again, and its clients stay in their seats. With NULL it keeps its seed. */
+/* Loads its scene again, and its clients stay in their seats. With a NULL seed, it keeps the one that it had. */
 tl_client_input tl_client_reset_room(tl_client *client, const char *room, const uint64_t *seed);
 
 /* The open room of that name or, if there is none, the last that ended, with its result. */
