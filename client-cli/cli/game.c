@@ -32,7 +32,7 @@ static const char *word_at(const tl_cli *cli, int index)
 static bool check_data(tl_cli *cli, int index)
 {
     const char *text = word_at(cli, index);
-    if (!text)
+    if (!text || tl_document_is_null(text))
         return true;
     tl_error error;
     size_t line;

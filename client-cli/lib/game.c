@@ -1,14 +1,16 @@
 /* The public calls that send messages, and an operator's commands about players and properties. The server judges the
  * names in them. */
 #include "connection.h"
+#include "reader/reader.h"
 #include "text.h"
 
 /* `data` is the field of the command that the text goes in. */
 static tl_client_input submit_with(tl_client *client, Tl__Command command, Tl__FreeForm **data, const char *text)
 {
     tl_pool pool = {0};
-    *data = text ? tl_read_text(text, &tl__free_form__descriptor, &pool, &client->error) : NULL;
-    tl_client_input input = *data || !text ? tl_connection_command(client, &command, 1) : 0;
+    bool given = text && !tl_document_is_null(text);
+    *data = given ? tl_read_text(text, &tl__free_form__descriptor, &pool, &client->error) : NULL;
+    tl_client_input input = *data || !given ? tl_connection_command(client, &command, 1) : 0;
     tl_pool_free(&pool);
     return input;
 }

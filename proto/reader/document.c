@@ -1,5 +1,6 @@
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "node.h"
 
@@ -9,6 +10,14 @@ void tl_document_destroy(tl_document *document)
         return;
     tl_pool_free(&document->pool);
     free(document);
+}
+
+bool tl_document_is_null(const char *text)
+{
+    static const char space[] = " \t\r\n";
+    text += strspn(text, space);
+    text += strncasecmp(text, "null", 4) == 0 ? 4 : *text == '~';
+    return text[strspn(text, space)] == '\0';
 }
 
 static const tl_node *step_to_item(const tl_node *list, const char **path, size_t *line)

@@ -20,6 +20,9 @@ typedef struct tl_document tl_document;
 tl_document *tl_document_parse(const char *text, size_t size, tl_error *error, size_t *line);
 void tl_document_destroy(tl_document *document);
 
+/* Whether the text is only white space, or null. Parsing refuses that as an empty file. */
+bool tl_document_is_null(const char *text);
+
 /* Builds a message in the pool; it does not depend on the document. Keys and types are checked, and ranges are not.
  * On failure, returns NULL with the path of the field at fault. */
 ProtobufCMessage *tl_document_read(const tl_document *document, const ProtobufCMessageDescriptor *descriptor,
