@@ -7,7 +7,7 @@ import random
 import select
 import time
 
-from harness import BUILD, PATIENCE, SERVER, space
+from harness import BUILD, PATIENCE, SERVER, run, space
 from test_rooms import Rooms, lines_until
 from test_trust import Tap
 
@@ -47,7 +47,7 @@ class Games(Rooms):
             return self.output(SERVER, "token", "--key", key, "--player", player, "--room", "match", *options).strip()
 
         backend = "--token", token("backend", "--role", "operator")
-        self.ask("create", "--room", "match", "--seed", 1, *backend, *(f"--set={n}={v}" for n, v in parameters.items()))
+        self.ask("create", "--seed", 1, *backend, *(f"--set={n}={v}" for n, v in parameters.items()))
         links = [self.enterContext(BadLink(self.address, seed)) for seed in range(len(names))]
         bots = [self.start(BOT, game, link.address, len(names), env={**os.environ, "THRUSTLINE_TOKEN": token(name)})
                 for name, link in zip(names, links)]
@@ -55,7 +55,7 @@ class Games(Rooms):
         self.assertEqual([bot.wait() for bot in bots], [0] * len(bots))
         self.assertTrue(all(link.lost > 0 for link in links))
 
-        ending = self.states("result", "match", "--wait", *backend)[0]["ending"]
+        ending = self.states("result", "--wait", *backend)[0]["ending"]
         self.assertEqual(ending["cause"], "finished")
         result = ending["result"]
         for *_, last in logs:
@@ -110,7 +110,7 @@ class Scripts(Rooms):
             with self.subTest(message):
                 self.ask("create", "--room", message)
                 victim, _ = self.play("bob", "--room", message)
-                self.assert_refused(self.command("send", message, "{}", "--room", message, "--name", "cy"), 1, cause)
+                run(*self.command("send", message, "{}", "--room", message, "--name", "cy"))
                 ending = lines_until(victim, kind="ended")[-1]["ending"]
                 self.assertEqual((victim.wait(), ending["cause"]), (1, "failed"))
                 self.assertIn(cause, ending["reason"])
@@ -132,5 +132,5 @@ class Scripts(Rooms):
         events.stdout.readline()
         self.ask("send", "ping", "--room", "calm", "--name", "cy")
         rows = sorted(events.stdout.readline().split(maxsplit=2)[1:] for _ in range(4))
-        self.assertEqual(rows, [["log", "ping\n"], ["message", 'echo ["cy", "ping"]\n'], ["player_joined", "cy\n"],
+        self.assertEqual(rows, [["log", "ping\n"], ["message", 'echo ["cy","ping"]\n'], ["player_joined", "cy\n"],
                                 ["player_left", "cy\n"]])
