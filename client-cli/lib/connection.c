@@ -113,6 +113,8 @@ static void receive_dismissal(tl_client *client, const Tl__Dismissal *dismissal)
         if (client->state == TL_CONNECTION_PLAYING && ending->cause != TL__ENDING__CAUSE__FAILED)
             last.kind = TL_CLIENT_LEFT;
     }
+    /* The server hangs up. If both ends do so at once, neither confirms it, and one is left waiting. */
+    client->state = TL_CONNECTION_OVER;
     finish(client, last);
 }
 

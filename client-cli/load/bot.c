@@ -97,13 +97,13 @@ static tl_failure cause_of_end(const tl_remote *remote, const tl_client_event *l
     return remote->snapshot_rate > 0 ? TL_FAILURE_LOST : TL_FAILURE_NO_ANSWER;
 }
 
-static void end_stay(tl_bot *bot, tl_arena *arena, const tl_client_event *last)
+static void end_stay(tl_bot *bot, tl_arena *arena, const tl_client_event *last, double now)
 {
     bool room_ended = tl_venue_note_end(&arena->venues, bot->venue, bot->generation, last);
     bool failed = room_ended ? bot->venue->state == TL_VENUE_LOST : last->kind == TL_CLIENT_FAILED;
     tl_ledger_fail(&arena->ledger, cause_of_end(&bot->remote, last), failed, last->text);
     bot->ended = failed || arena->closing;
-    tl_remote_hang_up(&bot->remote);
+    tl_remote_part(&bot->remote, now);
 }
 
 static void miss_lost_room(tl_bot *bot, tl_arena *arena)
@@ -119,7 +119,7 @@ static void hear_news(tl_bot *bot, tl_arena *arena, double now)
     tl_client_event news;
     while (bot->remote.client && tl_events_pop(&bot->remote.client->events, &news)) {
         if (news.kind == TL_CLIENT_LEFT || news.kind == TL_CLIENT_FAILED)
-            end_stay(bot, arena, &news);
+            end_stay(bot, arena, &news, now);
         else
             tl_pilot_hear(bot, arena, &news, now);
     }
@@ -181,7 +181,7 @@ void tl_bot_take_turn(tl_bot *bot, tl_arena *arena, double now)
 {
     if (!bot->remote.client) {
         miss_lost_room(bot, arena);
-        if (bot->venue->state == TL_VENUE_OPEN)
+        if (bot->venue->state == TL_VENUE_OPEN && tl_remote_is_idle(&bot->remote, now))
             dial(bot, arena, now);
         return;
     }

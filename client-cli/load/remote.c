@@ -2,13 +2,15 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "trust/token.h"
 
 enum { ACKNOWLEDGMENT_REPEATS = 2 };
 
-static const double max_silence = 3;  /* s, on top of the time between snapshots. */
-static const double token_life = 600; /* s, which allows for a server whose clock is ahead. */
+static const double max_silence = 3;        /* s, on top of the time between snapshots. */
+static const double token_life = 600;       /* s, which allows for a server whose clock is ahead. */
+static const double parting_patience = 1.5; /* s */
 
 static char *mint(const tl_key *key, const tl_client_options *wishes, tl_error *error)
 {
@@ -25,6 +27,7 @@ static char *mint(const tl_key *key, const tl_client_options *wishes, tl_error *
 void tl_remote_dial(tl_remote *remote, tl_udp *udp, tl_address address, const tl_load_options *test,
                     tl_client_options wishes, double now)
 {
+    tl_remote_hang_up(remote);
     tl_error error;
     char *minted = test->key ? mint(test->key, &wishes, &error) : NULL;
     wishes.token = test->key ? minted : test->caller.token;
@@ -37,13 +40,25 @@ void tl_remote_dial(tl_remote *remote, tl_udp *udp, tl_address address, const tl
     free(minted);
 }
 
+void tl_remote_part(tl_remote *remote, double now)
+{
+    if (remote->client)
+        tl_connection_destroy(remote->client);
+    remote->client = NULL;
+    remote->parting_until = now + parting_patience;
+    if (remote->udp && !remote->linked)
+        tl_udp_hang_up(remote->udp, remote);
+}
+
 void tl_remote_hang_up(tl_remote *remote)
 {
-    if (!remote->client)
-        return;
-    tl_udp_hang_up(remote->udp, remote);
-    tl_connection_destroy(remote->client);
-    remote->client = NULL;
+    remote->linked = false;
+    tl_remote_part(remote, 0);
+}
+
+bool tl_remote_is_idle(const tl_remote *remote, double now)
+{
+    return !remote->client && (!remote->linked || now >= remote->parting_until);
 }
 
 bool tl_remote_is_served(const tl_remote *remote, double now)
@@ -120,11 +135,10 @@ static void overhear(tl_remote *remote, const tl_udp_event *event, double now)
 {
     Tl__ServerMessage *message = tl__server_message__unpack(NULL, event->size, event->data);
     if (message && message->kind_case == TL__SERVER_MESSAGE__KIND_WELCOME) {
-        *remote = (tl_remote){.client = remote->client,
-                              .udp = remote->udp,
-                              .thin = remote->thin,
-                              .reads_notices = remote->reads_notices,
-                              .heard_at = now};
+        remote->has_world = false;
+        remote->newest_tick = 0;
+        remote->heard_at = now;
+        memset(remote->arrivals, 0, sizeof remote->arrivals);
         remote->snapshot_rate = message->welcome->snapshot_rate;
         remote->seats = message->welcome->seats;
     } else if (message && message->kind_case == TL__SERVER_MESSAGE__KIND_DISMISSAL) {
@@ -145,6 +159,7 @@ static void receive_message(tl_remote *remote, const tl_udp_event *event, double
 
 bool tl_remote_unseal(tl_remote *remote, tl_udp_event *event)
 {
+    remote->linked = event->kind != TL_UDP_DISCONNECTED;
     ProtobufCBinaryData plain = {event->size, (uint8_t *)event->data};
     if (!remote->client || (event->kind == TL_UDP_RECEIVED &&
                             !tl_connection_unseal(remote->client, event->channel, event->data, event->size, &plain)))

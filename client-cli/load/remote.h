@@ -17,6 +17,8 @@ typedef struct tl_arrival {
 typedef struct tl_remote {
     tl_client *client; /* NULL before it dials, and once it has hung up. */
     tl_udp *udp;
+    bool linked;          /* The transport has a connection. */
+    double parting_until; /* It waits so long for the server to confirm the end of that. */
     bool thin;
     bool reads_notices; /* Otherwise it throws them away. */
     bool has_world;
@@ -32,6 +34,11 @@ typedef struct tl_remote {
 void tl_remote_dial(tl_remote *remote, tl_udp *udp, tl_address address, const tl_load_options *test,
                     tl_client_options wishes, double now);
 void tl_remote_hang_up(tl_remote *remote);
+
+/* Frees the client after its last event, and lets the transport finish, so that the server can free its place. The
+ * second tells when it may dial again. */
+void tl_remote_part(tl_remote *remote, double now);
+bool tl_remote_is_idle(const tl_remote *remote, double now);
 
 /* Puts the plain message in place of a sealed one. False if that leaves nothing to handle. */
 bool tl_remote_unseal(tl_remote *remote, tl_udp_event *event);

@@ -98,14 +98,14 @@ static void receive(tl_scout *scout, double now)
     }
 }
 
-static void hear_news(tl_scout *scout, tl_venues *venues, tl_error *failure)
+static void hear_news(tl_scout *scout, tl_venues *venues, double now, tl_error *failure)
 {
     tl_client_event news;
     while (scout->remote.client && tl_events_pop(&scout->remote.client->events, &news)) {
         if (news.kind != TL_CLIENT_FAILED && news.kind != TL_CLIENT_LEFT)
             continue;
         if (tl_venue_note_end(venues, scout->venue, scout->generation, &news))
-            tl_remote_hang_up(&scout->remote);
+            tl_remote_part(&scout->remote, now);
         else
             tl_fail(failure, "%s", news.text);
     }
@@ -114,12 +114,14 @@ static void hear_news(tl_scout *scout, tl_venues *venues, tl_error *failure)
 void tl_scout_pump(tl_scout *scout, tl_venues *venues, double now, tl_error *failure)
 {
     tl_remote *remote = &scout->remote;
-    for (uint32_t i = 0; remote->udp && !remote->client && i < venues->count; i++)
+    if (!remote->udp)
+        return;
+    receive(scout, now);
+    for (uint32_t i = 0; tl_remote_is_idle(remote, now) && i < venues->count; i++)
         if (venues->items[i].state == TL_VENUE_OPEN)
             visit(scout, &venues->items[i], now);
     if (!remote->client)
         return;
-    receive(scout, now);
     if (remote->client->state == TL_CONNECTION_PLAYING) {
         if (remote->has_world && !scout->has_world)
             take_stock(scout);
@@ -128,5 +130,5 @@ void tl_scout_pump(tl_scout *scout, tl_venues *venues, double now, tl_error *fai
         speak(scout, now);
     }
     tl_connection_check_deadline(remote->client, now);
-    hear_news(scout, venues, failure);
+    hear_news(scout, venues, now, failure);
 }

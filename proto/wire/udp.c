@@ -17,6 +17,7 @@ enum {
     MAX_WAITING_FROM_SERVER = 4 << 20,
     MIN_TIMEOUT_MS = 10000,
     MAX_TIMEOUT_MS = 15000,
+    GOODBYE_TIMEOUT_MS = 500,
     HALF_OPEN_TIMEOUT_MS = 5000,
     /* A handshake's retries start at this and double. From ENet's 500 ms, a few losses use up a caller's patience. */
     FIRST_ROUND_TRIP_MS = 150,
@@ -220,11 +221,32 @@ tl_udp *tl_udp_listen(tl_address address, size_t max_peers, tl_error *error)
     return udp;
 }
 
+/* Until a dial is answered, ENet takes any datagram for its slot, even the goodbye that a server repeats to the slot's
+ * last connection. This drops all but the answer, which names the dial. */
+static int ignore_stale_datagrams(ENetHost *host, ENetEvent *event)
+{
+    (void)event;
+    ENetProtocolHeader header;
+    ENetProtocolVerifyConnect answer = {0};
+    if (host->receivedDataLength < sizeof header)
+        return 0;
+    memcpy(&header, host->receivedData, sizeof header);
+    size_t slot = ENET_NET_TO_HOST_16(header.peerID) & ENET_PROTOCOL_MAXIMUM_PEER_ID;
+    if (slot >= host->peerCount || host->peers[slot].state != ENET_PEER_STATE_CONNECTING)
+        return 0;
+    if (host->receivedDataLength >= sizeof header + sizeof answer)
+        memcpy(&answer, host->receivedData + sizeof header, sizeof answer);
+    return (answer.header.command & ENET_PROTOCOL_COMMAND_MASK) != ENET_PROTOCOL_COMMAND_VERIFY_CONNECT ||
+           answer.connectID != host->peers[slot].connectID;
+}
+
 tl_udp *tl_udp_open(size_t max_peers, tl_error *error)
 {
     tl_udp *udp = create(NULL, max_peers, MAX_WAITING_FROM_SERVER);
     if (!udp)
         tl_fail(error, "cannot open a socket: %s", strerror(errno));
+    else
+        udp->host->intercept = ignore_stale_datagrams;
     return udp;
 }
 
@@ -354,7 +376,8 @@ static bool adopt(ENetPeer *newcomer)
     return true;
 }
 
-/* A handshake raises no event until it is complete. One that never is would keep its slot for half a minute. */
+/* A handshake raises no event until it is complete. One that never is would keep its slot for half a minute. So
+ * would a goodbye whose confirmation was lost, and its repeats could end a later connection of the same socket. */
 static void hurry_handshakes(ENetHost *host)
 {
     for (ENetPeer *slot = host->peers; slot < host->peers + host->peerCount; slot++) {
@@ -362,6 +385,8 @@ static void hurry_handshakes(ENetHost *host)
             slot->roundTripTime = FIRST_ROUND_TRIP_MS;
         else if (slot->state == ENET_PEER_STATE_ACKNOWLEDGING_CONNECT)
             enet_peer_timeout(slot, 0, HALF_OPEN_TIMEOUT_MS, HALF_OPEN_TIMEOUT_MS);
+        else if (slot->state == ENET_PEER_STATE_DISCONNECTING)
+            enet_peer_timeout(slot, 0, GOODBYE_TIMEOUT_MS, GOODBYE_TIMEOUT_MS);
     }
 }
 

@@ -32,7 +32,7 @@ end
 
 def game(rules, **keys):
     return space(templates=[{"name": "craft", "bodies": [craft()]}], seats=[{"name": "pilot", "count": 2}],
-                 rules={"file": "game.lua", "source": rules}, **keys)
+                 rules={"source": rules}, **keys)
 
 
 def ending_after(ticks, statement):
@@ -98,10 +98,10 @@ class Tokens(Games):
 class Rooms(Games):
     def test_scripted_clients_play_dogfight_to_its_end_and_again(self):
         self.serve(str(SOURCE / "server/scenes"), "--key", self.key)
-        report = self.load("--key", self.key, "--rooms", 3, "--scene", "dogfight", "--set", "score_limit=1", "--set",
-                           "damage=100", "--clients", 12, "--for", "3s", "--script", DOGFIGHT, "--decode", 1)
-        self.assert_clean(report, 12)
-        self.assertEqual((report["flying_clients"], report["rooms"]["count"], report["rooms"]["lost"]), (12, 3, 0))
+        report = self.load("--key", self.key, "--rooms", 10, "--scene", "dogfight", "--set", "score_limit=1", "--set",
+                           "damage=100", "--clients", 40, "--for", "3s", "--script", DOGFIGHT, "--decode", 1)
+        self.assert_clean(report, 40)
+        self.assertEqual((report["flying_clients"], report["rooms"]["count"], report["rooms"]["lost"]), (40, 10, 0))
         self.assertGreater(report["rooms"]["finished"], 0)
         self.assertGreater(report["compared_states"], 0)
         self.assertLess(report["ticks_per_second"], 2 * 60)

@@ -34,7 +34,7 @@ def claims_of(token):
 
 
 class Tap:
-    """Carries one client's datagrams to a server and back, and keeps them."""
+    """Carries the latest client's datagrams to a server and back, and keeps them."""
 
     def __init__(self, server):
         host, port = server.split(":")
@@ -50,7 +50,7 @@ class Tap:
         while not self.done:
             if select.select([self.socket], [], [], 0.02)[0]:
                 data, sender = self.socket.recvfrom(2048)
-                client = client or sender
+                client = client if sender == self.server else sender
                 self.captured += data
                 self.socket.sendto(data, self.server if sender == client else client)
 
