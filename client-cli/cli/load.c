@@ -98,6 +98,8 @@ static bool check_request(request *wish, tl_error *error)
         return tl_fail(error, "load needs %s", wish->clients ? "--for TIME" : "--clients N");
     if (test->impairment.delay > 2 || test->impairment.jitter > 2)
         return tl_fail(error, "--%s takes at most 2s", test->impairment.delay > 2 ? "delay" : "jitter");
+    if (test->share_world && !test->script)
+        return tl_fail(error, "--share-world needs --script FILE");
     test->clients = (uint32_t)wish->clients;
     return check_range("clients", (double)wish->clients, 1, TL_MAX_LOAD_CLIENTS, error) && check_rooms(wish, error) &&
            check_range("churn", test->churn, 0, 1000, error) && check_range("radius", test->radius, 0, 1e9, error) &&
@@ -117,6 +119,8 @@ static bool read_request(tl_cli *cli, request *wish)
         {"scene", "NAME", "of those rooms (default: the server's only one)", tl_cli_text, &test->room.scene},
         {"set", "NAME=VALUE", "override a parameter of that scene; repeatable", read_parameter, wish},
         {"script", "FILE", "take the clients' behavior from a Lua script", tl_cli_text, &test->script},
+        {"share-world", NULL, "spare the tester: a room's scripts read one client's world", tl_cli_flag,
+         &test->share_world},
         {"ramp", "TIME", "spread the joins over this long (default: 250 a second)", read_time_or_zero, &test->ramp},
         {"churn", "N", "replace this many clients a second (default: 0)", tl_cli_number, &test->churn},
         {"seed", "N", "of the flights, the churn and the network (default: 0)", tl_cli_whole, &test->seed},

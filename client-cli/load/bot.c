@@ -23,12 +23,14 @@ void tl_bot_start(tl_bot *bot, const tl_arena *arena, uint32_t index, tl_udp *ud
     const tl_roster *roster = &arena->scout.roster;
     uint32_t venue = tl_venues_of_client(&arena->venues, index);
     uint32_t place = index - tl_venues_first_client(&arena->venues, venue);
+    bool checks = is_checker(arena, index);
     *bot = (tl_bot){
         .index = index,
         .udp = udp,
         .address = address,
         .venue = &arena->venues.items[venue],
-        .checks = is_checker(arena, index),
+        .decodes = checks || (options->script && (place == 0 || !options->share_world)),
+        .checks = checks,
         .next_turn = when,
         .timing = {options->seed, TL_DICE_TIMING, index, 0},
         .focus = roster->craft_count ? &roster->craft[place % roster->craft_count] : NULL,
@@ -74,7 +76,7 @@ static void dial(tl_bot *bot, const tl_arena *arena, double now)
     if (bot->focus)
         memcpy(wishes.interest.center, bot->focus->position, sizeof wishes.interest.center);
     tl_remote_dial(&bot->remote, bot->udp, bot->address, options, wishes, now);
-    bot->remote.thin = !bot->checks && !arena->script;
+    bot->remote.thin = !bot->decodes;
     bot->remote.reads_notices = arena->script && tl_script_reads_messages(arena->script);
     bot->remote.client->wants_properties = seated || arena->script;
     bot->generation = bot->venue->generation;
@@ -144,6 +146,8 @@ static void follow_room(tl_bot *bot, tl_arena *arena, const tl_udp_event *event,
         tl_venue_keep_time(bot->venue, remote->newest_tick, arena->scout.rate, now - arena->options->impairment.delay);
     if (bot->in_step && remote->seats > 0 && tl_message_kind(event) == TL__SERVER_MESSAGE__KIND_DESCRIPTIONS)
         learn_craft(bot, event);
+    if (bot->in_step && bot->decodes && remote->has_world)
+        bot->venue->eyes = bot;
 }
 
 void tl_bot_handle(tl_bot *bot, tl_arena *arena, const tl_udp_event *event, double now)
@@ -159,7 +163,7 @@ void tl_bot_handle(tl_bot *bot, tl_arena *arena, const tl_udp_event *event, doub
         tl_histogram_add(&arena->ledger.join_time, 1000 * (now - bot->dialed_at), 1);
         tl_pilot_join(bot, arena, now);
     }
-    if (!remote->thin)
+    if (bot->decodes)
         tl_check_decoding(bot, arena);
     if (bot->checks)
         tl_remote_send(remote, now);

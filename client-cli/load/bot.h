@@ -24,6 +24,7 @@ enum { TL_AWAITED_ACTIONS = 64 };
 typedef struct tl_pilot {
     const tl_craft *craft; /* In a scene without seats. NULL if it only watches. */
     bool flies;            /* It has a craft, or in a scene with seats, has had one. */
+    bool introduced;       /* The script has heard of this join. */
     tl_pattern pattern;
     double next_action;
     uint64_t took_craft_after; /* The last action for another craft. */
@@ -47,10 +48,11 @@ typedef struct tl_bot {
     tl_venue *venue;
     uint32_t generation; /* The venue's, when it dialed. */
     bool in_step;        /* It has the world that the venue knows. */
-    bool checks;         /* It decodes, and compares its mirror with the others'. */
-    bool admitted;       /* It has been welcomed, in this stay or an earlier one. */
-    bool joined;         /* It has had the world, in this stay. */
-    bool ended;          /* It has failed, or left for good. */
+    bool decodes;
+    bool checks;   /* It decodes, and compares its mirror with the others'. */
+    bool admitted; /* It has been welcomed, in this stay or an earlier one. */
+    bool joined;   /* It has had the world, in this stay. */
+    bool ended;    /* It has failed, or left for good. */
     double dialed_at;
     double next_turn; /* To dial, or to send an input. */
     double next_check;

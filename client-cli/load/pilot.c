@@ -14,6 +14,7 @@ void tl_pilot_start_over(tl_bot *bot, uint64_t last_action)
     tl_pilot *pilot = &bot->pilot;
     pilot->last_sent = pilot->last_answered = pilot->changed_after = last_action;
     pilot->took_craft_after = pilot->doubts = 0;
+    pilot->introduced = false;
     bot->settled_at = INFINITY;
 }
 

@@ -155,6 +155,8 @@ static void receive_message(tl_remote *remote, const tl_udp_event *event, double
     bool is_for_mirror = kind == TL__SERVER_MESSAGE__KIND_DESCRIPTIONS || kind == TL__SERVER_MESSAGE__KIND_DEPARTURE;
     if (kind == TL__SERVER_MESSAGE__KIND_NOTICE ? remote->reads_notices : !remote->thin || !is_for_mirror)
         tl_connection_read(remote->client, event->channel, event->data, event->size, now);
+    if (remote->thin && remote->has_world)
+        tl_events_move(&remote->client->early, &remote->client->events);
 }
 
 bool tl_remote_unseal(tl_remote *remote, tl_udp_event *event)

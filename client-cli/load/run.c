@@ -199,7 +199,7 @@ static Tl__LoadReport *conclude(run *test)
         bool stays = tl_bot_settle(bot, &test->arena, now);
         stayed += stays;
         flying += stays && bot->pilot.flies;
-        decoding += stays && bot->checks;
+        decoding += stays && bot->decodes;
     }
     close_sample(test);
 

@@ -180,10 +180,8 @@ static int push_arguments(lua_State *lua, const call *asked)
 static void call_hook(tl_script *script, tl_bot *bot, call asked, tl_error *failure)
 {
     lua_State *lua = script->lua;
-    if (*failure->message || bot->remote.client->state != TL_CONNECTION_PLAYING || !bot->remote.client->mirror.whole)
-        return;
-    if (lua_getfield(lua, HOOKS, asked.hook) == LUA_TNIL) {
-        lua_pop(lua, 1);
+    if (*failure->message || !asked.hook || lua_getfield(lua, HOOKS, asked.hook) == LUA_TNIL) {
+        lua_settop(lua, METATABLE);
         return;
     }
     lua_rawgeti(lua, CLIENTS, bot->index + 1);
@@ -193,8 +191,9 @@ static void call_hook(tl_script *script, tl_bot *bot, call asked, tl_error *fail
     script->bot = NULL;
 }
 
-void tl_script_join(tl_script *script, tl_bot *bot, tl_error *failure)
+static void introduce(tl_script *script, tl_bot *bot, tl_error *failure)
 {
+    bot->pilot.introduced = true;
     tl_script_push_client(script->lua, bot);
     lua_pushvalue(script->lua, METATABLE);
     lua_setmetatable(script->lua, -2);
@@ -202,12 +201,43 @@ void tl_script_join(tl_script *script, tl_bot *bot, tl_error *failure)
     call_hook(script, bot, (call){.hook = "join"}, failure);
 }
 
+/* NULL while there is none. */
+static const tl_mirror *world_of(const tl_bot *bot)
+{
+    const tl_client *client = bot->remote.client;
+    const tl_bot *eyes = bot->decodes ? bot : bot->venue->eyes;
+    const tl_client *seer = eyes && eyes->generation == bot->generation ? eyes->remote.client : NULL;
+    bool has_world =
+        client->state == TL_CONNECTION_PLAYING && seer && seer->epoch == client->epoch && seer->mirror.whole;
+    return has_world ? &seer->mirror : NULL;
+}
+
+/* The library's calls only read a mirror, so a thin client can borrow one for as long as a hook runs. */
+static void call_in_world(tl_script *script, tl_bot *bot, call asked, tl_error *failure)
+{
+    const tl_mirror *world = world_of(bot);
+    if (!world)
+        return;
+    tl_mirror *mirror = &bot->remote.client->mirror, own = *mirror;
+    if (world != mirror)
+        *mirror = *world;
+    if (!bot->pilot.introduced)
+        introduce(script, bot, failure);
+    call_hook(script, bot, asked, failure);
+    *mirror = own;
+}
+
+void tl_script_join(tl_script *script, tl_bot *bot, tl_error *failure)
+{
+    call_in_world(script, bot, (call){0}, failure);
+}
+
 void tl_script_act(tl_script *script, tl_bot *bot, double seconds, tl_error *failure)
 {
-    call_hook(script, bot, (call){.hook = "act", .seconds = seconds}, failure);
+    call_in_world(script, bot, (call){.hook = "act", .seconds = seconds}, failure);
 }
 
 void tl_script_message(tl_script *script, tl_bot *bot, const tl_client_event *message, tl_error *failure)
 {
-    call_hook(script, bot, (call){.hook = "message", .message = message}, failure);
+    call_in_world(script, bot, (call){.hook = "message", .message = message}, failure);
 }

@@ -28,6 +28,7 @@ typedef struct tl_venue {
     size_t spares_taken; /* Of the craft that were given to no client at first. */
     tl_roster roster;    /* What seated clients have been told of. */
     tl_sightings sightings;
+    const struct tl_bot *eyes; /* The last to have decoded its world, or NULL. */
 } tl_venue;
 
 typedef struct tl_venues {

@@ -42,7 +42,7 @@ def play(options, others):
     clients = options.rooms * options.players
     with serve() as (_, load):
         report = load("--rooms", options.rooms, "--clients", clients, "--for", options.time, "--script", SCRIPT,
-                      *others)
+                      "--share-world", *others)
     server, tester = report["server"], report["tester"]
     print(f"The server took {server['cpu_share']:.0%} of a core and {server['memory_bytes'] / 1e6:.0f} MB, and the",
           f"tester {tester['cpu_share']:.0%} of a core. {report['rooms']['finished']} games came to their end.")

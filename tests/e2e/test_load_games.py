@@ -156,6 +156,22 @@ class Scripts(Games):
         self.assert_clean(self.load("--clients", 1, "--for", "1s", "--script", script), 1)
         self.assertEqual(self.said, "1\tpilot\t1\techo\t3\té\ttrue\n")
 
+    def test_thin_clients_read_a_shared_world_as_themselves(self):
+        self.serve("dogfight")
+        script = self.script("""
+            function on.act(client)
+                local craft = client:own()[1]
+                if craft and not client.said then print(craft.name) client:send("fire") end
+                client.said = craft
+            end
+            function on.message(client, name, data)
+                if name == "shot" and data.by == client.name then print("shot") end
+            end""")
+        report = self.load("--clients", 4, "--for", "1s", "--script", script, "--share-world", "--decode", 0)
+        self.assert_clean(report, 4)
+        self.assertEqual(report["decoding_clients"], 1)
+        self.assertEqual(sorted(self.said.split()), ["blue1", "blue2", "red1", "red2", *["shot"] * 4])
+
     def test_a_script_pushes_the_body_that_it_was_given(self):
         self.serve(space(craft()))
         script = self.script("""function on.join(client)

@@ -31,6 +31,7 @@ typedef struct tl_load_options {
     double action_rate; /* How often in a second a client changes its controls. */
     tl_impairment impairment;
     const char *script; /* A Lua file that gives the clients' behavior, or NULL. */
+    bool share_world;   /* Scripted clients may be thin, and see through a roommate that decodes. */
 
     const tl_key *key;        /* Signs a token for each client. NULL for none. */
     tl_client_options caller; /* Only its token, name, room, seat and role count. */
