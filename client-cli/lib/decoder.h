@@ -9,7 +9,7 @@
 typedef struct tl_decoder {
     tl_packing packing;
     tl_slice *slices;
-    size_t count, capacity;
+    size_t capacity;
 } tl_decoder;
 
 void tl_decoder_free(tl_decoder *decoder);

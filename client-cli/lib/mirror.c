@@ -143,7 +143,7 @@ void tl_mirror_add_slice(tl_mirror *mirror, const tl_slice *slice, uint64_t tick
 /* While a body changes blocks, both may have it. The newer version is right. */
 static void show_slot(tl_mirror *mirror, tl_mirror_block *block, const tl_version *version, uint32_t slot)
 {
-    uint32_t id = (uint32_t)version->slots[slot].values[TL_SLOT_ID];
+    uint32_t id = (uint32_t)tl_version_slot(version, slot)->values[TL_SLOT_ID];
     tl_mirror_body *body = block->bodies[slot];
     if (!body || body->id != id) {
         evict(mirror, body);

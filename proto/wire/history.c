@@ -53,13 +53,24 @@ tl_version *tl_history_add(tl_history *history, uint64_t tick, uint32_t length)
     return version;
 }
 
+/* A small world leaves most of its block empty. Only a slice that is the whole block can tell. */
+static uint32_t length_for(const tl_slice *slice)
+{
+    uint32_t length = TL_BLOCK_SLOTS;
+    while (slice->end - slice->first == TL_BLOCK_SLOTS && length > 0 &&
+           memcmp(&slice->slots[length - 1], tl_version_slot(NULL, 0), sizeof(tl_slot)) == 0)
+        length--;
+    return length;
+}
+
 void tl_history_store(tl_history *history, const tl_slice *slice, uint64_t tick)
 {
     tl_version *version = tl_history_find(history, slice->began);
     if (!version)
-        version = tl_history_add(history, slice->began, TL_BLOCK_SLOTS);
+        version = tl_history_add(history, slice->began, length_for(slice));
     uint32_t count = slice->end - slice->first;
-    memcpy(&version->slots[slice->first], &slice->slots[slice->first], count * sizeof(tl_slot));
+    for (uint32_t i = slice->first; i < slice->end && i < version->length; i++)
+        version->slots[i] = slice->slots[i];
     version->missing &= ~(UINT64_MAX >> (TL_BLOCK_SLOTS - count) << slice->first);
     if (tick > version->confirmed)
         version->confirmed = tick;

@@ -24,6 +24,7 @@ enum {
     MAX_ERRORS_IN_A_ROW = 64,
     DATAGRAMS_A_SERVICE = 256, /* ENet reads no more in one call. */
     MANY_PEERS = 200,
+    MANY_DIALS = 16,
 };
 
 /* Unreliable messages until the next flush. A crowd's would otherwise keep malloc busy for a tenth of the tick. */
@@ -443,7 +444,8 @@ bool tl_udp_next(tl_udp *udp, tl_udp_event *event)
         int result = enet_host_service(udp->host, &raw, 0);
         if (result == 0)
             return false;
-        udp->drained = result > 0 && raw.type == ENET_EVENT_TYPE_RECEIVE && udp->host->peerCount >= MANY_PEERS &&
+        bool is_busy = udp->host->peerCount >= (udp->listens ? MANY_PEERS : MANY_DIALS);
+        udp->drained = result > 0 && raw.type == ENET_EVENT_TYPE_RECEIVE && is_busy &&
                        udp->host->totalReceivedPackets - before < DATAGRAMS_A_SERVICE;
         if (result > 0 && translate(udp, &raw, event))
             return true;

@@ -56,8 +56,9 @@ static void test_any_block_survives_with_its_slices_in_reverse(void **state)
             assert_true(!whole || whole->tick < version->tick);
             assert_true(decode(&encoding, i - 1, tick, &history));
         }
-        assert_memory_equal(tl_history_at(&history, version->tick)->slots, version->slots,
-                            TL_BLOCK_SLOTS * sizeof(tl_slot));
+        for (uint32_t slot = 0; slot < TL_BLOCK_SLOTS; slot++)
+            assert_memory_equal(tl_version_slot(tl_history_at(&history, version->tick), slot), &version->slots[slot],
+                                sizeof(tl_slot));
         tl_pool_free(&pool);
     }
     tl_history_clear(&sent);
