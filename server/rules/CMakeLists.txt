@@ -35,3 +35,7 @@ tl_add_layer(tl_rules
 target_include_directories(tl_rules SYSTEM PRIVATE ${RULES_LUA_INCLUDE_DIRS})
 target_link_libraries(tl_rules PUBLIC tl_room PRIVATE ${lua} PkgConfig::RULES_NEEDS PkgConfig::XXHASH m)
 target_link_options(tl_rules INTERFACE LINKER:--wrap=luaH_getn)
+
+# That copy goes into thrustlined, so Lua's license asks that its notice goes along.
+set(THRUSTLINE_LUA_NOTICE /usr/share/doc/liblua5.4-dev/copyright CACHE FILEPATH "Lua's copyright notice, to install")
+install(FILES ${THRUSTLINE_LUA_NOTICE} TYPE DOC RENAME LICENSE.lua.txt)

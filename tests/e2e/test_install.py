@@ -20,6 +20,9 @@ class Install(Case):
         for name in names:
             self.assertIn(name.removesuffix(".yaml"), listing)
 
+    def test_the_notice_of_the_lua_in_the_server_is_installed(self):
+        self.assertIn("PUC-Rio", (self.prefix / "share/doc/thrustline/LICENSE.lua.txt").read_text(encoding="utf-8"))
+
     def test_scenes_come_from_the_installed_tree_even_through_a_link(self):
         (self.scenes / "helicopter.yaml").rename(self.scenes / "only-here.yaml")
         link = self.folder / "thrustlined"
