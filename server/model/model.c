@@ -152,6 +152,11 @@ void tl_model_stand_still(tl_model *model)
     end_step(model, true);
 }
 
+uint32_t tl_model_joint_count(const tl_model *model)
+{
+    return model->joint_count;
+}
+
 uint32_t tl_model_history(const tl_model *model)
 {
     return model->history;

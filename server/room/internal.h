@@ -15,6 +15,7 @@ struct tl_room {
     uint64_t tick, still_ticks;
     bool paused;
     tl_model *model;
+    uint32_t first_joint_count; /* At tick 0. */
     tl_timeline timeline;
     tl_players players;
     tl_ledger ledger;

@@ -19,6 +19,7 @@ tl_room *tl_build_room(const Tl__Scene *scene, const tl_room_options *options, t
     room->scene = scene;
     room->engine = options->engine;
     room->model = tl_model_create(scene, options->simd, options->executor, error);
+    room->first_joint_count = room->model ? tl_model_joint_count(room->model) : 0;
     if (room->model && check_grace(scene, error) && tl_check_seats(room, error) &&
         tl_timeline_build(&room->timeline, scene, room->model, error))
         return room;
@@ -126,6 +127,17 @@ uint32_t tl_room_body_named(const tl_room *room, const char *name)
 uint32_t tl_room_last_body_id(const tl_room *room)
 {
     return tl_model_last_body_id(room->model);
+}
+
+uint32_t tl_room_added_joints(const tl_room *room)
+{
+    uint32_t count = tl_model_joint_count(room->model);
+    return count > room->first_joint_count ? count - room->first_joint_count : 0;
+}
+
+uint32_t tl_room_history(const tl_room *room)
+{
+    return tl_model_history(room->model);
 }
 
 const Tl__Body *tl_room_body_description(const tl_room *room, uint32_t id)

@@ -63,9 +63,12 @@ static int issue_command(lua_State *lua)
     if (!tl_room_obey(room, &command, &error))
         return raise_refusal(lua, &error);
     tl_id_range spawned = {last + 1, tl_room_last_body_id(room) - last};
+    if (command.action_case == TL__COMMAND__ACTION_SPAWN)
+        tl_lua_pay_for_spawn(lua, command.spawn, spawned);
+    else if (command.action_case == TL__COMMAND__ACTION_SET)
+        tl_lua_pay_for_set(lua, command.set);
     if (spawned.count == 0)
         return 0;
-    tl_lua_pay_for_spawn(lua, command.spawn, spawned);
     lua_pushinteger(lua, spawned.first);
     return 1;
 }
@@ -111,8 +114,9 @@ static void add(lua_State *lua, const ProtobufCMessageDescriptor *outer, const c
 
 void tl_lua_add_commands(lua_State *lua)
 {
-    static const char *const commands[] = {"throttle", "gimbal",   "force", "impulse", "spawn", "remove", "set",
-                                           "tell",     "property", "give",  "show",    "kick",  "finish", NULL};
+    static const char *const commands[] = {"throttle", "gimbal", "force",    "impulse", "spawn", "remove",
+                                           "set",      "tell",   "property", "give",    "show",  "kick",
+                                           "finish",   NULL};
     static const char *const queries[] = {"ray", "cast", "overlap", "inspect", "mechanisms", "field", NULL};
     add(lua, &tl__command__descriptor, commands, issue_command);
     add(lua, &tl__query__descriptor, queries, ask_query);

@@ -93,6 +93,9 @@ void tl_lua_write(tl_script *script, const void *bytes, size_t count);
 /* spawns.c */
 
 void tl_lua_pay_for_spawn(lua_State *lua, const Tl__Spawn *spawn, tl_id_range bodies);
+void tl_lua_pay_for_set(lua_State *lua, const Tl__Set *set);
+
+/* A body that is noted twice counts with the larger size. */
 void tl_lua_note_spawn(tl_script *script, tl_lua_spawn spawn);
 void tl_lua_forget_removed(tl_script *script);
 

@@ -102,6 +102,7 @@ static void test_spawned_bodies_are_limited_across_a_restore(void **state)
                          "  position = {i * 3, room.tick() * 3, 9}, shapes = {{sphere = {radius = 1}}}}} "
                          "  if i > 50 then room.remove{id = id} end end end");
     TL_GIVE(*scene->rules, memory, 1);
+    scene->history = 0;
     open_scene(test, scene);
     assert_restores_exactly(test, 20, 7);
     tl_room *copy = restored_copy(test);
@@ -109,6 +110,58 @@ static void test_spawned_bodies_are_limited_across_a_restore(void **state)
     assert_contains(tl_room_ending(copy)->reason, "game.lua:1: the rules took more than 1 MiB for spawned bodies");
     assert_int_equal(tl_room_last_body_id(copy), 2 + 20 * 100 + (1024 - 20 * 50) + 1);
     tl_room_destroy(copy);
+}
+
+static void open_within_a_mebibyte(fixture *test, const char *source, double history)
+{
+    Tl__Scene *scene = scene_with(test, source);
+    TL_GIVE(*scene->rules, memory, 1);
+    scene->history = history;
+    open_scene(test, scene);
+}
+
+static void assert_overspends_at_once(fixture *test)
+{
+    tl_room *copy = restored_copy(test);
+    tl_room_step(copy, NULL, 0, NULL, NULL);
+    assert_non_null(tl_room_ending(copy));
+    assert_contains(tl_room_ending(copy)->reason, "game.lua:1: the rules took more than 1 MiB for spawned");
+    tl_room_destroy(copy);
+}
+
+static void test_joints_user_data_and_trails_count_toward_that_limit(void **state)
+{
+    fixture *test = *state;
+    open_within_a_mebibyte(
+        test, "function on.tick() for _ = 1, 256 do room.spawn{joint = {a = 'rock', b = 'ship', weld = {}}} end end",
+        0);
+    run(test, 4);
+    assert_overspends_at_once(test);
+
+    open_within_a_mebibyte(
+        test,
+        "function on.tick() local name = 'b' .. room.tick() "
+        "room.spawn{body = {name = name, motion = 'static', shapes = {{sphere = {radius = 1}}}}} "
+        "for _, body in ipairs{name, 'rock'} do room.set{body = body, user = ('x'):rep(15998)} end end",
+        0);
+    assert_restores_exactly(test, 64, 9);
+    assert_overspends_at_once(test);
+
+    /* With 120 poses of 40 bytes, 180 bodies fit. */
+    open_within_a_mebibyte(test,
+                           "function on.tick() for i = 1, 90 do room.spawn{body = {motion = 'static', "
+                           "position = {i * 3, 9, 9}, shapes = {{sphere = {radius = 1}}}}} end end",
+                           2);
+    run(test, 2);
+    assert_overspends_at_once(test);
+}
+
+static void test_a_set_pays_for_the_description_that_it_copies(void **state)
+{
+    assert_start_fails(*state,
+                       "room.set{body = 'ship', user = ('x'):rep(15998)} "
+                       "for i = 1, 2000 do room.set{body = 'ship', mass = i} end",
+                       "instructions in one tick");
 }
 
 static void test_any_small_memory_limit_fails_cleanly(void **state)
@@ -177,6 +230,8 @@ int main(void)
         RULES_TEST(test_the_allowance_is_for_one_tick_and_all_its_hooks),
         RULES_TEST(test_memory_is_limited),
         RULES_TEST(test_spawned_bodies_are_limited_across_a_restore),
+        RULES_TEST(test_joints_user_data_and_trails_count_toward_that_limit),
+        RULES_TEST(test_a_set_pays_for_the_description_that_it_copies),
         RULES_TEST(test_any_small_memory_limit_fails_cleanly),
         RULES_TEST(test_limits_have_ranges),
         RULES_TEST(test_deep_recursion_is_an_error),

@@ -65,6 +65,12 @@ uint64_t tl_room_hash(const tl_room *room);
 /* Bodies have the ids 1 to tl_room_last_body_id, in the scene's order and then as spawned. An id is never reused. */
 uint32_t tl_room_last_body_id(const tl_room *room);
 
+/* How many more joints there are than at tick 0. */
+uint32_t tl_room_added_joints(const tl_room *room);
+
+/* For how many ticks each body's poses are kept. */
+uint32_t tl_room_history(const tl_room *room);
+
 /* Walks the present bodies by rising id: from 0, and until it returns 0. */
 uint32_t tl_room_next_body_id(const tl_room *room, uint32_t id);
 
