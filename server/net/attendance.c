@@ -59,15 +59,24 @@ static void add_join(tl_server *server, tl_session *session, tl_names *joining)
     server->has_joins = true;
 }
 
+static void add_some_joins(tl_server *server, bool with_seat, tl_names *joining)
+{
+    for (size_t i = 0; i < server->session_count; i++) {
+        tl_session *session = server->sessions[i];
+        if (session->state == TL_SESSION_JOINING && (session->join_command->join->seat != NULL) == with_seat)
+            add_join(server, session, joining);
+    }
+}
+
 void tl_add_joins(tl_server *server)
 {
     if (!server->has_newcomers)
         return;
     server->has_newcomers = false;
     tl_names joining = {0};
-    for (size_t i = 0; i < server->session_count; i++)
-        if (server->sessions[i]->state == TL_SESSION_JOINING)
-            add_join(server, server->sessions[i], &joining);
+    /* Those who name a seat go first, as after a reset nobody else may take it. */
+    add_some_joins(server, true, &joining);
+    add_some_joins(server, false, &joining);
     tl_names_free(&joining);
 }
 
@@ -93,7 +102,8 @@ static const Tl__Event *find_departure(const tl_room *room, const char *name)
 
 static void dismiss_removed(tl_server *server, tl_session *session)
 {
-    const Tl__Event *departure = find_departure(server->stage.room, tl_player_name(session->player, session->join_command->join).text);
+    const Tl__Event *departure =
+        find_departure(server->stage.room, tl_player_name(session->player, session->join_command->join).text);
     tl_error reason;
     tl_fail(&reason, "the player was removed from the room%s%s", departure && departure->reason ? ": " : "",
             departure && departure->reason ? departure->reason : "");

@@ -161,6 +161,23 @@ static void test_seats_outlast_a_reset(void **state)
     match_end(game);
 }
 
+static void test_a_reset_gives_no_player_s_seat_to_an_operator_who_came_earlier(void **state)
+{
+    (void)state;
+    match *game = match_start(DUEL, 1);
+    guest *leaver = play(game, "ann");
+    play(game, "bob");
+    match_join(game, CLEAR);
+    tl_connection_leave(leaver->client, game->now);
+    match_run(game, 10);
+    guest *heir = play(game, "cat");
+    match_request(game, "reset: {room: main}");
+    match_run(game, 20);
+    assert_int_equal(heir->counts[TL_CLIENT_RESET], 1);
+    assert_string_equal(tl_client_self(heir->client).seat, "west");
+    match_end(game);
+}
+
 static void test_a_client_can_join_a_paused_room(void **state)
 {
     (void)state;
@@ -293,6 +310,7 @@ int main(void)
         cmocka_unit_test(test_a_player_returns_before_its_old_connection_has_died),
         cmocka_unit_test(test_a_seat_waits_after_a_drop_but_not_after_a_goodbye),
         cmocka_unit_test(test_seats_outlast_a_reset),
+        cmocka_unit_test(test_a_reset_gives_no_player_s_seat_to_an_operator_who_came_earlier),
         cmocka_unit_test(test_a_client_can_join_a_paused_room),
         cmocka_unit_test(test_a_hidden_body_and_its_properties_come_and_go_with_sight),
         cmocka_unit_test(test_messages_arrive_once_each_way_through_a_storm),
