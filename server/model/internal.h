@@ -38,6 +38,7 @@ typedef struct tl_model_body {
     uint32_t id, revision, group;
     tl_body_id handle;
     bool removed;                /* It lingers for the events and the readers that still name it. */
+    uint64_t removed_at;         /* The world's tick. */
     tl_source *source;           /* The body's own, if it was spawned from a description. */
     const Tl__Body *description; /* The source's, or `own`. */
     Tl__Body *own;               /* From tl_description_copy. */
@@ -116,6 +117,8 @@ struct tl_model {
     tl_names ids_by_instance; /* Of the first body that is left of each. */
     LIST_HEAD(, tl_model_body) held;
     tl_edits edits[TL_EDIT_STEPS];
+    tl_edits held_over; /* Removals whose events a pause has put off. */
+    uint32_t newcomers; /* Bodies spawned since the world last moved. */
 
     TAILQ_HEAD(, tl_model_joint) joints; /* In the order in which they were made. */
     uint32_t joint_count;
@@ -172,7 +175,8 @@ void tl_remove_body(tl_model *model, tl_model_body *body);
 
 /* Tells the readers of a change. If `own` is not NULL, it replaces the description. */
 void tl_note_edit(tl_model *model, tl_model_body *body, Tl__Body *own);
-void tl_forget_edits(tl_model *model, tl_edits *edits);
+/* At the end of a step: frees what no reader or event can name any more. */
+void tl_forget_old_edits(tl_model *model);
 void tl_free_bodies(tl_model *model);
 
 /* joints.c: which joints there are. */

@@ -126,7 +126,7 @@ static void end_step(tl_model *model, bool stood_still)
 {
     model->stood_still = stood_still;
     model->steps++;
-    tl_forget_edits(model, &model->edits[model->steps % TL_EDIT_STEPS]);
+    tl_forget_old_edits(model);
     size_t count = 0;
     const uint32_t *moved = model->history ? tl_model_moved_bodies(model, &count) : NULL;
     for (size_t i = 0; i < count; i++) {
@@ -144,6 +144,7 @@ void tl_model_step(tl_model *model)
     tl_world_step_observed(model->world, model->observer);
     model->tick++;
     model->is_touched = false;
+    model->newcomers = 0;
     end_step(model, false);
 }
 

@@ -140,11 +140,15 @@ static void describe(tl_model *model, tl_model_body *body, Tl__Body *own)
         tl_names_put(&model->ids_by_name, body->description->name, body->id);
 }
 
-static void add_edit(tl_model *model, tl_edit edit)
+static void append_edit(tl_edits *edits, tl_edit edit)
 {
-    tl_edits *edits = &model->edits[model->steps % TL_EDIT_STEPS];
     edits->items = tl_reserve(edits->items, &edits->capacity, edits->count + 1, sizeof edit);
     edits->items[edits->count++] = edit;
+}
+
+static void add_edit(tl_model *model, tl_edit edit)
+{
+    append_edit(&model->edits[model->steps % TL_EDIT_STEPS], edit);
 }
 
 tl_model_body *tl_add_body(tl_model *model, tl_source *source, Tl__Body *own, tl_body_def *def, tl_error *error)
@@ -214,6 +218,7 @@ void tl_remove_body(tl_model *model, tl_model_body *body)
     TAILQ_REMOVE(&model->bodies, body, link);
     model->body_count--;
     body->removed = true;
+    body->removed_at = model->tick;
     add_edit(model, (tl_edit){.id = body->id, .removed = body});
 }
 
@@ -234,7 +239,7 @@ uint32_t tl_model_edited_body(const tl_model *model, size_t index)
     return model->edits[model->steps % TL_EDIT_STEPS].items[index].id;
 }
 
-void tl_forget_edits(tl_model *model, tl_edits *edits)
+static void forget_edits(tl_model *model, tl_edits *edits)
 {
     for (size_t i = 0; i < edits->count; i++) {
         tl_description_free(edits->items[i].replaced);
@@ -244,10 +249,41 @@ void tl_forget_edits(tl_model *model, tl_edits *edits)
     edits->count = 0;
 }
 
+/* A removed body's contacts end in the world's next move, and those events are read until the move after it. */
+static bool has_events_to_come(const tl_model *model, const tl_model_body *body)
+{
+    return body->id <= model->last_id - model->newcomers && model->tick < body->removed_at + 2;
+}
+
+static void hold_over(tl_model *model, tl_edits *from, tl_edits *to)
+{
+    for (size_t i = 0; i < from->count; i++) {
+        tl_edit *edit = &from->items[i];
+        if (edit->removed && has_events_to_come(model, edit->removed)) {
+            append_edit(to, *edit);
+            edit->removed = NULL;
+        }
+    }
+    forget_edits(model, from);
+}
+
+void tl_forget_old_edits(tl_model *model)
+{
+    if (!model->stood_still && model->held_over.count > 0) {
+        tl_edits earlier = model->held_over;
+        model->held_over = (tl_edits){0};
+        hold_over(model, &earlier, &model->held_over);
+        free(earlier.items);
+    }
+    hold_over(model, &model->edits[model->steps % TL_EDIT_STEPS], &model->held_over);
+}
+
 void tl_free_bodies(tl_model *model)
 {
+    forget_edits(model, &model->held_over);
+    free(model->held_over.items);
     for (tl_edits *edits = model->edits; edits < model->edits + TL_EDIT_STEPS; edits++) {
-        tl_forget_edits(model, edits);
+        forget_edits(model, edits);
         free(edits->items);
     }
     for (tl_model_body *body = TAILQ_FIRST(&model->bodies), *next; body; body = next) {

@@ -30,6 +30,7 @@ bool tl_edit_spawn(tl_model *model, const Tl__Spawn *spawn, tl_error *error)
     uint32_t id = model->last_id;
     if (!spawn_kind(model, spawn, error))
         return false;
+    model->newcomers += model->last_id - id;
     while (id < model->last_id)
         tl_note_edit(model, tl_body_with_id(model, ++id), NULL);
     return true;

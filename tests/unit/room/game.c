@@ -232,6 +232,28 @@ static void test_a_pause_changes_nothing_but_the_count_of_ticks(void **state)
     assert_memory_equal(&paused.position, &unbroken.position, sizeof paused.position);
 }
 
+static void test_a_body_removed_in_a_pause_keeps_its_name_and_group_in_its_last_event(void **state)
+{
+    fixture *test = *state;
+    for (int ticks = 1; ticks < 6; ticks++) {
+        must_open(test, "{groups: [red], bodies: [{name: floor, motion: static, report_contacts: true, " BALL "},"
+                        " {name: spy, group: red, position: [0, 0.1, 0], " BALL "}]}");
+        must_send(test, ANN, "join: {}");
+        must_send(test, 0, "pause: {}");
+        must_send(test, 0, "remove: {body: spy}");
+        run(test, ticks);
+        must_send(test, 0, "resume: {}");
+        size_t count;
+        const Tl__Event *events = tl_room_events(test->room, &count);
+        assert_int_equal(count, 1);
+        assert_int_equal(events[0].kind, TL__EVENT__KIND__CONTACT_END);
+        assert_non_null(events[0].b);
+        assert_string_equal(events[0].b, "spy");
+        assert_false(tl_room_event_reaches(test->room, 0, tl_room_player(test->room, ANN)));
+        run(test, ticks - 1);
+    }
+}
+
 static void test_a_game_goes_on_from_a_save_at_any_tick(void **state)
 {
     fixture *test = *state;
@@ -276,6 +298,7 @@ int main(void)
         ROOM_TEST(test_a_query_finds_bodies_where_they_were),
         ROOM_TEST(test_a_body_that_has_stopped_keeps_its_past),
         ROOM_TEST(test_a_pause_changes_nothing_but_the_count_of_ticks),
+        ROOM_TEST(test_a_body_removed_in_a_pause_keeps_its_name_and_group_in_its_last_event),
         ROOM_TEST(test_a_game_goes_on_from_a_save_at_any_tick),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
