@@ -116,7 +116,7 @@ void tl_lua_add_commands(lua_State *lua)
 {
     static const char *const commands[] = {"throttle", "gimbal", "force",    "impulse", "spawn", "remove",
                                            "set",      "tell",   "property", "give",    "show",  "kick",
-                                           "finish",   NULL};
+                                           "finish",   "pause",  "resume",   NULL};
     static const char *const queries[] = {"ray", "cast", "overlap", "inspect", "mechanisms", "field", NULL};
     add(lua, &tl__command__descriptor, commands, issue_command);
     add(lua, &tl__query__descriptor, queries, ask_query);

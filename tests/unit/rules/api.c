@@ -169,9 +169,21 @@ static void test_print_raises_a_log_event(void **state)
     assert_string_equal(events->text, "at 1.5 nil {\"a\":[1]} table ?");
 }
 
+static void test_rules_can_pause_and_resume(void **state)
+{
+    fixture *test = *state;
+    open_script(test, "function on.tick() if room.tick() == 2 then room.pause() end end "
+                      "function on.join() room.resume() end");
+    assert_restores_exactly(test, 10, 1);
+    assert_int_equal(tl_room_world_tick(test->room), 3);
+    issue(test, 1, "join: {}");
+    assert_int_equal(tl_room_world_tick(test->room), 4);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        RULES_TEST(test_rules_can_pause_and_resume),
         RULES_TEST(test_hooks_come_in_order_with_their_players),
         RULES_TEST(test_contacts_and_sensors_reach_their_hooks),
         RULES_TEST(test_the_world_can_be_read),
