@@ -38,8 +38,8 @@ bool tl_udp_dial(tl_udp *udp, tl_address address, void *user);
 /* Ends the connection that was dialed for `user`, if it is still there, with one datagram's notice and no event. */
 void tl_udp_hang_up(tl_udp *udp, const void *user);
 
-/* Likewise for the peer of a link, after one try at sending what is queued. */
-void tl_udp_cut(void *peer);
+/* Likewise for the `peer` of a link, after one try at sending what is queued. */
+void tl_udp_cut(void *context);
 
 /* Sends what is queued and hangs up, without waiting to hear that either has arrived. */
 void tl_udp_destroy(tl_udp *udp);
