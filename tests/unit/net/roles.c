@@ -4,6 +4,7 @@
 #include "match.h"
 #include "proto/file.h"
 #include "room/hooks.h"
+#include "rules/lua.h"
 #include "trust/token.h"
 
 enum { RULES = 3 }; /* Its column, after the three roles'. */
@@ -136,6 +137,25 @@ static void test_every_command_in_every_role(void **state)
     }
 }
 
+static void test_scripts_have_a_function_for_just_what_rules_may_issue(void **state)
+{
+    (void)state;
+    for (unsigned i = 0; i < tl__command__descriptor.n_fields; i++) {
+        const ProtobufCFieldDescriptor *field = &tl__command__descriptor.fields[i];
+        if (!(field->flags & PROTOBUF_C_FIELD_FLAG_ONEOF))
+            continue;
+        char yaml[128];
+        snprintf(yaml, sizeof yaml, "rules: {source: 'assert(room.%s)'}", field->name);
+        tl_pool pool = {0};
+        tl_room *room =
+            tl_room_create(scene_from(&pool, yaml), &(tl_room_options){.engine = tl_lua_engine()}, &(tl_error){0});
+        if ((room != NULL) != is_allowed("Command", field->name, RULES))
+            fail_msg("room.%s goes against the manual", field->name);
+        tl_room_destroy(room);
+        tl_pool_free(&pool);
+    }
+}
+
 static bool is_carried_out(const char *name, Tl__Role role)
 {
     match *game;
@@ -167,6 +187,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_every_command_in_every_role),
+        cmocka_unit_test(test_scripts_have_a_function_for_just_what_rules_may_issue),
         cmocka_unit_test(test_every_request_in_every_role),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
