@@ -29,8 +29,9 @@ tl_room *tl_restore_room(tl_launch *launch, const tl_cli *cli, const tl_room_opt
         tl_cli_fail(cli, "cannot restore %s: %s%s%s", launch->restore, error.path, error.path[0] ? ": " : "",
                     error.message);
     else if (!exact)
-        tl_cli_fail(cli, "warning: %s is from another revision of the physics, so it goes on, but not bit for bit",
-                    launch->restore);
+        tl_cli_fail(cli, "warning: %s %s, so it goes on, but not bit for bit", launch->restore,
+                    saved->paused && !saved->has_physics ? "was saved after a command in a pause"
+                                                         : "is from another revision of the physics");
     return room;
 }
 

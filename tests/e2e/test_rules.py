@@ -4,7 +4,7 @@ import json
 import re
 import shlex
 
-from harness import SERVER, SOURCE, Case, cube, space
+from harness import SERVER, SOURCE, Case, cube, run, space
 
 # It leans on all that stock Lua leaves to addresses, the clock or the C library.
 RESTLESS = """
@@ -38,6 +38,13 @@ class Rules(Case):
         self.lines(scene, "--ticks", 100, "--save", self.folder / "half")
         self.assertEqual(self.lines(scene, "--ticks", 100, "--restore", self.folder / "half"), whole[5:])
         self.assertNotEqual(self.lines(scene, "--ticks", 200, "--seed", 2)[-1], whole[-1])
+
+    def test_a_save_after_a_command_in_a_pause_says_why_it_is_not_exact(self):
+        source = "function on.start() room.pause() room.set {body = 'crate', mass = 2} end"
+        scene = self.write(space(cube("crate"), rules={"source": source}))
+        self.lines(scene, "--ticks", 2, "--save", self.folder / "still")
+        restored = run(SERVER, "simulate", scene, "--ticks", 1, "--restore", self.folder / "still")
+        self.assertIn("in a pause", restored.stderr)
 
     def test_a_script_is_read_as_an_editor_saves_it(self):
         (self.folder / "game.lua").write_bytes(b"\xef\xbb\xbf-- A game.\r\n\r\nfunction on.tik() end\r\n")
