@@ -9,7 +9,7 @@
 static size_t count_begun(const tl_history *history, uint64_t tick)
 {
     size_t count = history->count;
-    while (count > 0 && history->versions[count - 1]->tick > tick)
+    while (count > 0 && history->ticks[count - 1] > tick)
         count--;
     return count;
 }
@@ -19,14 +19,14 @@ static void drop_oldest(tl_history *history, size_t count)
     for (size_t i = 0; i < count; i++)
         free(history->versions[i]);
     history->count -= count;
-    for (size_t i = 0; i < history->count; i++)
-        history->versions[i] = history->versions[i + count];
+    memmove(history->versions, history->versions + count, history->count * sizeof(tl_version *));
+    memmove(history->ticks, history->ticks + count, history->count * sizeof *history->ticks);
 }
 
 tl_version *tl_history_find(const tl_history *history, uint64_t tick)
 {
     size_t begun = count_begun(history, tick);
-    return begun > 0 && history->versions[begun - 1]->tick == tick ? history->versions[begun - 1] : NULL;
+    return begun > 0 && history->ticks[begun - 1] == tick ? history->versions[begun - 1] : NULL;
 }
 
 const tl_version *tl_history_at(const tl_history *history, uint64_t tick)
@@ -42,35 +42,48 @@ tl_version *tl_history_add(tl_history *history, uint64_t tick, uint32_t length)
     if (history->count == TL_HISTORY_LENGTH)
         drop_oldest(history, 1);
     size_t place = count_begun(history, tick);
-    for (size_t i = history->count++; i > place; i--)
+    for (size_t i = history->count++; i > place; i--) {
         history->versions[i] = history->versions[i - 1];
+        history->ticks[i] = history->ticks[i - 1];
+    }
 
     tl_version *version = tl_allocate(1, sizeof *version + length * sizeof(tl_slot));
     version->length = length;
-    version->tick = version->confirmed = tick;
+    version->tick = version->confirmed = history->ticks[place] = tick;
     version->missing = UINT64_MAX;
     history->versions[place] = version;
     return version;
 }
 
-/* A small world leaves most of its block empty. Only a slice that is the whole block can tell. */
-static uint32_t length_for(const tl_slice *slice)
+tl_version *tl_history_lengthen(tl_history *history, size_t place, uint32_t length)
 {
-    uint32_t length = TL_BLOCK_SLOTS;
-    while (slice->end - slice->first == TL_BLOCK_SLOTS && length > 0 &&
-           memcmp(&slice->slots[length - 1], tl_version_slot(NULL, 0), sizeof(tl_slot)) == 0)
-        length--;
-    return length;
+    tl_version *old = history->versions[place];
+    if (length <= old->length)
+        return old;
+    tl_version *version = tl_allocate(1, sizeof *version + length * sizeof(tl_slot));
+    memcpy(version, old, sizeof *old + old->length * sizeof(tl_slot));
+    version->length = length;
+    free(old);
+    return history->versions[place] = version;
 }
 
+void tl_history_complete(tl_history *history, uint64_t tick)
+{
+    tl_version *version = history->versions[history->count - 1];
+    version->tick = version->confirmed = history->ticks[history->count - 1] = tick;
+    version->missing = 0;
+}
+
+/* A small room's blocks are mostly empty, and its clients keep many versions. */
 void tl_history_store(tl_history *history, const tl_slice *slice, uint64_t tick)
 {
-    tl_version *version = tl_history_find(history, slice->began);
-    if (!version)
-        version = tl_history_add(history, slice->began, length_for(slice));
-    uint32_t count = slice->end - slice->first;
-    for (uint32_t i = slice->first; i < slice->end && i < version->length; i++)
-        version->slots[i] = slice->slots[i];
+    uint32_t count = slice->end - slice->first, end = slice->end;
+    while (end > slice->first && memcmp(&slice->slots[end - 1], tl_version_slot(NULL, 0), sizeof(tl_slot)) == 0)
+        end--;
+    tl_version *version = tl_history_find(history, slice->began)
+                              ? tl_history_lengthen(history, count_begun(history, slice->began) - 1, end)
+                              : tl_history_add(history, slice->began, end);
+    memcpy(&version->slots[slice->first], &slice->slots[slice->first], (end - slice->first) * sizeof(tl_slot));
     version->missing &= ~(UINT64_MAX >> (TL_BLOCK_SLOTS - count) << slice->first);
     if (tick > version->confirmed)
         version->confirmed = tick;

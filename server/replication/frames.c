@@ -70,26 +70,20 @@ static tl_version *draft_of(tl_frames *frames, uint32_t index)
     if (block->draft)
         return block->draft;
     const tl_version *latest = newest_of(block);
-    uint32_t length = tl_block_capacity(frames->outlines[index].class);
+    uint64_t occupied = frames->outlines[index].occupied;
+    uint32_t length = occupied ? 64 - (uint32_t)__builtin_clzll(occupied) : 0;
     block->draft = tl_history_add(&block->history, UINT64_MAX, length);
-    if (latest)
-        memcpy(block->draft->slots, latest->slots,
-               (latest->length < length ? latest->length : length) * sizeof(tl_slot));
+    if (length > 0)
+        memcpy(block->draft->slots, latest->slots, length * sizeof(tl_slot));
     tl_numbers_add(&frames->changed, index);
     tl_set_put(&frames->changed_set, index, true);
     return block->draft;
 }
 
-static bool is_free_for(const tl_frames *frames, size_t index, tl_class class)
-{
-    const tl_version *draft = frames->blocks[index].draft;
-    return !frames->outlines[index].occupied && (!draft || draft->length == tl_block_capacity(class));
-}
-
 uint32_t tl_block_open(tl_frames *frames, tl_class class)
 {
     size_t index = 0;
-    while (index < frames->block_count && !is_free_for(frames, index, class))
+    while (index < frames->block_count && frames->outlines[index].occupied)
         index++;
     if (index == frames->block_count) {
         frames->blocks = tl_reserve(frames->blocks, &frames->block_capacity, index + 1, sizeof *frames->blocks);
@@ -177,9 +171,12 @@ void tl_member_move(tl_frames *frames, uint32_t index, uint32_t block)
     leave_block(frames, member);
     member->block = block;
     member->slot = (uint32_t)__builtin_ctzll(~frames->outlines[block].occupied);
+ draft_of(frames, block);
     frames->outlines[block].occupied |= UINT64_C(1) << member->slot;
-    frames->blocks[block].members[member->slot] = index;
-    draft_of(frames, block)->slots[member->slot] = state;
+    tl_block *home = &frames->blocks[block];
+    home->members[member->slot] = index;
+    home->draft = tl_history_lengthen(&home->history, home->history.count - 1, member->slot + 1);
+    home->draft->slots[member->slot] = state;
 }
 
 static void await_block(tl_frames *frames, uint32_t index, tl_slot state)
@@ -290,9 +287,10 @@ static void complete_draft(tl_frames *frames, uint32_t index, uint64_t tick)
 {
     tl_block *block = &frames->blocks[index];
     const tl_version *before = tl_history_at(&block->history, frames->tick);
-    frames->outlines[index].tick = block->draft->tick = block->draft->confirmed = tick;
+    tl_history_complete(&block->history, tick);
+ frames->outlines[index].tick = tick;
     frames->outlines[index].speed = fastest_in(frames, block->draft, before);
-    block->draft->missing = 0;
+    
     block->draft = NULL;
     tl_block_measure(frames, index);
 }

@@ -75,7 +75,7 @@ static void start_slots(slice_coder *slots, const tl_packing *packing, const hea
     slots->bodies.has_velocities = packing->has_velocities;
     slots->lateness = (head->gaps[0] > 3) + (head->gaps[0] > 12);
     slots->neighbor = tl_version_slot(NULL, 0);
-    slots->quiet = TL_BLOCK_SLOTS;
+    slots->quiet = slots->references.versions[0] ? slots->references.versions[0]->length : 0;
     while (slots->quiet > 0 && !is_awake(tl_version_slot(slots->references.versions[0], slots->quiet - 1)))
         slots->quiet--;
 }

@@ -38,8 +38,9 @@ typedef struct tl_slice {
 
 /* Zero is an empty history. */
 typedef struct tl_history {
-    tl_version *versions[TL_HISTORY_LENGTH]; /* Oldest first. */
     size_t count;
+    tl_version *versions[TL_HISTORY_LENGTH]; /* Oldest first. */
+    uint64_t ticks[TL_HISTORY_LENGTH]; /* Theirs, so that a search touches no version but the one that it finds. */
 } tl_history;
 
 /* The version that began at `tick`, or NULL. */
@@ -50,6 +51,12 @@ const tl_version *tl_history_at(const tl_history *history, uint64_t tick);
 
 /* Adds a version with every slot empty and missing. A full history drops its oldest. */
 tl_version *tl_history_add(tl_history *history, uint64_t tick, uint32_t length);
+
+/* Gives the version at that place in the history room for `length` slots, and returns where it is now. */
+tl_version *tl_history_lengthen(tl_history *history, size_t place, uint32_t length);
+
+/* For a newest version that was added before its tick was known. */
+void tl_history_complete(tl_history *history, uint64_t tick);
 
 /* Adds a slice from the snapshot of `tick`. */
 void tl_history_store(tl_history *history, const tl_slice *slice, uint64_t tick);
