@@ -6,7 +6,9 @@
 #include <string.h>
 
 /* Blocks start small, since most pools hold one message. */
-enum { FIRST_BLOCK_WORDS = 128, BLOCK_WORDS = 8192 };
+enum { FIRST_BLOCK_WORDS = 120, BLOCK_WORDS = 8192 };
+
+enum { MOST_CACHED_BYTES = 1032 };
 
 struct tl_pool_block {
     struct tl_pool_block *older;
@@ -24,7 +26,13 @@ static void *or_abort(void *memory)
 
 void *tl_allocate(size_t count, size_t size)
 {
-    return or_abort(calloc(count ? count : 1, size));
+    size_t bytes;
+    if (__builtin_mul_overflow(count ? count : 1, size, &bytes) || bytes > MOST_CACHED_BYTES)
+        return or_abort(calloc(count ? count : 1, size));
+    /* glibc's calloc passes by its cache of small blocks. The compiler would make a plain memset into one again. */
+    void *memory = or_abort(malloc(bytes));
+    explicit_bzero(memory, bytes);
+    return memory;
 }
 
 void *tl_reserve(void *items, size_t *capacity, size_t count, size_t size)

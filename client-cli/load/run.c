@@ -14,7 +14,7 @@
 enum { MAX_SAMPLES = 3600 }; /* Of the ramp, and again of the measurement. */
 
 /* Seconds. */
-static const double pass_interval = 0.001;
+static const double pass_interval = 0.002;
 static const double scouting_patience = 120, least_join_patience = 10, goodbye_patience = 2, status_patience = 0.25;
 static const double default_ramp_per_client = 1.0 / 250;
 

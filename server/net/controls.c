@@ -172,6 +172,14 @@ static bool is_sound_hold(const Tl__Action *action)
     return action->hold->ticks > 0 && action->hold->n_then == wanted;
 }
 
+static size_t messages_in(const Tl__Action *action)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < action->n_commands; i++)
+        count += action->commands[i]->action_case == TL__COMMAND__ACTION_SEND;
+    return count;
+}
+
 static double horizon_of(const tl_controls *controls)
 {
     return horizon_seconds * controls->rate + 2;
@@ -187,6 +195,8 @@ static bool check_action(const tl_controls *controls, const Tl__Action *action, 
         return tl_fail(error, "the input's enclosure is missing, malformed or over %d bytes", TL_MAX_ENCLOSURE);
     if (action->n_commands > TL_MAX_COMMANDS_AN_ACTION)
         return tl_fail(error, "an input has at most %d commands", TL_MAX_COMMANDS_AN_ACTION);
+    if (messages_in(action) > TL_MAX_MESSAGES_A_TICK)
+        return tl_fail(error, "an input has at most %d messages", TL_MAX_MESSAGES_A_TICK);
     if (action->hold && !is_sound_hold(action))
         return tl_fail(error, "a hold needs at least one tick, and final values for each throttle and gimbal");
     for (size_t i = 0; i < action->n_commands; i++) {
@@ -242,7 +252,7 @@ static void start_action(tl_controls *controls, Tl__Action *action)
 
 static void start_due_actions(tl_controls *controls, uint64_t tick)
 {
-    size_t limit = controls->order_count + TL_MAX_COMMANDS_A_TICK;
+    size_t limit = controls->order_count + TL_MAX_COMMANDS_A_TICK, messages = 0;
     while (controls->started_count < controls->waiting_count && controls->order_count < limit) {
         Tl__Action **action = &controls->waiting[controls->started_count];
         if ((*action)->enclosed && !open_enclosure(controls, action))
@@ -250,6 +260,10 @@ static void start_due_actions(tl_controls *controls, uint64_t tick)
         double lead = (double)(*action)->tick - (double)tick;
         if (lead > 0 && lead <= horizon_of(controls))
             return;
+        /* The rules' instructions are for all players together. */
+        if (messages > 0 && messages + messages_in(*action) > TL_MAX_MESSAGES_A_TICK)
+            return;
+        messages += messages_in(*action);
         tl_error error;
         if (!check_action(controls, *action, lead, &error))
             send_refusal(controls, (*action)->number, &error);
@@ -284,7 +298,7 @@ static void keep_setting(tl_controls *controls, const tl_order *order, uint64_t 
     tl_setting setting = {
         .command = order->source->commands[order->index], .action = order->action, .until = UINT64_MAX};
     order->source->commands[order->index] = NULL;
- setting.command->has_seen = false; /* When it acts again, that view will be long past. */
+    setting.command->has_seen = false; /* When it acts again, that view will be long past. */
     if (order->then) {
         setting.until = tick + order->source->hold->ticks;
         memcpy(setting.then, order->then, tl_setting_width(setting.command) * sizeof *order->then);

@@ -8,13 +8,14 @@
 enum {
     TL_MAX_WAITING_ACTIONS = 128, /* The client repeats those that find no room. */
     TL_MAX_COMMANDS_A_TICK = 64,  /* No further action starts in a tick that has had this many. */
+    TL_MAX_MESSAGES_A_TICK = 8,
 };
 
 /* A constant command whose action has no fields. */
-#define TL_BARE_COMMAND(KIND, Type, field)                                                        \
-    {                                                                                             \
-        .base = PROTOBUF_C_MESSAGE_INIT(&tl__command__descriptor),                                \
-        .action_case = TL__COMMAND__ACTION_##KIND, .field = (Type *)&(const Type)TL__##KIND##__INIT \
+#define TL_BARE_COMMAND(KIND, Type, field)                                                                    \
+    {                                                                                                         \
+        .base = PROTOBUF_C_MESSAGE_INIT(&tl__command__descriptor), .action_case = TL__COMMAND__ACTION_##KIND, \
+        .field = (Type *)&(const Type)TL__##KIND##__INIT                                                      \
     }
 
 /* A command of the coming step. */

@@ -211,8 +211,11 @@ static int run_hook(lua_State *lua)
     lua_pushvalue(lua, 2);
     push_arguments(lua, call);
     lua_call(lua, lua_gettop(lua) - 3, 0);
-    tl_lua_point_at(lua, 2);
-    tl_lua_check_locals(lua, TL_LUA_SIMPLE_LOCALS, hook_names[which]);
+    /* An audit finds the same, but cannot name the hook. After a room's first moments, that is not worth the time. */
+    if (tl_room_tick(tl_lua_script(lua)->room) < TICKS_BETWEEN_AUDITS) {
+        tl_lua_point_at(lua, 2);
+        tl_lua_check_locals(lua, TL_LUA_SIMPLE_LOCALS, hook_names[which]);
+    }
     return 0;
 }
 

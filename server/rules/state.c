@@ -192,6 +192,7 @@ static void push_globals(lua_State *lua)
 static int write_save(lua_State *lua)
 {
     writer out = {lua, tl_lua_script(lua), 0, 0, 0};
+    tl_lua_check_locals(lua, TL_LUA_SIMPLE_LOCALS, NULL);
     tl_lua_check_locals(lua, TL_LUA_OTHER_LOCALS, NULL);
     for (int i = TABLES; i <= PARENTS; i++)
         lua_newtable(lua);

@@ -10,11 +10,13 @@ parameters:
   damage: 25 # Of a craft's 100 health.
   reload_time: 0.25 # s
   respawn_time: 3 # s
+  snapshots: 30 # A second. Each costs the server about as much as a tick does.
 
 rules: {file: dogfight.lua}
 
 gravity: [0, 0, 0]
 history: 0.5 # A shot is judged against what its player saw, up to this long ago.
+replication: {rate: snapshots}
 groups: [red, blue] # Hidden craft are in their team's group.
 layers: [wreck]
 limits: {force: 0, impulse: 0} # A player has only its thrusters.

@@ -255,6 +255,18 @@ static void test_messages_arrive_once_each_way_through_a_storm(void **state)
     match_end(game);
 }
 
+static void test_a_flood_of_messages_does_not_use_up_the_rules_instructions(void **state)
+{
+    (void)state;
+    match *game = match_start(CRAFT_SCENE "rules: {source: 'function on.message() for i = 1, 50000 do end end'}", 1);
+    guest *flooder = match_join(game, CLEAR);
+    for (int n = 0; n < 100; n++)
+        tl_client_send(flooder->client, "work", NULL);
+    match_run(game, 30);
+    assert_int_equal(flooder->counts[TL_CLIENT_APPLIED], 100);
+    match_end(game);
+}
+
 static void test_a_token_opens_only_its_room_in_its_role_and_its_time(void **state)
 {
     (void)state;
@@ -314,6 +326,7 @@ int main(void)
         cmocka_unit_test(test_a_client_can_join_a_paused_room),
         cmocka_unit_test(test_a_hidden_body_and_its_properties_come_and_go_with_sight),
         cmocka_unit_test(test_messages_arrive_once_each_way_through_a_storm),
+        cmocka_unit_test(test_a_flood_of_messages_does_not_use_up_the_rules_instructions),
         cmocka_unit_test(test_a_token_opens_only_its_room_in_its_role_and_its_time),
         cmocka_unit_test(test_idle_strangers_cannot_keep_a_client_out),
     };
