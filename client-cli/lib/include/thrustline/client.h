@@ -98,6 +98,8 @@ typedef enum tl_client_event_kind {
     TL_CLIENT_RESET, /* The room starts over. The mirror is empty until its next snapshot, and commands have ended. */
     TL_CLIENT_ADMITTED, /* To the lobby. Requests may now be made. */
     TL_CLIENT_RESPONSE, /* The request `input` was carried out, and has brought `response`. */
+    TL_CLIENT_STEPPED,  /* The step `input` is done, and the mirror shows the world at `tick`. */
+    TL_CLIENT_BATCH,    /* The call `input` has left the rooms as `batch` says. */
 } tl_client_event_kind;
 
 /* Why the server ended a connection. */
@@ -146,6 +148,7 @@ typedef struct tl_client_event {
     tl_client_cause cause;          /* Of the last event. */
     const tl_client_ending *ending; /* With TL_CLIENT_ROOM_ENDED, and else NULL. */
     const struct tl_client_response *response;
+    const struct tl_client_batch *batch;
 } tl_client_event;
 
 /* Sends and receives without blocking, and returns true with the next event. Call it until it returns false, several
@@ -356,6 +359,8 @@ typedef struct tl_client_room_options {
     size_t parameter_count;
     const uint64_t *seed;    /* By default the scene's own, or else a random one. */
     const double *empty_for; /* s without a client, after which it ends. By default as the server was started. */
+    uint32_t lockstep;       /* Above 0, the room is in lockstep, and first waits for this many players. */
+    double step_timeout;     /* s for which its players wait for one that has not asked for a step; 5 by default. */
 } tl_client_room_options;
 
 tl_client_input tl_client_create_room(tl_client *client, const tl_client_room_options *options);
@@ -383,6 +388,7 @@ typedef struct tl_client_room {
     uint32_t clients;               /* Its connections. */
     uint32_t seats, seated;         /* A player who is away is still seated. */
     const tl_client_ending *ending; /* NULL while it is open. */
+    bool lockstep;
 } tl_client_room;
 
 typedef struct tl_client_response {
@@ -524,6 +530,72 @@ typedef struct tl_client_answer {
     const tl_client_field *field;
     const tl_client_ride *ride; /* Of an inspection of a landscape's vehicle. */
 } tl_client_answer;
+
+/* Lockstep. Such a room steps when each of its players has asked it to, and the mirror is then exact. */
+
+bool tl_client_is_lockstep(const tl_client *client);
+
+/* Says that this player's inputs are complete for the next `ticks` steps, at least 1. Returns as a control does, and
+ * ends in TL_CLIENT_STEPPED, after the events of those steps. One can be under way. */
+tl_client_input tl_client_step(tl_client *client, uint32_t ticks);
+
+/* A batch is many rooms of one scene that step together, for training. It needs an operator, and lasts as long as the
+ * connection. Its rooms are not listed, and each has one player, "agent". Each call returns as a control does, and ends
+ * in TL_CLIENT_BATCH or TL_CLIENT_REFUSED. One can be under way. */
+
+/* What one number of an action does. It lies from `least` to 1. */
+typedef struct tl_client_control {
+    const char *body;
+    const char *thruster; /* It is this one's throttle, */
+    double force[3];      /* or it scales this force, in the world's frame, */
+    const char *message;  /* or with no body, it sends this to the rules when it is above 0.5. */
+    double least;         /* The server fills this in. */
+} tl_client_control;
+
+/* Zero is the default of every field. */
+typedef struct tl_client_batch_options {
+    const char *scene;
+    const tl_client_override *parameters;
+    size_t parameter_count;
+    uint32_t rooms; /* 1 by default. */
+    uint64_t seed;  /* Room n gets this plus n. */
+    const char *seat;
+
+    /* By default the thrusters of the agent's own bodies, or else of all, or else forces on the first dynamic body. */
+    const tl_client_control *controls;
+    size_t control_count;
+
+    /* What to observe, after the mechanisms' coordinates. By default the other named bodies that are not static. */
+    const char *const *bodies;
+    size_t body_count;
+    const char *const *properties; /* The agent's, or else the room's. What is not a number reads as 0. */
+    size_t property_count;
+} tl_client_batch_options;
+
+/* Replaces the batch that the client had. */
+tl_client_input tl_client_open_batch(tl_client *client, const tl_client_batch_options *options);
+
+typedef struct tl_client_batch_reset {
+    uint32_t room;
+    uint64_t seed;
+    const tl_client_override *parameters; /* After the batch's own, for this run alone. They make it slower. */
+    size_t parameter_count;
+} tl_client_batch_reset;
+
+/* `actions` has a row for each room, with a number for each control. The rooms that are reset take no step, and neither
+ * do those that have ended. With 0 ticks there are no actions. */
+tl_client_input tl_client_step_batch(tl_client *client, const double *actions, size_t action_count, uint32_t ticks,
+                                     const tl_client_batch_reset *resets, size_t reset_count);
+
+typedef struct tl_client_batch {
+    size_t room_count, control_count, column_count;
+    double rate;
+    const tl_client_control *controls;
+    const char *const *columns; /* Such as "cart-pole.lean", "cart-pole.lean.rate", "ball.position.x" or "score". */
+    const double *values;       /* A row for each room. A body that is not there reads as zeros. */
+    size_t ended_count;
+    const tl_client_ending *const *endings; /* For each room, and NULL while it goes on. */
+} tl_client_batch;
 
 /* Aiming. It runs here, on a field from tl_client_ask_field or of your own making, and needs no connection. */
 

@@ -11,6 +11,7 @@
 enum { TL_OLDEST_VERSION = 1, TL_NEWEST_VERSION = 1 };
 
 #define TL_FEATURE_EVENTS "events"
+#define TL_FEATURE_LOCKSTEP "lockstep"
 #define TL_FEATURE_PACKED "packed"
 #define TL_FEATURE_PROPERTIES "properties"
 
