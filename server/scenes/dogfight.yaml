@@ -10,7 +10,7 @@ parameters:
   damage: 25 # Of a craft's 100 health.
   reload_time: 0.25 # s
   respawn_time: 3 # s
-  snapshots: 30 # A second. Each costs the server about as much as a tick does.
+  snapshots: 20 # A second. Clients interpolate between them.
 
 rules: {file: dogfight.lua}
 

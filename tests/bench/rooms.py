@@ -29,7 +29,7 @@ def serve():
         key = Path(folder) / "key"
         subprocess.run([SERVER, "keygen", key], check=True)
         command = [SERVER, "serve", SOURCE / "server/scenes", "--key", key, "--listen", "127.0.0.1:0"]
-        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
             try:
                 address = server.stdout.readline().split()[-1]
                 load = [CLIENT, "--server", address, "load", "--json", "--key", key, "--scene", "dogfight"]
@@ -42,7 +42,7 @@ def play(options, others):
     clients = options.rooms * options.players
     with serve() as (_, load):
         report = load("--rooms", options.rooms, "--clients", clients, "--for", options.time, "--script", SCRIPT,
-                      "--share-world", *others)
+                      "--share-world", "--input-rate", 20, *others)
     server, tester = report["server"], report["tester"]
     print(f"The server took {server['cpu_share']:.0%} of a core and {server['memory_bytes'] / 1e6:.0f} MB, and the",
           f"tester {tester['cpu_share']:.0%} of a core. {report['rooms']['finished']} games came to their end.")
