@@ -61,6 +61,8 @@ typedef struct tl_client_options {
     bool visitor;        /* Takes no seat, replaces nobody, and is unknown to the rules and the players. */
     bool lobby;          /* Enters no room, and only makes requests about rooms. */
     uint32_t twin;       /* For load tests: above 0, it is another player, with "#" and this number after its name. */
+    bool interpolate;    /* Keeps the recent past of each moving body, for tl_client_draw_body. */
+    bool predict;        /* Runs the player's own bodies ahead of the server, with the server's physics. */
 } tl_client_options;
 
 /* Starts to connect to "HOST:PORT". `options` may be NULL. Never returns NULL: every failure arrives as
@@ -228,6 +230,51 @@ typedef struct tl_client_shape {
 
 /* False if the body has no such shape. They count from 0. */
 bool tl_client_body_shape(const tl_client *client, uint32_t body_id, uint32_t index, tl_client_shape *shape);
+
+/* Drawing. The mirror jumps from snapshot to snapshot, and is half a round trip old. With the options `interpolate` and
+ * `predict`, these calls give smooth motion, and controls that act at once. Neither applies in a lockstep room. */
+
+/* Fixes the moment that the calls below tell of. Call it once a frame, after the controls and the polls. */
+void tl_client_begin_frame(tl_client *client);
+
+typedef enum tl_client_source {
+    TL_CLIENT_NO_BODY,
+    TL_CLIENT_MIRRORED,     /* As the last snapshot has it, since neither option applies. */
+    TL_CLIENT_INTERPOLATED, /* Between two snapshots, at tl_client_view_tick, or earlier if the body lags. */
+    TL_CLIENT_PREDICTED,    /* Where the inputs so far will have taken it. Corrections fade in over about 0.1 s. */
+} tl_client_source;
+
+/* Reads a body as it should be drawn in this frame, and says where that comes from. Its `tick` is rounded down. */
+tl_client_source tl_client_draw_body(const tl_client *client, uint32_t id, tl_client_body *body);
+
+/* The prediction itself, without smoothing: the body at its `tick`, from which an input made at this frame's moment
+ * acts. False unless the body is predicted. Those are the first 8 that the player owns or holds, but for any in a joint
+ * or a mechanism, or on a landscape. */
+bool tl_client_predicted_body(const tl_client *client, uint32_t id, tl_client_body *body);
+
+/* The tick at which this frame shows the interpolated bodies, and else tl_client_tick. It only rises, unless the room
+ * starts over. Commands carry it, so that a query with `seen_by` finds the world as it was drawn. */
+double tl_client_view_tick(const tl_client *client);
+
+/* An estimate of the server's clock at this frame's moment, as a tick and as the seconds that the world has run. */
+double tl_client_server_tick(const tl_client *client);
+double tl_client_server_time(const tl_client *client);
+
+/* Times are in seconds. What is not known yet, or belongs to an option that is off, is 0. */
+typedef struct tl_client_statistics {
+    double round_trip;
+    double loss_in, loss_out;           /* The share of recent datagrams lost from the server, and to it: 0 to 1. */
+    uint64_t bytes_in, bytes_out;       /* Of all messages so far, without the transport's headers. */
+    double byte_rate_in, byte_rate_out; /* The same, a second, of late. */
+    double snapshot_age;                /* Since the server made the mirror's snapshot. */
+    double interpolation_delay;         /* By which the view trails the snapshots as they arrive. */
+    double prediction_lead;             /* By which the prediction runs ahead of them. */
+    double prediction_error;            /* m, between the server's last word on the player's bodies and the forecast. */
+    double peak_prediction_error;       /* m, the largest of the last one to two seconds. */
+} tl_client_statistics;
+
+/* As of now. It needs no frame, and neither option. */
+void tl_client_get_statistics(const tl_client *client, tl_client_statistics *statistics);
 
 /* Players and properties. They are there at the first snapshot, and each later change is an event. They travel apart
  * from snapshots, so they may be a little ahead of the bodies or behind them. */
