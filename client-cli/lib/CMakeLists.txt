@@ -23,3 +23,5 @@ tl_add_layer(thrustline_client
     text.c
 )
 target_link_libraries(thrustline_client PRIVATE tl_physics tl_reader tl_trust tl_wire)
+
+add_subdirectory(package)

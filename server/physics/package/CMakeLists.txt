@@ -25,17 +25,25 @@ endforeach()
 set_target_properties(physics PROPERTIES VERSION ${PROJECT_VERSION}
                                          SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 
-set(pkg_config_folder ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig)
-cmake_path(RELATIVE_PATH CMAKE_INSTALL_FULL_INCLUDEDIR BASE_DIRECTORY ${pkg_config_folder} OUTPUT_VARIABLE to_headers)
-list(JOIN PHYSICS_NEEDS_LDFLAGS " " private_flags)
-configure_file(thrustline-physics.pc.in thrustline-physics.pc @ONLY)
-write_basic_package_version_file(thrustline-config-version.cmake COMPATIBILITY SameMajorVersion)
+# Installs the targets COMPONENT and COMPONENT_static, whose library is libNAME, with the headers beside the calling
+# folder, a pkg-config file and the CMake package. Further arguments are the flags that a static link needs.
+function(tl_install_library component name description)
+    set(pkg_config_folder ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig)
+    cmake_path(RELATIVE_PATH CMAKE_INSTALL_FULL_INCLUDEDIR BASE_DIRECTORY ${pkg_config_folder}
+               OUTPUT_VARIABLE to_headers)
+    list(JOIN ARGN " " private_flags)
+    configure_file(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/library.pc.in ${name}.pc @ONLY)
+    write_basic_package_version_file(thrustline-config-version.cmake COMPATIBILITY SameMajorVersion)
 
-set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME physics)
-set(cmake_folder ${CMAKE_INSTALL_LIBDIR}/cmake/thrustline)
-install(TARGETS physics physics_static EXPORT physics)
-install(EXPORT physics NAMESPACE thrustline:: FILE thrustline-config.cmake DESTINATION ${cmake_folder})
-install(FILES ${CMAKE_CURRENT_BINARY_DIR}/thrustline-config-version.cmake DESTINATION ${cmake_folder})
-install(FILES ${CMAKE_CURRENT_BINARY_DIR}/thrustline-physics.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
-install(DIRECTORY ../include/ TYPE INCLUDE)
-install(FILES ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR}-physics)
+    set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME ${component})
+    set(cmake_folder ${CMAKE_INSTALL_LIBDIR}/cmake/thrustline)
+    install(TARGETS ${component} ${component}_static EXPORT ${component})
+    install(EXPORT ${component} NAMESPACE thrustline:: DESTINATION ${cmake_folder})
+    install(FILES ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/thrustline-config.cmake
+                  ${CMAKE_CURRENT_BINARY_DIR}/thrustline-config-version.cmake DESTINATION ${cmake_folder})
+    install(FILES ${CMAKE_CURRENT_BINARY_DIR}/${name}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+    install(DIRECTORY ../include/ TYPE INCLUDE)
+    install(FILES ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR}-${component})
+endfunction()
+
+tl_install_library(physics thrustline-physics "Deterministic rigid-body physics" ${PHYSICS_NEEDS_LDFLAGS})
