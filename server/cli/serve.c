@@ -99,7 +99,7 @@ static bool check_folder(service *run, tl_room_source source)
     tl_pool_free(&pool);
     if (count == 0)
         tl_cli_fail(run->cli, "%s holds no .yaml, .yml or .json file, or cannot be read", run->shelf.path);
-    
+
     return count > 0;
 }
 

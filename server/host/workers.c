@@ -21,7 +21,7 @@ struct tl_workers {
     atomic_uint unclaimed, unfinished;
     atomic_uint sleepers;
     atomic_bool stopping;
- atomic_flag is_taken; /* By a caller. */
+    atomic_flag is_taken; /* By a caller. */
     uv_sem_t alarm;
 
     uint32_t threads; /* As asked for. */
@@ -109,7 +109,8 @@ static void parallel_for(void *pool, uint32_t count, tl_task *task, void *contex
     task(context, 0);
     run_tasks(workers);
     wait_for_claimed_tasks(workers);
- atomic_flag_clear(&workers->is_taken); }
+    atomic_flag_clear(&workers->is_taken);
+}
 
 tl_workers *tl_workers_create(uint32_t threads)
 {

@@ -13,7 +13,8 @@ tl_guest *tl_lobby_accept(tl_lobby *lobby, tl_link link, void (*cut)(void *peer)
     if (lobby->stranger_count == TL_MAX_STRANGERS)
         tl_guest_evict(TAILQ_FIRST(&lobby->strangers), "too many clients are connecting at once; try again");
     tl_guest *guest = tl_allocate(1, sizeof *guest);
-    *guest = (tl_guest){.link = link, .lobby = lobby, .peer = link.peer, .cut = cut, .accepted_at = tl_lobby_now(lobby)};
+    *guest =
+        (tl_guest){.link = link, .lobby = lobby, .peer = link.peer, .cut = cut, .accepted_at = tl_lobby_now(lobby)};
     if (lobby->options.keys->count > 0) {
         guest->tunnel = tl_tunnel_accept(link, lobby->options.keys);
         guest->link = tl_tunnel_link(guest->tunnel);
@@ -73,7 +74,8 @@ bool tl_guest_may_enter(const tl_guest *guest, const char *room)
 static bool take_own_message(tl_guest *guest, const uint8_t *data, size_t size)
 {
     Tl__ClientMessage *message =
-        size <= MAX_OWN_MESSAGE ? (Tl__ClientMessage *)tl_unpack_capped(&tl__client_message__descriptor, data, size) : NULL;
+        size <= MAX_OWN_MESSAGE ? (Tl__ClientMessage *)tl_unpack_capped(&tl__client_message__descriptor, data, size)
+                                : NULL;
     bool is_request = message && message->kind_case == TL__CLIENT_MESSAGE__KIND_REQUEST;
     bool is_probe = message && message->kind_case == TL__CLIENT_MESSAGE__KIND_PROBE;
     if (is_request)

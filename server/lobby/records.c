@@ -13,7 +13,8 @@ tl_error tl_describe_ending(const Tl__RoomState *state)
     };
     const char *reason = state->ending->reason;
     tl_error text;
-    tl_fail(&text, "room %s %s%s%s", state->name, words[state->ending->cause], reason ? ": " : "", reason ? reason : "");
+    tl_fail(&text, "room %s %s%s%s", state->name, words[state->ending->cause], reason ? ": " : "",
+            reason ? reason : "");
     return text;
 }
 

@@ -17,7 +17,8 @@ bool tl_questions_add(tl_questions *questions, const Tl__Question *question)
     return fits;
 }
 
-static Tl__Answer *ask_room(tl_room *room, const tl_player *asker, const tl_stashed *question, tl_pool *pool, tl_error *error)
+static Tl__Answer *ask_room(tl_room *room, const tl_player *asker, const tl_stashed *question, tl_pool *pool,
+                            tl_error *error)
 {
     Tl__Query *query =
         question->size <= TL_MAX_QUESTION ? tl__query__unpack(NULL, question->size, question->data) : NULL;

@@ -182,16 +182,17 @@ static void send_frame(tl_session *session, double now, needs *all)
     all->neighbors |= tl_feed_is_choosy(session->feed);
 }
 
-static void step_room(tl_server *server) {
- tl_add_joins(server);
+static void step_room(tl_server *server)
+{
+    tl_add_joins(server);
     for (size_t i = 0; i < server->session_count; i++) {
         ask_for_session(server, i);
         gather_inputs(server, server->sessions[i]);
     }
     tl_room_step(server->stage.room, server->inputs, server->input_count, pass_on_refusal, server);
     report_spawns(server);
- server->input_count = 0;
- tl_take_attendance(server);
+    server->input_count = 0;
+    tl_take_attendance(server);
 }
 
 void tl_server_tick(tl_server *server, double now)
@@ -205,12 +206,11 @@ void tl_server_tick(tl_server *server, double now)
         ask_for_session(server, i);
         ask_for_feeds(server, i);
         tl_session *session = server->sessions[i];
-        
+
         if (session->state == TL_SESSION_PLAYING)
             end_turn(server, session);
         if (has_frame && session->state == TL_SESSION_PLAYING)
             send_frame(session, now, &all);
-        
     }
     if (!has_frame)
         return;

@@ -7,11 +7,10 @@
 #include "wire/interest.h"
 
 enum {
-    
+
     MAX_ANSWER_BACKLOG = 16 << 10,
     MAX_REQUEST = TL_MAX_ENCLOSURE + 64, /* With the fields around its content. */
 };
-
 
 static const double max_inputs = 2000, inputs_in_any_tick = 16; /* A second, and beyond that. */
 static const double report_interval = 0.5;
@@ -66,15 +65,15 @@ static void remember_seat(tl_session *session)
 void tl_session_leave_room(tl_session *session)
 {
     remember_seat(session);
- tl_controls_free(&session->controls);
+    tl_controls_free(&session->controls);
     session->controls = (tl_controls){0};
     tl_shipment_free(&session->shipment);
     session->shipment = (tl_shipment){0};
     tl_feed_destroy(session->feed);
     session->feed = NULL;
     session->player = session->sight = 0;
- session->self = NULL;
- session->bulletin.has_sheets = false;
+    session->self = NULL;
+    session->bulletin.has_sheets = false;
     session->last_snapshot = session->last_report = 0;
     session->earliness = INFINITY;
     if (session->state == TL_SESSION_PLAYING)
@@ -198,7 +197,7 @@ static void receive_interest(tl_session *session, const Tl__Interest *interest)
 {
     tl_error error;
     if (tl_interest_check(interest, &error)) {
- keep_interest(session, interest);
+        keep_interest(session, interest);
         tl_feed_set_interest(session->feed, interest);
     } else if (is_listening(session)) {
         Tl__Rejection rejection = TL__REJECTION__INIT;
@@ -223,7 +222,7 @@ static bool queue_request(tl_session *session, const Tl__ClientMessage *message)
         receive_interest(session, message->interest);
         return true;
     case TL__CLIENT_MESSAGE__KIND_GOODBYE:
- return session->said_goodbye = true;
+        return session->said_goodbye = true;
     default:
         return true;
     }

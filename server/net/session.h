@@ -12,16 +12,16 @@
 /* What all the sessions of a room share. */
 typedef struct tl_stage {
     tl_room *room;
- const char *name;
- tl_frames *frames;
+    const char *name;
+    tl_frames *frames;
     double snapshot_rate, budget;
     uint32_t epoch;
     bool has_questions; /* Some session may have one that can be answered. */
 } tl_stage;
 
 typedef enum tl_session_state {
-    
-    TL_SESSION_JOINING,  /* Its Join is in the next step. */
+
+    TL_SESSION_JOINING, /* Its Join is in the next step. */
     TL_SESSION_PLAYING,
     TL_SESSION_DISMISSED, /* Waits for the transport to hang up. */
 } tl_session_state;
@@ -36,18 +36,18 @@ struct tl_session {
 
     /* While playing: */
     const tl_player *self;
- uint32_t sight;
- tl_bulletin bulletin;
- tl_controls controls;
+    uint32_t sight;
+    tl_bulletin bulletin;
+    tl_controls controls;
     tl_questions questions;
     tl_feed *feed;
 
     uint64_t last_snapshot;
     uint64_t last_report; /* The tick at which the client last heard how early its inputs come. */
     double earliness;     /* The least since then, in ticks; infinite if there were no inputs. */
-    
+
     double inputs_heard; /* In this tick. */
-    
+
     tl_shipment shipment;
 
     /* A tick does not read these, nor the end of the shipment. */

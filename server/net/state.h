@@ -18,7 +18,7 @@ struct tl_server {
     tl_session **sessions;
     size_t session_count, session_capacity;
     bool has_newcomers; /* Some session has yet to join. */
-    bool has_joins; /* The present step has some. */
+    bool has_joins;     /* The present step has some. */
     tl_player_id last_player;
     tl_map sessions_by_player;
     double last_upkeep;   /* A frame does that work too. */
