@@ -43,6 +43,7 @@ tl_add_layer(tl_proto
     names.c
     number.c
     text.c
+    writer.c
 )
 target_include_directories(tl_proto SYSTEM PUBLIC ${generated_dir})
 target_link_libraries(tl_proto PUBLIC PkgConfig::PROTOBUF_C PRIVATE PkgConfig::XXHASH)

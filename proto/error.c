@@ -28,7 +28,7 @@ bool tl_fail_within(tl_error *error, const char *format, ...)
     char joined[2 * sizeof error->path];
     bool needs_dot = error->path[0] != '\0' && error->path[0] != '[';
     (void)snprintf(joined, sizeof joined, "%s%s%s", outer, needs_dot ? "." : "", error->path);
-    size_t length = strnlen(joined, sizeof error->path - 1);
+    size_t length = strlen(joined) < sizeof error->path ? strlen(joined) : sizeof error->path - 1;
     memcpy(error->path, joined, length);
     error->path[length] = '\0';
     tl_text_make_printable(error->path);

@@ -29,10 +29,9 @@ void *tl_allocate(size_t count, size_t size)
     size_t bytes;
     if (__builtin_mul_overflow(count ? count : 1, size, &bytes) || bytes > MOST_CACHED_BYTES)
         return or_abort(calloc(count ? count : 1, size));
-    /* glibc's calloc passes by its cache of small blocks. The compiler would make a plain memset into one again. */
-    void *memory = or_abort(malloc(bytes));
-    explicit_bzero(memory, bytes);
-    return memory;
+    /* glibc's calloc passes by its cache of small blocks. Without `volatile`, the compiler would make this into one. */
+    void *volatile memory = or_abort(malloc(bytes));
+    return memset(memory, 0, bytes);
 }
 
 void *tl_reserve(void *items, size_t *capacity, size_t count, size_t size)
@@ -40,7 +39,8 @@ void *tl_reserve(void *items, size_t *capacity, size_t count, size_t size)
     if (items && count <= *capacity)
         return items;
     *capacity = count + count / 2 + 8;
-    return or_abort(reallocarray(items, *capacity, size));
+    size_t bytes;
+    return or_abort(__builtin_mul_overflow(*capacity, size, &bytes) ? NULL : realloc(items, bytes));
 }
 
 void *tl_message_copy(const ProtobufCMessage *message)
@@ -78,20 +78,7 @@ char *tl_pool_keep(tl_pool *pool, const char *text)
 
 char *tl_copy_text(const char *text)
 {
-    return text ? or_abort(strdup(text)) : NULL;
-}
-
-FILE *tl_text_stream_open(tl_text_stream *stream)
-{
-    return stream->file = or_abort(open_memstream(&stream->text, &stream->length));
-}
-
-char *tl_text_stream_close(tl_text_stream *stream, tl_pool *pool)
-{
-    const char *text = or_abort(fclose(stream->file) == 0 ? stream->text : NULL);
-    char *kept = tl_pool_copy_text(pool, text, stream->length);
-    free(stream->text);
-    return kept;
+    return text ? memcpy(or_abort(malloc(strlen(text) + 1)), text, strlen(text) + 1) : NULL;
 }
 
 void *tl_pool_message(tl_pool *pool, const ProtobufCMessageDescriptor *descriptor)

@@ -68,6 +68,18 @@ static int folded(char letter)
     return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
 }
 
+bool tl_text_starts_with_word(const char *text, const char *word)
+{
+    while (*word && folded(*text) == folded(*word))
+        text++, word++;
+    return *word == '\0';
+}
+
+bool tl_text_is_word(const char *text, const char *word)
+{
+    return tl_text_starts_with_word(text, word) && text[strlen(word)] == '\0';
+}
+
 /* How many insertions, deletions, replacements and swaps of neighbors turn one word into the other, case aside. */
 static size_t edit_distance(const char *a, size_t a_length, const char *b, size_t b_length)
 {
@@ -98,7 +110,9 @@ static void add_to_list(tl_suggestion *suggestion, const char *candidate)
 void tl_suggestion_offer(tl_suggestion *suggestion, const char *candidate)
 {
     add_to_list(suggestion, candidate);
-    size_t word_length = strnlen(suggestion->word, LONGEST_COMPARED + 1);
+    size_t word_length = 0;
+    while (word_length <= LONGEST_COMPARED && suggestion->word[word_length])
+        word_length++;
     size_t length = strlen(candidate);
     size_t slips = (word_length + 1) / 3;
     if (word_length > LONGEST_COMPARED || length > LONGEST_COMPARED || word_length > length + slips)

@@ -77,7 +77,7 @@ static void aim(tl_session *session, const shot *wish, const tl_client_event *ev
     else
         print_table(wish, &flight, event->tick);
     tl_cli_flush(session->cli);
-    free(flight.path);
+    tl_client_free_flight(&flight);
 }
 
 int tl_run_aim(tl_cli *cli)

@@ -50,6 +50,7 @@ tl_client_options tl_options_of(const tl_cli *cli, tl_client_options options)
     options.name = caller->name;
     options.seat = caller->seat;
     options.role = caller->role;
+    options.look_up = true;
     return options;
 }
 

@@ -20,8 +20,10 @@ tl_add_layer(thrustline_client
     roster.c
     sheets.c
     snapshots.c
+    status.c
     text.c
 )
 target_link_libraries(thrustline_client PRIVATE tl_physics tl_reader tl_trust tl_wire)
+set_source_files_properties(status.c PROPERTIES COMPILE_DEFINITIONS TL_VERSION="${PROJECT_VERSION}")
 
 add_subdirectory(package)

@@ -76,3 +76,12 @@ tl_client_aim_status tl_client_aim(const tl_client_field *field, const double fr
     free(result.path);
     return TL_CLIENT_AIMED;
 }
+
+void tl_client_free_flight(tl_client_flight *flight)
+{
+    if (!flight)
+        return;
+    free(flight->path);
+    flight->path = NULL;
+    flight->point_count = 0;
+}

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "connection.h"
+#include "proto/json.h"
 #include "wire/udp.h"
 
 /* The transport resends only while it is being called. */
@@ -15,13 +16,15 @@ enum { MAX_MESSAGES_A_POLL = 1024 };
 
 tl_client *tl_client_open(const char *address, const tl_client_options *options)
 {
-    tl_client *client = tl_connection_create(address, options, tl_now());
+    tl_client *client = tl_connection_create(address ? address : "", options, tl_now());
     if (client->state == TL_CONNECTION_OVER)
         return client;
     tl_address server;
     tl_error error;
-    if (tl_address_parse(address, &server, &error))
+    double start = tl_now();
+    if (tl_address_read(address ? address : "", client->options.look_up, &server, &error))
         client->udp = tl_udp_connect(server, &error);
+    client->deadline += tl_now() - start;
     if (!client->udp)
         tl_connection_fail(client, "%s", error.message);
     return client;
@@ -76,8 +79,18 @@ bool tl_client_poll(tl_client *client, tl_client_event *event)
 
 void tl_client_wait(tl_client *client, double seconds)
 {
-    if (client->udp)
-        tl_udp_wait(client->udp, fmin(fmin(seconds, longest_wait), tl_connection_next_work(client) - tl_now()));
+    if (client && client->udp)
+        tl_udp_wait(client->udp, fmin(seconds, tl_client_timeout(client)));
+}
+
+int64_t tl_client_socket(const tl_client *client)
+{
+    return client && client->udp ? tl_udp_socket(client->udp) : -1;
+}
+
+double tl_client_timeout(const tl_client *client)
+{
+    return fmax(0, fmin(longest_wait, tl_connection_next_work(client) - tl_now()));
 }
 
 /* The mirror */
@@ -131,4 +144,14 @@ const char *tl_client_thruster_name(const tl_client *client, uint32_t body_id, u
 {
     const Tl__Description *found = tl_mirror_description(&client->mirror, tl_mirror_find_id(&client->mirror, body_id));
     return found && thruster < found->body->n_thrusters ? found->body->thrusters[thruster]->name : NULL;
+}
+
+const char *tl_client_describe_body(tl_client *client, uint32_t id)
+{
+    const Tl__Description *found = tl_mirror_description(&client->mirror, tl_mirror_find_id(&client->mirror, id));
+    if (!found)
+        return NULL;
+    tl_writer out = {0};
+    tl_json_write(&out, &found->body->base);
+    return tl_writer_finish(&out, &client->events.pool);
 }

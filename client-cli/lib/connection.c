@@ -8,6 +8,7 @@
 
 #include "lobby.h"
 #include "proto/fields.h"
+#include "status.h"
 #include "text.h"
 #include "trust/tunnel.h"
 
@@ -256,6 +257,9 @@ static void receive_message(tl_client *client, Tl__ServerMessage *message, doubl
         break;
     case TL__SERVER_MESSAGE__KIND_RESPONSE:
         tl_lobby_receive(client, message->response);
+        break;
+    case TL__SERVER_MESSAGE__KIND_STATUS:
+        tl_status_receive(client, message->status);
         break;
     case TL__SERVER_MESSAGE__KIND_SHEETS:
         if (tl_sheets_receive(&client->sheets, message->sheets, &client->mirror, &client->events))

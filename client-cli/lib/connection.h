@@ -42,6 +42,10 @@ struct tl_client {
     uint32_t player;
     tl_client_role role;
     bool has_history;
+    struct {
+        uint32_t seats;
+        double snapshot_rate, history;
+    } terms;
 
     uint32_t epoch;
     uint64_t server_tick; /* The newest that any datagram has told of. */
@@ -52,7 +56,8 @@ struct tl_client {
     tl_queries queries;
     tl_fetches fetches;
     tl_sheets sheets;
-    size_t requests; /* Those without a response. */
+    size_t requests;       /* Those without a response. */
+    tl_client_input probe; /* The one that waits for a Status, or 0. */
     tl_event_queue events;
     tl_event_queue early; /* Messages that wait for the first snapshot. */
     tl_error error;
@@ -87,6 +92,7 @@ double tl_connection_next_work(const tl_client *client);
 
 /* Whether the public calls can ask something of the server. If not, sets `error`. */
 bool tl_connection_check_ready(tl_client *client);
+bool tl_connection_check_admitted(tl_client *client); /* For what needs no world. */
 
 /* Put an action in the outbox, with what the player has seen. The second first checks that the client is ready. */
 tl_client_input tl_connection_act(tl_client *client, Tl__Action *action, uint32_t ticks);

@@ -113,7 +113,7 @@ static bool grants(const Tl__Welcome *welcome, const char *feature)
 static void replace_text(char **text, const char *with)
 {
     free(*text);
-    *text = with ? strdup(with) : NULL;
+    *text = tl_copy_text(with);
 }
 
 static void start_over(tl_client *client)
@@ -146,6 +146,9 @@ void tl_connection_take_welcome(tl_client *client, const Tl__Welcome *welcome, d
     /* A server that names no room is from before roles, when any client could do anything. */
     client->role = welcome->room ? tl_role_of(welcome->role) : TL_CLIENT_OPERATOR;
     client->has_history = welcome->history > 0;
+    client->terms.seats = welcome->seats;
+    client->terms.snapshot_rate = welcome->snapshot_rate;
+    client->terms.history = welcome->history;
 
     client->epoch = welcome->epoch;
     client->mirror.precision = precision;

@@ -13,7 +13,7 @@
                    .kind_case = TL__REQUEST__KIND_##KIND,                     \
                    .field = (message)})
 
-static bool check_admitted(tl_client *client)
+bool tl_connection_check_admitted(tl_client *client)
 {
     if (client->options.lobby && client->state < TL_CONNECTION_LOBBY)
         return tl_fail(&client->error, "the server has not answered yet");
@@ -23,7 +23,7 @@ static bool check_admitted(tl_client *client)
 
 static tl_client_input send_request(tl_client *client, Tl__Request request)
 {
-    if (!check_admitted(client))
+    if (!tl_connection_check_admitted(client))
         return 0;
     size_t size = tl__request__get_packed_size(&request);
     if (size > TL_MAX_QUESTION)

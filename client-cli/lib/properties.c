@@ -22,20 +22,15 @@ static size_t place_of(const tl_held_properties *properties, const char *name)
 
 static char *print_object(const tl_held_properties *properties)
 {
-    char *text;
-    size_t length;
-    FILE *out = open_memstream(&text, &length);
-    if (!out)
-        abort();
+    tl_writer out = {0};
     for (size_t i = 0; i < properties->count; i++) {
-        (void)fputs(i == 0 ? "{" : ", ", out);
-        tl_json_print_string(out, properties->items[i].name);
-        (void)fprintf(out, ": %s", properties->items[i].json);
+        tl_write_text(&out, i == 0 ? "{" : ", ");
+        tl_json_write_string(&out, properties->items[i].name);
+        tl_write_text(&out, ": ");
+        tl_write_text(&out, properties->items[i].json);
     }
-    (void)putc('}', out);
-    if (fclose(out) != 0)
-        abort();
-    return text;
+    tl_write_text(&out, "}");
+    return out.text;
 }
 
 const char *tl_held_get(const tl_held_properties *properties, const char *name)
@@ -62,12 +57,12 @@ bool tl_held_put(tl_held_properties *properties, const char *name, const char *j
     tl_held_property *item = &properties->items[place];
     if (!old) {
         memmove(item + 1, item, later * sizeof *item);
-        *item = (tl_held_property){strdup(name), NULL};
+        *item = (tl_held_property){tl_copy_text(name), NULL};
         properties->count++;
     }
     free(item->json);
     if (json) {
-        item->json = strdup(json);
+        item->json = tl_copy_text(json);
     } else {
         free(item->name);
         memmove(item, item + 1, (later - 1) * sizeof *item);

@@ -1,8 +1,8 @@
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "node.h"
+#include "proto/text.h"
 
 void tl_document_destroy(tl_document *document)
 {
@@ -16,7 +16,7 @@ bool tl_document_is_null(const char *text)
 {
     static const char space[] = " \t\r\n";
     text += strspn(text, space);
-    text += strncasecmp(text, "null", 4) == 0 ? 4 : *text == '~';
+    text += tl_text_starts_with_word(text, "null") ? 4 : *text == '~';
     return text[strspn(text, space)] == '\0';
 }
 

@@ -1,9 +1,9 @@
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "node.h"
 #include "proto/json.h"
+#include "proto/text.h"
 
 static const char *skip_digits(const char *text)
 {
@@ -23,43 +23,43 @@ static bool is_json_number(const char *text)
 }
 
 /* A number keeps its very digits, and what JSON has no number for, such as 007, stays text. */
-static void print_scalar(FILE *out, const tl_node *node)
+static void print_scalar(tl_writer *out, const tl_node *node)
 {
     if (tl_node_is_null(node))
-        (void)fputs("null", out);
-    else if (node->plain && strcasecmp(node->text, "true") == 0)
-        (void)fputs("true", out);
-    else if (node->plain && strcasecmp(node->text, "false") == 0)
-        (void)fputs("false", out);
+        tl_write_text(out, "null");
+    else if (node->plain && tl_text_is_word(node->text, "true"))
+        tl_write_text(out, "true");
+    else if (node->plain && tl_text_is_word(node->text, "false"))
+        tl_write_text(out, "false");
     else if (node->plain && is_json_number(node->text))
-        (void)fputs(node->text, out);
+        tl_write_text(out, node->text);
     else
-        tl_json_print_string(out, node->text);
+        tl_json_write_string(out, node->text);
 }
 
-static void print_node(FILE *out, const tl_node *node)
+static void print_node(tl_writer *out, const tl_node *node)
 {
     if (node->kind == TL_NODE_SCALAR) {
         print_scalar(out, node);
         return;
     }
     bool is_mapping = node->kind == TL_NODE_MAPPING;
-    (void)putc(is_mapping ? '{' : '[', out);
+    tl_write_text(out, is_mapping ? "{" : "[");
     for (uint32_t i = 0; i < node->count; i++) {
         if (i > 0)
-            (void)fputs(", ", out);
+            tl_write_text(out, ", ");
         if (is_mapping) {
-            tl_json_print_string(out, node->children[i++].text);
-            (void)fputs(": ", out);
+            tl_json_write_string(out, node->children[i++].text);
+            tl_write_text(out, ": ");
         }
         print_node(out, &node->children[i]);
     }
-    (void)putc(is_mapping ? '}' : ']', out);
+    tl_write_text(out, is_mapping ? "}" : "]");
 }
 
 char *tl_node_to_json(const tl_node *node, tl_pool *pool)
 {
-    tl_text_stream text;
-    print_node(tl_text_stream_open(&text), node);
-    return tl_text_stream_close(&text, pool);
+    tl_writer out = {0};
+    print_node(&out, node);
+    return tl_writer_finish(&out, pool);
 }

@@ -2,7 +2,6 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "node.h"
 #include "proto/fields.h"
@@ -12,7 +11,7 @@
 bool tl_node_is_null(const tl_node *node)
 {
     return node->kind == TL_NODE_SCALAR && node->plain &&
-           (node->text[0] == '\0' || strcmp(node->text, "~") == 0 || strcasecmp(node->text, "null") == 0);
+           (node->text[0] == '\0' || strcmp(node->text, "~") == 0 || tl_text_is_word(node->text, "null"));
 }
 
 bool tl_node_mismatch(const tl_node *node, const char *expected, tl_error *error)
@@ -94,7 +93,7 @@ static bool read_bool(const tl_node *node, protobuf_c_boolean *value, tl_error *
 {
     static const char *const spellings[] = {"false", "true", "no", "yes", "off", "on"};
     for (size_t i = 0; i < sizeof spellings / sizeof *spellings; i++) {
-        if (strcasecmp(node->text, spellings[i]) == 0) {
+        if (tl_text_is_word(node->text, spellings[i])) {
             *value = i % 2 == 1;
             return true;
         }
@@ -105,7 +104,7 @@ static bool read_bool(const tl_node *node, protobuf_c_boolean *value, tl_error *
 static bool read_enum(const tl_node *node, const ProtobufCEnumDescriptor *descriptor, int *value, tl_error *error)
 {
     for (unsigned i = 0; i < descriptor->n_values; i++) {
-        if (strcasecmp(node->text, tl_enum_spelling(&descriptor->values[i]).text) == 0) {
+        if (tl_text_is_word(node->text, tl_enum_spelling(&descriptor->values[i]).text)) {
             *value = descriptor->values[i].value;
             return true;
         }

@@ -4,6 +4,8 @@ tl_add_layer(tl_wire
     history.c
     interest.c
     link.c
+    meter.c
+    now.c
     packed/body.c
     packed/coder.c
     packed/predict.c

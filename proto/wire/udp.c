@@ -1,15 +1,12 @@
 #include "wire/udp.h"
 
-#include <enet/enet.h>
 #include <errno.h>
-#include <linux/sock_diag.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
-#include "proto/memory.h"
+#include "host.h"
 
 enum {
     /* What a peer's messages may take up while they wait for a lost one. ENet's own limits are 32 MiB. */
@@ -27,38 +24,6 @@ enum {
     MANY_DIALS = 16,
 };
 
-/* Unreliable messages until the next flush. A crowd's would otherwise keep malloc busy for a tenth of the tick. */
-typedef struct out_tray {
-    tl_pool pool;
-    size_t count;
-} out_tray;
-
-typedef struct peer {
-    ENetPeer *enet;
-    out_tray *tray;
-    size_t backlogs[TL_CHANNEL_COUNT];
-    void *user;
-} peer;
-
-struct tl_udp {
-    ENetHost *host;
-    peer *peers; /* In step with the host's. */
-    size_t max_peers;
-    bool listens;
-    bool drained; /* The last service call emptied the socket, and another would only scan many peers. */
-    out_tray tray;
-    ENetPacket *delivered;
-    double next_sweep;
-    uint32_t counted_overflows;
-};
-
-double tl_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
-
 /* Addresses */
 
 static ENetAddress to_enet(tl_address address)
@@ -75,7 +40,16 @@ static tl_address from_enet(ENetAddress address)
     return converted;
 }
 
-bool tl_address_parse(const char *text, tl_address *address, tl_error *error)
+static bool find_host(ENetAddress *address, const char *name)
+{
+    if (enet_initialize() != 0)
+        return false;
+    bool found = enet_address_set_host(address, name) == 0;
+    enet_deinitialize();
+    return found;
+}
+
+bool tl_address_read(const char *text, bool look_up, tl_address *address, tl_error *error)
 {
     char host[256];
     const char *colon = strrchr(text, ':');
@@ -90,10 +64,21 @@ bool tl_address_parse(const char *text, tl_address *address, tl_error *error)
 
     snprintf(host, sizeof host, "%.*s", (int)(colon - text), text);
     ENetAddress found = {.port = (uint16_t)port};
-    if (enet_address_set_host(&found, host) != 0)
+    bool is_known = enet_address_set_host_ip(&found, strcmp(host, "localhost") == 0 ? "127.0.0.1" : host) == 0;
+    if (!is_known && !look_up)
+        return tl_fail(
+            error,
+            "the host of \"%s\" is not a numeric address; to look a name up, which blocks, set the option look_up",
+            text);
+    if (!is_known && !find_host(&found, host))
         return tl_fail(error, "cannot find the host of \"%s\"", text);
     *address = from_enet(found);
     return true;
+}
+
+bool tl_address_parse(const char *text, tl_address *address, tl_error *error)
+{
+    return tl_address_read(text, true, address, error);
 }
 
 bool tl_address_is_loopback(tl_address address)
@@ -312,46 +297,13 @@ tl_address tl_udp_address(const tl_udp *udp)
 
 int tl_udp_socket(const tl_udp *udp)
 {
-    return udp->host->socket;
+    return (int)udp->host->socket;
 }
 
 void tl_udp_wait(tl_udp *udp, double seconds)
 {
     enet_uint32 condition = ENET_SOCKET_WAIT_RECEIVE | ENET_SOCKET_WAIT_INTERRUPT;
     enet_socket_wait(udp->host->socket, &condition, (enet_uint32)ceil(fmax(seconds, 0) * 1000));
-}
-
-size_t tl_udp_receive_buffer(const tl_udp *udp)
-{
-    int size = 0;
-    getsockopt(udp->host->socket, SOL_SOCKET, SO_RCVBUF, &size, &(socklen_t){sizeof size});
-    return (size_t)size;
-}
-
-uint32_t tl_socket_drops(int socket)
-{
-    uint32_t memory[SK_MEMINFO_VARS] = {0};
-    getsockopt(socket, SOL_SOCKET, SO_MEMINFO, memory, &(socklen_t){sizeof memory});
-    return memory[SK_MEMINFO_DROPS];
-}
-
-static uint32_t take(enet_uint32 *counter)
-{
-    uint32_t count = *counter;
-    *counter = 0;
-    return count;
-}
-
-void tl_udp_count_traffic(tl_udp *udp, tl_udp_traffic *sum)
-{
-    sum->received_bytes += take(&udp->host->totalReceivedData);
-    sum->received_datagrams += take(&udp->host->totalReceivedPackets);
-    sum->sent_bytes += take(&udp->host->totalSentData);
-    sum->sent_datagrams += take(&udp->host->totalSentPackets);
-
-    uint32_t drops = tl_socket_drops(udp->host->socket);
-    sum->overflows += drops - udp->counted_overflows;
-    udp->counted_overflows = drops;
 }
 
 void tl_udp_flush(tl_udp *udp)

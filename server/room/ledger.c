@@ -190,17 +190,18 @@ const char *tl_room_property(const tl_room *room, tl_subject subject, const char
     return entry ? entry->value : NULL;
 }
 
-static size_t print_entries(FILE *out, const tl_sheet *sheet)
+static size_t print_entries(tl_writer *out, const tl_sheet *sheet)
 {
     size_t count = 0;
     for (const tl_sheet_entry *entry = sheet->entries; entry < sheet->entries + sheet->count; entry++) {
         if (!entry->value)
             continue;
-        (void)fputs(count++ ? ", " : "{", out);
-        tl_json_print_string(out, entry->name);
-        (void)fprintf(out, ": %s", entry->value);
+        tl_write_text(out, count++ ? ", " : "{");
+        tl_json_write_string(out, entry->name);
+        tl_write_text(out, ": ");
+        tl_write_text(out, entry->value);
     }
-    (void)putc('}', out);
+    tl_write_text(out, "}");
     return count;
 }
 
@@ -209,8 +210,8 @@ char *tl_room_properties(const tl_room *room, tl_subject subject, tl_pool *pool)
     const tl_sheet *sheet = tl_ledger_find(&room->ledger, subject);
     if (!sheet)
         return NULL;
-    tl_text_stream text;
-    size_t count = print_entries(tl_text_stream_open(&text), sheet);
-    char *object = tl_text_stream_close(&text, pool);
+    tl_writer text = {0};
+    size_t count = print_entries(&text, sheet);
+    char *object = tl_writer_finish(&text, pool);
     return count ? object : NULL;
 }

@@ -5,6 +5,8 @@
 #include <protobuf-c/protobuf-c.h>
 #include <stdio.h>
 
+#include "proto/writer.h"
+
 /* Prints one object, with no newline. Keys are the field names, in the order of their numbers.
  *
  * A field that is not set is left out, as is an empty vector (a list of doubles). Other lists are printed even when
@@ -14,6 +16,10 @@ void tl_json_print(FILE *out, const ProtobufCMessage *message);
 
 /* Prints a quoted string that is valid UTF-8 and safe for a terminal, whatever the text holds. */
 void tl_json_print_string(FILE *out, const char *text);
+
+/* The same two, to a writer. */
+void tl_json_write(tl_writer *out, const ProtobufCMessage *message);
+void tl_json_write_string(tl_writer *out, const char *text);
 
 /* The next item of a list, or NULL after the last. */
 typedef const ProtobufCMessage *tl_json_feed(void *context, const ProtobufCFieldDescriptor *field);

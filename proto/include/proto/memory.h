@@ -33,16 +33,6 @@ char *tl_pool_copy_text(tl_pool *pool, const char *text, size_t length) __attrib
 char *tl_pool_keep(tl_pool *pool, const char *text);
 char *tl_copy_text(const char *text);
 
-/* A stream whose text ends up in a pool. It must stay where it is while it is open. */
-typedef struct tl_text_stream {
-    FILE *file;
-    char *text;
-    size_t length;
-} tl_text_stream;
-
-FILE *tl_text_stream_open(tl_text_stream *stream);
-char *tl_text_stream_close(tl_text_stream *stream, tl_pool *pool);
-
 /* A message with its defaults. */
 void *tl_pool_message(tl_pool *pool, const ProtobufCMessageDescriptor *descriptor) __attribute__((returns_nonnull));
 

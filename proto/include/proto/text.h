@@ -21,6 +21,10 @@ bool tl_text_is_printable(const char *text);
 /* Overwrites controls and invalid bytes with question marks. */
 void tl_text_make_printable(char *text);
 
+/* Each compares without regard to the case of ASCII letters, in any locale. */
+bool tl_text_is_word(const char *text, const char *word);
+bool tl_text_starts_with_word(const char *text, const char *word);
+
 /* NULL leaves the seed as it is. */
 uint64_t tl_hash_text(const char *text, uint64_t seed);
 

@@ -15,6 +15,12 @@
  *
  * Bodies, settings and shapes are given as text: YAML or JSON, with the keys of a scene file. So is the data of a
  * message, a property or a result, which comes back as one printable line of JSON.
+ *
+ * NULL in place of a client, or of a pointer that a call needs, makes the call return false, 0, NULL or nothing.
+ *
+ * A program keeps working with later releases of the same soname. Start each struct from zeros: new fields will take
+ * the place of `reserved`, with zero as their default. A struct that only the library makes, and that never comes in an
+ * array, may grow at its end. The others never change.
  */
 #ifndef THRUSTLINE_CLIENT_H
 #define THRUSTLINE_CLIENT_H
@@ -27,6 +33,9 @@
 extern "C" {
 #endif
 
+/* Of the library that is running, such as "0.1.0". */
+const char *tl_client_version(void);
+
 /* The connection */
 
 typedef struct tl_client tl_client;
@@ -37,6 +46,7 @@ typedef struct tl_client_interest {
     double center[3]; /* The focus. Within a budget, what is near it comes first. */
     bool follow;      /* The focus is the bodies that the player holds, and stays where it last held one. */
     double budget;    /* Bytes a second, from 2,000 to 1e9, or 0. The scene may set a lower one. */
+    uint64_t reserved[2];
 } tl_client_interest;
 
 /* Each may do all that those before it may. */
@@ -63,10 +73,13 @@ typedef struct tl_client_options {
     uint32_t twin;       /* For load tests: above 0, it is another player, with "#" and this number after its name. */
     bool interpolate;    /* Keeps the recent past of each moving body, for tl_client_draw_body. */
     bool predict;        /* Runs the player's own bodies ahead of the server, with the server's physics. */
+    bool look_up;        /* Lets tl_client_open look a host name up, which blocks. */
+    uint64_t reserved[8];
 } tl_client_options;
 
 /* Starts to connect to "HOST:PORT". `options` may be NULL. Never returns NULL: every failure arrives as
- * TL_CLIENT_FAILED. A HOST that is a name is looked up here, which can take time; a numeric one takes none. */
+ * TL_CLIENT_FAILED. HOST is numeric or "localhost", unless `look_up` is set. A game that sets it can open the client
+ * on another thread, and then hand it over. */
 tl_client *tl_client_open(const char *address, const tl_client_options *options);
 
 /* Starts an orderly exit, which ends within two seconds in TL_CLIENT_LEFT. By then the player has given up its
@@ -102,6 +115,7 @@ typedef enum tl_client_event_kind {
     TL_CLIENT_RESPONSE, /* The request `input` was carried out, and has brought `response`. */
     TL_CLIENT_STEPPED,  /* The step `input` is done, and the mirror shows the world at `tick`. */
     TL_CLIENT_BATCH,    /* The call `input` has left the rooms as `batch` says. */
+    TL_CLIENT_STATUS,   /* The call `input` has brought `status`. */
 } tl_client_event_kind;
 
 /* Why the server ended a connection. */
@@ -151,6 +165,8 @@ typedef struct tl_client_event {
     const tl_client_ending *ending; /* With TL_CLIENT_ROOM_ENDED, and else NULL. */
     const struct tl_client_response *response;
     const struct tl_client_batch *batch;
+    const struct tl_client_status *status;
+    uint64_t reserved[8];
 } tl_client_event;
 
 /* Sends and receives without blocking, and returns true with the next event. Call it until it returns false, several
@@ -162,6 +178,11 @@ bool tl_client_poll(tl_client *client, tl_client_event *event);
  * again, a signal arrives or `seconds` have passed. */
 void tl_client_wait(tl_client *client, double seconds);
 
+/* For a program that sleeps in a loop of its own: after tl_client_poll has returned false, call it again when this
+ * socket is readable or that many seconds have passed. The socket stays the same, and is -1 if none could be opened. */
+int64_t tl_client_socket(const tl_client *client);
+double tl_client_timeout(const tl_client *client);
+
 /* The mirror. It is empty until the first snapshot. */
 
 /* From the first snapshot on. It takes effect within a round trip and a few snapshots. False, with tl_client_error, if
@@ -170,6 +191,10 @@ bool tl_client_set_interest(tl_client *client, const tl_client_interest *interes
 
 /* Ticks a second. */
 double tl_client_rate(const tl_client *client);
+
+/* The scene's snapshots a second, and the seconds that a query can look back. */
+double tl_client_snapshot_rate(const tl_client *client);
+double tl_client_history(const tl_client *client);
 
 /* The tick of the last snapshot. It only rises, unless the room starts over. */
 uint64_t tl_client_tick(const tl_client *client);
@@ -195,6 +220,7 @@ typedef struct tl_client_body {
     double angular_velocity[3];
     bool asleep;
     bool frozen; /* It left the world's bounds. */
+    uint64_t reserved[4];
 } tl_client_body;
 
 /* Bodies count from 0, in the order of their ids, which is the scene's and then that of spawning. The getters return
@@ -206,6 +232,10 @@ bool tl_client_body_by_name(const tl_client *client, const char *name, tl_client
 
 /* NULL if the body has no such thruster. They count from 0. */
 const char *tl_client_thruster_name(const tl_client *client, uint32_t body_id, uint32_t thruster);
+
+/* All that the server tells of a body but its state, such as its mass and its thrusters' places and forces: JSON with
+ * the keys of a scene file. NULL if there is no such body. */
+const char *tl_client_describe_body(tl_client *client, uint32_t id);
 
 typedef enum tl_client_shape_kind {
     TL_CLIENT_UNKNOWN_SHAPE, /* Of a newer server. */
@@ -226,6 +256,7 @@ typedef struct tl_client_shape {
     double length;           /* Between the centers of a capsule's caps, along y. */
     uint64_t geometry;       /* The hash of a hull, mesh or heightfield. The same geometry has it in every room. */
     uint64_t geometry_bytes; /* What fetching it would cost. */
+    uint64_t reserved[4];
 } tl_client_shape;
 
 /* False if the body has no such shape. They count from 0. */
@@ -271,6 +302,7 @@ typedef struct tl_client_statistics {
     double prediction_lead;             /* By which the prediction runs ahead of them. */
     double prediction_error;            /* m, between the server's last word on the player's bodies and the forecast. */
     double peak_prediction_error;       /* m, the largest of the last one to two seconds. */
+    uint64_t reserved[8];
 } tl_client_statistics;
 
 /* As of now. It needs no frame, and neither option. */
@@ -287,10 +319,14 @@ typedef struct tl_client_player {
     bool away;              /* Its connection has dropped, and its seat waits for it. */
     const uint32_t *bodies; /* The ids of its own, rising. Only this client's player has any listed. */
     size_t body_count;
+    uint64_t reserved[4];
 } tl_client_player;
 
 /* The room's name. Empty in the lobby, and until the server has answered. */
 const char *tl_client_room_name(const tl_client *client);
+
+/* How many players the scene seats. 0 if it has no seats. */
+uint32_t tl_client_seat_count(const tl_client *client);
 
 /* This client's player. A visitor has no seat or bodies, and a client in the lobby only a role. */
 tl_client_player tl_client_self(const tl_client *client);
@@ -338,6 +374,7 @@ typedef struct tl_client_push {
     bool has_point;   /* Without a point, the push acts at the center of mass. */
     bool local_point; /* The point is in the body's frame; else in the world's. */
     double point[3];
+    uint64_t reserved[2];
 } tl_client_push;
 
 /* Acts for exactly `ticks` steps, at least 1. Forces add up. */
@@ -408,6 +445,7 @@ typedef struct tl_client_room_options {
     const double *empty_for; /* s without a client, after which it ends. By default as the server was started. */
     uint32_t lockstep;       /* Above 0, the room is in lockstep, and first waits for this many players. */
     double step_timeout;     /* s for which its players wait for one that has not asked for a step; 5 by default. */
+    uint64_t reserved[6];
 } tl_client_room_options;
 
 tl_client_input tl_client_create_room(tl_client *client, const tl_client_room_options *options);
@@ -436,6 +474,7 @@ typedef struct tl_client_room {
     uint32_t seats, seated;         /* A player who is away is still seated. */
     const tl_client_ending *ending; /* NULL while it is open. */
     bool lockstep;
+    uint64_t reserved[6];
 } tl_client_room;
 
 typedef struct tl_client_response {
@@ -444,6 +483,20 @@ typedef struct tl_client_response {
     const char *const *scenes;
     size_t scene_count;
 } tl_client_response;
+
+/* Asks how the server has kept up, in any role, and ends in TL_CLIENT_STATUS. Calls that overlap share one number and
+ * one event. */
+tl_client_input tl_client_ask_status(tl_client *client);
+
+/* Since the server started, in all its rooms. */
+typedef struct tl_client_status {
+    uint64_t ticks, late_ticks, dropped_ticks;
+    const uint64_t *tick_times; /* Item n counts the ticks that took up to 2^(n/8) microseconds, and no earlier item. */
+    size_t tick_time_count;
+    double cpu_seconds;
+    uint64_t memory_bytes; /* Its peak resident size. */
+    uint32_t players, max_players, rooms;
+} tl_client_status;
 
 /* Queries, from the first snapshot on. The server answers between two ticks, at full precision, and does not wait for
  * this client's inputs. Each returns as a control does, and ends in TL_CLIENT_ANSWER or TL_CLIENT_REFUSED, in the
@@ -458,6 +511,7 @@ typedef struct tl_client_filter {
     /* One of these looks back, as far as the scene's `history`: */
     double tick;         /* To this tick, which may lie between two. */
     const char *seen_by; /* To the world as this player last saw it. */
+    uint64_t reserved[4];
 } tl_client_filter;
 
 typedef struct tl_client_path {
@@ -521,6 +575,7 @@ typedef struct tl_client_mechanism {
     const tl_client_constraint *constraints;
     size_t coordinate_count, body_count, constraint_count;
     bool frozen;
+    uint64_t reserved[2];
 } tl_client_mechanism;
 
 /* Of a landscape's vehicle. */
@@ -539,6 +594,7 @@ typedef struct tl_client_potential {
     const char *expression; /* V(x, y, z, t). NULL for a point mass, and empty for a kind of a newer server. */
     double gm, position[3]; /* Of a point mass. A carried one is where its body was at the answer's tick. */
     bool on_charge;
+    uint64_t reserved[4];
 } tl_client_potential;
 
 /* What moves a body in free flight. */
@@ -550,6 +606,7 @@ typedef struct tl_client_field {
     const tl_client_potential *potentials; /* Without those that the flying body carries. */
     size_t parameter_count, potential_count;
     double center[3], charge_per_mass; /* Of the flying body, if the query named one. */
+    uint64_t reserved[4];
 } tl_client_field;
 
 /* What does not belong to the query is zero. */
@@ -597,6 +654,7 @@ typedef struct tl_client_control {
     double force[3];      /* or it scales this force, in the world's frame, */
     const char *message;  /* or with no body, it sends this to the rules when it is above 0.5. */
     double least;         /* The server fills this in. */
+    uint64_t reserved[2];
 } tl_client_control;
 
 /* Zero is the default of every field. */
@@ -617,6 +675,7 @@ typedef struct tl_client_batch_options {
     size_t body_count;
     const char *const *properties; /* The agent's, or else the room's. What is not a number reads as 0. */
     size_t property_count;
+    uint64_t reserved[6];
 } tl_client_batch_options;
 
 /* Replaces the batch that the client had. */
@@ -627,6 +686,7 @@ typedef struct tl_client_batch_reset {
     uint64_t seed;
     const tl_client_override *parameters; /* After the batch's own, for this run alone. They make it slower. */
     size_t parameter_count;
+    uint64_t reserved[2];
 } tl_client_batch_reset;
 
 /* `actions` has a row for each room, with a number for each control. The rooms that are reset take no step, and neither
@@ -650,10 +710,11 @@ typedef enum tl_client_aim_status { TL_CLIENT_AIMED, TL_CLIENT_NO_PATH, TL_CLIEN
 
 typedef struct tl_client_flight {
     double velocity[3]; /* To leave with. */
-    double (*path)[3];  /* At even times about a tick apart, from the start to the end. Release it with free. */
+    double (*path)[3];  /* At even times about a tick apart, from the start to the end. */
     size_t point_count;
     double action;      /* J s / kg */
     const char *reason; /* Why there is no flight. A constant string. */
+    uint64_t reserved[2];
 } tl_client_flight;
 
 /* With what velocity must a center of mass leave `from`, to be at `to` after `seconds`? Of the paths of stationary
@@ -661,6 +722,9 @@ typedef struct tl_client_flight {
  * and point masses stand still. A flight takes at most 100,000 ticks. */
 tl_client_aim_status tl_client_aim(const tl_client_field *field, const double from[3], const double to[3],
                                    double seconds, tl_client_flight *flight);
+
+/* Releases its path. */
+void tl_client_free_flight(tl_client_flight *flight);
 
 /* Geometry. Hulls, meshes and heightfields come only when asked for, and the library keeps no copy. */
 

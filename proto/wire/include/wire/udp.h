@@ -13,7 +13,9 @@ typedef struct tl_address {
     uint16_t port;
 } tl_address;
 
-/* Reads "HOST:PORT". A HOST that is a name is looked up, which blocks. */
+/* Reads "HOST:PORT". A HOST that is a name, other than "localhost", is looked up, which blocks. The first refuses such
+ * a name unless `look_up` is set. */
+bool tl_address_read(const char *text, bool look_up, tl_address *address, tl_error *error);
 bool tl_address_parse(const char *text, tl_address *address, tl_error *error);
 bool tl_address_is_loopback(tl_address address);
 
