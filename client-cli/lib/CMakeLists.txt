@@ -1,5 +1,6 @@
 tl_add_layer(thrustline_client
     aim.c
+    batch.c
     client.c
     clock.c
     connection.c
@@ -12,6 +13,7 @@ tl_add_layer(thrustline_client
     greeting.c
     lagrange.c
     lobby.c
+    lockstep.c
     mirror.c
     outbox.c
     players.c

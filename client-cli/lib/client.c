@@ -117,7 +117,7 @@ bool tl_client_paused(const tl_client *client)
 
 bool tl_client_has_velocities(const tl_client *client)
 {
-    return client->mirror.precision.velocity_step > 0;
+    return client->mirror.is_exact || client->mirror.precision.velocity_step > 0;
 }
 
 size_t tl_client_body_count(const tl_client *client)

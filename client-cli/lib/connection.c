@@ -58,6 +58,8 @@ void tl_connection_destroy(tl_client *client)
     tl_sheets_free(&client->sheets);
     tl_decoder_free(&client->snapshots.decoder);
     tl_outbox_free(&client->outbox);
+    tl_lockstep_free(&client->lockstep);
+    tl_pool_free(&client->batch.pool);
     tl_fetches_free(&client->fetches);
     tl_events_free(&client->events);
     tl_events_free(&client->early);
@@ -266,6 +268,13 @@ static void receive_message(tl_client *client, Tl__ServerMessage *message, doubl
             client->mirror.withheld = false;
         message->sheets = NULL;
         break;
+    case TL__SERVER_MESSAGE__KIND_EXACT:
+        tl_lockstep_receive(client, message->exact);
+        message->exact = NULL;
+        break;
+    case TL__SERVER_MESSAGE__KIND_BATCH:
+        tl_batch_view_receive(client, message->batch);
+        break;
     case TL__SERVER_MESSAGE__KIND_NOTICE:
         receive_notice(client, message->notice);
         break;
@@ -335,7 +344,7 @@ bool tl_connection_unseal(tl_client *client, tl_channel channel, const uint8_t *
 
 void tl_connection_read(tl_client *client, tl_channel channel, const uint8_t *data, size_t size, double now)
 {
-    if (client->state == TL_CONNECTION_PLAYING && channel == TL_CHANNEL_STATE) {
+    if (client->state == TL_CONNECTION_PLAYING && channel == TL_CHANNEL_STATE && !client->lockstep.is_on) {
         Tl__Snapshot *part = tl__snapshot__unpack(NULL, size, data);
         if (part && part->epoch == client->epoch)
             tl_connection_take_snapshot(client, part, now);
@@ -361,11 +370,12 @@ static double next_input(const tl_client *client)
 {
     if (client->state != TL_CONNECTION_PLAYING)
         return INFINITY;
-    if (client->outbox.unsent)
+    if (client->outbox.unsent || client->lockstep.is_unsent)
         return client->last_input;
     if (client->snapshots.unacknowledged)
         return client->last_input + acknowledgment_interval;
-    return client->last_input + (client->outbox.repeating ? repeat_interval : keepalive_interval);
+    return client->last_input +
+           (client->outbox.repeating || client->lockstep.step.number ? repeat_interval : keepalive_interval);
 }
 
 double tl_connection_next_work(const tl_client *client)
@@ -382,6 +392,8 @@ void tl_connection_send(tl_client *client, double now)
     Tl__Input input = TL__INPUT__INIT;
     TL_PUT(input, epoch, client->epoch);
     TL_PUT(input, undecodable, client->snapshots.undecodable);
+    input.step = client->lockstep.step.number ? &client->lockstep.step : NULL;
+    client->lockstep.is_unsent = false;
     if (client->clock.started)
         TL_PUT(input, tick, tl_clock_stamp(&client->clock, now));
     Tl__Acknowledgment acknowledgments[TL_OPEN_SNAPSHOTS], *list[TL_OPEN_SNAPSHOTS];

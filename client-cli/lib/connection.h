@@ -3,8 +3,10 @@
 #ifndef TL_CLIENT_CONNECTION_H
 #define TL_CLIENT_CONNECTION_H
 
+#include "batch.h"
 #include "clock.h"
 #include "geometry.h"
+#include "lockstep.h"
 #include "outbox.h"
 #include "queries.h"
 #include "sheets.h"
@@ -56,6 +58,8 @@ struct tl_client {
     tl_queries queries;
     tl_fetches fetches;
     tl_sheets sheets;
+    tl_lockstep lockstep;
+    tl_batch_view batch;
     size_t requests;       /* Those without a response. */
     tl_client_input probe; /* The one that waits for a Status, or 0. */
     tl_event_queue events;

@@ -52,8 +52,9 @@ void tl_connection_greet(tl_client *client)
     Tl__Hello hello = TL__HELLO__INIT;
     TL_PUT(hello, min_version, TL_OLDEST_VERSION);
     TL_PUT(hello, max_version, TL_NEWEST_VERSION);
-    char *features[3];
+    char *features[4];
     hello.features = features;
+    features[hello.n_features++] = TL_FEATURE_LOCKSTEP;
     if (client->options.world_events)
         features[hello.n_features++] = TL_FEATURE_EVENTS;
     if (!client->options.plain)
@@ -120,6 +121,7 @@ static void start_over(tl_client *client)
 {
     const char *reason = "the room has started over";
     tl_outbox_abandon(&client->outbox, client->server_tick, reason, &client->events);
+    tl_lockstep_abandon(client, reason);
     tl_queries_abandon(&client->queries, reason, &client->events);
     tl_fetches_abandon(&client->fetches, reason, &client->events);
     tl_events_drop_snapshot(&client->events);
@@ -133,8 +135,9 @@ static void start_over(tl_client *client)
 void tl_connection_take_welcome(tl_client *client, const Tl__Welcome *welcome, double now)
 {
     tl_precision precision = {welcome->position_step, welcome->rotation_bits, welcome->velocity_step};
-    bool sound =
-        tl_precision_valid(&precision) && welcome->rate > 0 && welcome->rate < 1e9 && welcome->snapshot_rate > 0;
+    bool in_lockstep = grants(welcome, TL_FEATURE_LOCKSTEP);
+    bool sound = welcome->rate > 0 && welcome->rate < 1e9 &&
+                 (in_lockstep || (tl_precision_valid(&precision) && welcome->snapshot_rate > 0));
     if (!check_answer(client, welcome->version, sound))
         return;
     if (client->state == TL_CONNECTION_PLAYING)
@@ -151,6 +154,7 @@ void tl_connection_take_welcome(tl_client *client, const Tl__Welcome *welcome, d
     client->terms.history = welcome->history;
 
     client->epoch = welcome->epoch;
+    client->lockstep.is_on = client->mirror.is_exact = in_lockstep;
     client->mirror.precision = precision;
     client->mirror.last_awaited = welcome->last_body;
     client->mirror.withheld = grants(welcome, TL_FEATURE_PROPERTIES);

@@ -36,6 +36,17 @@ static tl_client_input send_request(tl_client *client, Tl__Request request)
     return request.number;
 }
 
+Tl__Override **tl_override_messages(const tl_client_override *overrides, size_t count, tl_pool *pool)
+{
+    Tl__Override **messages = (Tl__Override **)tl_pool_allocate(pool, count, sizeof(Tl__Override *));
+    for (size_t i = 0; i < count; i++) {
+        messages[i] = tl_pool_message(pool, &tl__override__descriptor);
+        messages[i]->name = (char *)overrides[i].name;
+        messages[i]->value = (char *)overrides[i].value;
+    }
+    return messages;
+}
+
 tl_client_input tl_client_create_room(tl_client *client, const tl_client_room_options *options)
 {
     tl_client_room_options chosen = options ? *options : (tl_client_room_options){0};
@@ -48,12 +59,11 @@ tl_client_input tl_client_create_room(tl_client *client, const tl_client_room_op
     create.has_empty_for = chosen.empty_for != NULL;
     create.empty_for = chosen.empty_for ? *chosen.empty_for : 0;
     create.n_parameters = chosen.parameter_count;
-    create.parameters = (Tl__Override **)tl_pool_allocate(&pool, create.n_parameters, sizeof(Tl__Override *));
-    for (size_t i = 0; i < create.n_parameters; i++) {
-        create.parameters[i] = tl_pool_message(&pool, &tl__override__descriptor);
-        create.parameters[i]->name = (char *)chosen.parameters[i].name;
-        create.parameters[i]->value = (char *)chosen.parameters[i].value;
-    }
+    create.parameters = tl_override_messages(chosen.parameters, create.n_parameters, &pool);
+    Tl__Lockstep lockstep = TL__LOCKSTEP__INIT;
+    TL_PUT(lockstep, players, chosen.lockstep);
+    TL_PUT(lockstep, timeout, chosen.step_timeout != 0 ? chosen.step_timeout : lockstep.timeout);
+    create.lockstep = chosen.lockstep ? &lockstep : NULL;
     tl_client_input input = send_request(client, REQUEST_OF(CREATE, create, &create));
     tl_pool_free(&pool);
     return input;
@@ -135,6 +145,7 @@ static tl_client_room keep_room(const Tl__RoomState *state, tl_event_queue *even
                             .clients = state->clients,
                             .seats = state->seats,
                             .seated = state->seated,
+                            .lockstep = state->lockstep,
                             .ending = state->ending ? tl_keep_ending(state->ending, events) : NULL};
 }
 

@@ -68,7 +68,7 @@ static tl_mirror_body *unsettle(tl_mirror *mirror, tl_mirror_body *body)
 uint64_t tl_mirror_true_at(const tl_mirror *mirror, const tl_mirror_body *body)
 {
     if (!body->home)
-        return body->true_at;
+        return mirror->is_exact ? mirror->tick : body->true_at;
     uint64_t true_at = body->home->confirmed > mirror->true_at ? body->home->confirmed : mirror->true_at;
     return true_at < mirror->tick ? true_at : mirror->tick;
 }
@@ -92,6 +92,16 @@ void tl_mirror_describe(tl_mirror *mirror, Tl__Description *description)
     tl_mirror_body *body = unsettle(mirror, body_with(mirror, description->id));
     replace(&body->next, description);
     body->departs_at = 0;
+}
+
+void tl_mirror_put(tl_mirror *mirror, uint32_t id, const tl_kinematics *state)
+{
+    tl_mirror_body *body = unsettle(mirror, body_with(mirror, id));
+    body->has_state = state != NULL;
+    if (state)
+        body->state = *state;
+    else
+        replace(&body->shown, NULL);
 }
 
 /* The block may be back already, as snapshots can overtake the message. */
@@ -191,11 +201,12 @@ static bool settle(tl_mirror *mirror, tl_mirror_body *body, uint64_t tick, bool 
         replace(&body->shown, NULL);
         body->departs_at = 0;
     }
-    body->has_state &= body->home || (!none_lags && body->shown);
+    bool is_placed = body->home || mirror->is_exact;
+    body->has_state &= is_placed || (!none_lags && body->shown);
     bool listed = body->shown && body->has_state;
     mirror->roster_stale |= listed != body->listed;
     body->listed = listed;
-    body->unsettled = body->departs_at || (body->has_state && !body->home);
+    body->unsettled = body->departs_at || (body->has_state && !is_placed);
     if (body->shown || body->has_state)
         return body->unsettled;
     discard(mirror, body);

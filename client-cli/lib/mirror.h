@@ -46,6 +46,7 @@ typedef struct tl_mirror {
     tl_mirror_list unsettled_blocks, unsettled_bodies; /* Those that have more to show than what is published. */
     uint64_t departures;                               /* The messages that have named blocks. */
     uint64_t last_departure;                           /* The tick of the last of them. */
+    bool is_exact;                                     /* It has no blocks, and is given its states whole. */
     bool roster_stale;
     bool withheld; /* Something else has yet to come before the first world is shown. */
 
@@ -62,6 +63,9 @@ void tl_mirror_free(tl_mirror *mirror);
 void tl_mirror_describe(tl_mirror *mirror, Tl__Description *description);
 
 void tl_mirror_depart(tl_mirror *mirror, const Tl__Departure *departure);
+
+/* For an exact mirror. With a NULL state, the body is gone. */
+void tl_mirror_put(tl_mirror *mirror, uint32_t id, const tl_kinematics *state);
 
 /* NULL if nothing has come of the block. */
 const tl_history *tl_mirror_history(const tl_mirror *mirror, uint32_t block);

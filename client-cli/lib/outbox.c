@@ -130,7 +130,7 @@ tl_client_input tl_outbox_add(tl_outbox *outbox, const Tl__Action *action, uint3
         return tl_fail(error, "%d inputs are under way, which is the limit", MAX_ENTRIES);
 
     tl_outbox_entry entry = make_entry(action, ticks);
-    TL_PUT(*entry.action, number, ++outbox->last_number);
+    TL_PUT(*entry.action, number, outbox->last_action = ++outbox->last_number);
     outbox->entries = tl_reserve(outbox->entries, &outbox->capacity, outbox->count + 1, sizeof *outbox->entries);
     outbox->entries[outbox->count++] = entry;
     outbox->unsent = true;

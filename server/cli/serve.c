@@ -18,6 +18,8 @@ typedef struct service {
     bool is_open;
     uint64_t max_players, max_rooms;
     double empty_for;
+    uint64_t lockstep;
+    double step_timeout;
     const char *key_files[TL_MAX_KEYS];
     size_t key_file_count;
     tl_keyring keys;
@@ -109,6 +111,10 @@ static int serve(service *run)
     Tl__CreateRoom order = TL__CREATE_ROOM__INIT;
     order.has_seed = run->launch.has_seed;
     order.seed = run->launch.seed;
+    Tl__Lockstep lockstep = TL__LOCKSTEP__INIT;
+    TL_PUT(lockstep, players, (uint32_t)run->lockstep);
+    TL_PUT(lockstep, timeout, run->step_timeout > 0 ? run->step_timeout : lockstep.timeout);
+    order.lockstep = run->lockstep ? &lockstep : NULL;
     tl_opened_room main_room = {0};
     if (run->shelf.is_folder ? !check_folder(run, source) : !open_main_room(run, &order, &main_room))
         return TL_EXIT_FAILED;
@@ -147,9 +153,13 @@ static int check_and_serve(service *run, const char *path)
             run->cli, "%s is not a loopback address; add --key FILE, or --open to let anyone who can reach it play",
             tl_address_format(run->address).text);
     tl_launch *launch = &run->launch;
-    run->shelf = (tl_shelf){path, names_folder(path), {launch->overrides, launch->override_count}, {0}};
-    if (run->shelf.is_folder && (launch->override_count > 0 || launch->has_seed))
-        return tl_cli_usage_error(run->cli, "--set and --seed are for one scene; give them as each room is created");
+    run->shelf = (tl_shelf){
+        path, names_folder(path), {launch->overrides, launch->override_count}, {0}, PTHREAD_MUTEX_INITIALIZER};
+    if (run->shelf.is_folder && (launch->override_count > 0 || launch->has_seed || run->lockstep))
+        return tl_cli_usage_error(run->cli,
+                                  "--set, --seed and --lockstep are for one scene; give them as each room is created");
+    if (run->step_timeout > 0 && !run->lockstep)
+        return tl_cli_usage_error(run->cli, "--step-timeout needs --lockstep N");
     if (!tl_launch_prepare(launch, run->cli, &run->shelf.options))
         return TL_EXIT_FAILED;
     int status = serve(run);
@@ -175,6 +185,10 @@ int tl_run_serve(tl_cli *cli)
         {"max-rooms", "N", "how many rooms may be open, up to 10000 (default: 1000)", read_rooms, &run.max_rooms},
         {"empty-for", "TIME", "how long a created room lasts without clients (default: 1m)", tl_cli_time,
          &run.empty_for},
+        {"lockstep", "N", "step when the players ask, once N have joined, in place of following the clock",
+         read_players, &run.lockstep},
+        {"step-timeout", "TIME", "how long they wait for one that has not asked (default: 5s)", tl_cli_time,
+         &run.step_timeout},
         tl_launch_set_option(&run.launch),
         tl_launch_seed_option(&run.launch),
         tl_launch_threads_option(&run.launch),

@@ -113,7 +113,7 @@ static void close_room(void *context, tl_opened_room opened)
     free(opened.keep);
 }
 
-static bool open_scene(const tl_shelf *shelf, const Tl__CreateRoom *order, tl_pool *pool, tl_opened_room *opened,
+static bool open_scene(tl_shelf *shelf, const Tl__CreateRoom *order, tl_pool *pool, tl_opened_room *opened,
                        tl_located_error *error)
 {
     listing list = list_shelf(shelf, pool);
@@ -126,7 +126,10 @@ static bool open_scene(const tl_shelf *shelf, const Tl__CreateRoom *order, tl_po
     char shipped[PATH_MAX];
     tl_shipped_folder(shipped);
     tl_scene_file *file = opened->keep;
-    if (!tl_scene_file_open_with(file, list.paths[index], shipped, overrides_for(shelf, order, pool), error))
+    pthread_mutex_lock(&shelf->lock);
+    bool is_read = tl_scene_file_open_with(file, list.paths[index], shipped, overrides_for(shelf, order, pool), error);
+    pthread_mutex_unlock(&shelf->lock);
+    if (!is_read)
         return false;
     choose_seed(file->scene, order);
     opened->scene = tl_pool_keep(&file->pool, list.names[index]);
@@ -137,7 +140,7 @@ static bool open_scene(const tl_shelf *shelf, const Tl__CreateRoom *order, tl_po
     return opened->room != NULL;
 }
 
-bool tl_shelf_open(const tl_shelf *shelf, const Tl__CreateRoom *order, tl_opened_room *opened, tl_located_error *error)
+bool tl_shelf_open(tl_shelf *shelf, const Tl__CreateRoom *order, tl_opened_room *opened, tl_located_error *error)
 {
     *opened = (tl_opened_room){.keep = tl_allocate(1, sizeof(tl_scene_file))};
     tl_pool pool = {0};
@@ -154,6 +157,18 @@ static bool open_room(void *context, const Tl__CreateRoom *order, tl_opened_room
     return tl_shelf_open(context, order, opened, &located) || tl_fail(error, "%s", located.text);
 }
 
+static bool renew_room(void *context, tl_opened_room *opened, uint64_t seed, tl_error *error)
+{
+    Tl__Scene *scene = ((tl_scene_file *)opened->keep)->scene;
+    TL_GIVE(*scene, seed, seed);
+    tl_room *fresh = tl_room_create(scene, &((tl_shelf *)context)->options, error);
+    if (!fresh)
+        return false;
+    tl_room_destroy(opened->room);
+    opened->room = fresh;
+    return true;
+}
+
 static const char *const *list_names(void *context, tl_pool *pool, size_t *count)
 {
     listing list = list_shelf(context, pool);
@@ -161,7 +176,7 @@ static const char *const *list_names(void *context, tl_pool *pool, size_t *count
     return list.names;
 }
 
-tl_room_source tl_shelf_source(const tl_shelf *shelf)
+tl_room_source tl_shelf_source(tl_shelf *shelf)
 {
-    return (tl_room_source){(void *)shelf, open_room, close_room, list_names};
+    return (tl_room_source){shelf, open_room, close_room, list_names, renew_room, shelf->options.executor};
 }

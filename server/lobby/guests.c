@@ -5,7 +5,7 @@
 #include "internal.h"
 
 /* A larger one can only be for a room. */
-enum { MAX_OWN_MESSAGE = 64 << 10 };
+enum { MAX_OWN_MESSAGE = 200 << 10 };
 
 tl_guest *tl_lobby_accept(tl_lobby *lobby, tl_link link, void (*cut)(void *peer))
 {
@@ -51,6 +51,7 @@ void tl_guest_drop(tl_guest *guest)
     TAILQ_REMOVE(guest->is_admitted ? &lobby->admitted : &lobby->strangers, guest, in_lobby);
     --*(guest->is_admitted ? &lobby->admitted_count : &lobby->stranger_count);
     tl_forget_asker(lobby, guest);
+    tl_drop_batch(guest);
     guest->is_gone = guest->is_closed = true;
     tl_hall *hall = guest->hall;
     if (!hall) {
@@ -76,6 +77,11 @@ static bool take_own_message(tl_guest *guest, const uint8_t *data, size_t size)
     Tl__ClientMessage *message =
         size <= MAX_OWN_MESSAGE ? (Tl__ClientMessage *)tl_unpack_capped(&tl__client_message__descriptor, data, size)
                                 : NULL;
+    if (message && (message->kind_case == TL__CLIENT_MESSAGE__KIND_OPEN_BATCH ||
+                    message->kind_case == TL__CLIENT_MESSAGE__KIND_STEP_BATCH)) {
+        tl_answer_batch(guest, message);
+        return true;
+    }
     bool is_request = message && message->kind_case == TL__CLIENT_MESSAGE__KIND_REQUEST;
     bool is_probe = message && message->kind_case == TL__CLIENT_MESSAGE__KIND_PROBE;
     if (is_request)

@@ -36,6 +36,8 @@ tl_hall *tl_hall_create(tl_lobby *lobby, const Tl__CreateRoom *order)
     TAILQ_INIT(&hall->guests);
     Tl__RoomState *state = &hall->state;
     state->name = hall->order->room;
+    state->has_lockstep = true;
+    state->lockstep = order->lockstep != NULL;
     state->has_rate = state->has_tick = state->has_seed = state->has_paused = true;
     state->has_clients = state->has_seats = state->has_seated = state->has_late_ticks = true;
     lobby->halls = tl_reserve(lobby->halls, &lobby->hall_capacity, lobby->hall_count + 1, sizeof(tl_hall *));
@@ -154,7 +156,7 @@ void tl_hall_receive(tl_guest *guest, tl_channel channel, const uint8_t *data, s
         return;
     }
     tl_session_receive(guest->session, channel, data, size);
-    if (channel != TL_CHANNEL_STATE)
+    if (channel != TL_CHANNEL_STATE || guest->hall->state.lockstep)
         note_deadline(guest->hall);
 }
 

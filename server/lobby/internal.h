@@ -31,7 +31,8 @@ struct tl_guest {
     void *peer;
     void (*cut)(void *peer);
     double accepted_at;
-    Tl__Hello *hello; /* Once it is admitted. */
+    struct tl_batch_job *batch; /* Or NULL. */
+    Tl__Hello *hello;           /* Once it is admitted. */
     Tl__Role role;
     TAILQ_ENTRY(tl_guest) in_lobby, in_hall;
 };
@@ -40,8 +41,8 @@ typedef TAILQ_HEAD(tl_guest_list, tl_guest) tl_guest_list;
 
 /* What a job is to do for a hall, and how it went. */
 typedef struct tl_turn {
-    bool ticks, sets_pace, paused;
-    tl_opened_room successor; /* Without a room, unless the hall starts over. */
+    bool ticks, sets_pace, paused; /* In lockstep, the job sets the first. */
+    tl_opened_room successor;      /* Without a room, unless the hall starts over. */
     double started;
     double query_time; /* What is left of it in this tick, in s. A query that overran leaves a debt. */
 } tl_turn;
@@ -71,7 +72,7 @@ typedef struct tl_hall {
     size_t index;
     uint32_t number;
     double empty_for, last_occupied;
-    double log_debt; /* Lines. */
+    double log_debt, logged_at; /* Lines, and when that was. */
 } tl_hall;
 
 /* A room that is being loaded, or waits to be. */
@@ -107,6 +108,7 @@ struct tl_lobby {
     size_t hall_count, hall_capacity;
     tl_names halls_by_name; /* Their indices, counted from 1. */
     uint32_t halls_made;
+    size_t batch_rooms;
     Tl__CreateRoom *main_order;   /* NULL without a room "main" of the server's own. */
     STAILQ_HEAD(, tl_load) loads; /* The first is under way. */
 
@@ -125,6 +127,9 @@ struct tl_lobby {
 
 double tl_lobby_now(const tl_lobby *lobby);
 void tl_lobby_log(const tl_lobby *lobby, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* Those of batches too. */
+size_t tl_lobby_room_count(const tl_lobby *lobby);
 
 /* Once the lobby is stopping, the job is done at once. */
 void tl_lobby_submit(tl_lobby *lobby, tl_job *job);
@@ -188,6 +193,12 @@ void tl_turn_start(tl_hall *hall, double now);
 /* Loads the hall's room, or another to replace it. The asker, which may be NULL, gets a Response. */
 void tl_load_room(tl_hall *hall, const Tl__CreateRoom *order, tl_guest *asker, uint64_t request);
 void tl_forget_asker(tl_lobby *lobby, const tl_guest *guest);
+
+/* batches.c */
+
+/* Takes over an OpenBatch or a StepBatch. */
+void tl_answer_batch(tl_guest *guest, Tl__ClientMessage *request);
+void tl_drop_batch(tl_guest *guest);
 
 /* records.c */
 

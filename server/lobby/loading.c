@@ -12,7 +12,7 @@ static void load(tl_job *job)
     else if (!source->open(source->context, work->order, &work->opened, &work->error))
         work->opened = (tl_opened_room){0};
     else if (!work->is_reset)
-        work->server = tl_server_create(work->opened.room, work->name);
+        work->server = tl_server_create(work->opened.room, work->name, work->order->lockstep);
 }
 
 static void report(const tl_load *work)

@@ -27,7 +27,7 @@ void tl_lobby_open_main(tl_lobby *lobby, const Tl__CreateRoom *order, tl_opened_
     TL_PUT(named, empty_for, INFINITY);
     lobby->main_order = tl_message_copy(&named.base);
     tl_hall *hall = tl_hall_create(lobby, lobby->main_order);
-    tl_hall_furnish(hall, opened, tl_server_create(opened.room, hall->state.name));
+    tl_hall_furnish(hall, opened, tl_server_create(opened.room, hall->state.name, order->lockstep));
 }
 
 void tl_lobby_stop(tl_lobby *lobby)
@@ -86,6 +86,11 @@ void tl_lobby_submit(tl_lobby *lobby, tl_job *job)
     job->finish(job);
 }
 
+size_t tl_lobby_room_count(const tl_lobby *lobby)
+{
+    return lobby->hall_count + lobby->batch_rooms;
+}
+
 size_t tl_lobby_guest_count(const tl_lobby *lobby)
 {
     return lobby->stranger_count + lobby->admitted_count;
@@ -99,10 +104,11 @@ static void evict_lingerers(tl_lobby *lobby, double now)
         tl_guest_evict(oldest, "the client sent no Hello in time");
 }
 
-/* A seat that waits for its player keeps the room, unless a pause would have it wait for ever. */
+/* A seat that waits for its player keeps the room, unless a pause or lockstep would have it wait for ever. */
 static void end_if_empty(tl_hall *hall, double now)
 {
-    if (hall->state.clients > 0 || hall->is_loading || (hall->state.seated > 0 && !hall->state.paused))
+    if (hall->state.clients > 0 || hall->is_loading ||
+        (hall->state.seated > 0 && !hall->state.paused && !hall->state.lockstep))
         hall->last_occupied = now;
     else if (now - hall->last_occupied >= hall->empty_for)
         tl_hall_end_for(hall, TL__ENDING__CAUSE__EMPTY, NULL);

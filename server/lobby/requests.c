@@ -10,6 +10,7 @@
 
 enum {
     MAX_ROOM_NAME = 64,
+    MAX_LOCKSTEP_PLAYERS = 4000,
     MAX_LISTED_BYTES = 256 << 10,
     MAX_STATUS_BACKLOG = 16 << 10,
     MAX_RESPONSE_BACKLOG = 4 << 20,
@@ -111,6 +112,14 @@ static bool check_seed(uint64_t seed, tl_error *error)
     return (double)seed <= TL_MAX_WHOLE || tl_fail(error, "a seed is at most %.0f", TL_MAX_WHOLE);
 }
 
+static bool check_lockstep(const Tl__Lockstep *lockstep, tl_error *error)
+{
+    if (lockstep->players < 1 || lockstep->players > MAX_LOCKSTEP_PLAYERS)
+        return tl_fail(error, "lockstep waits for 1 to %d players, not %u", MAX_LOCKSTEP_PLAYERS, lockstep->players);
+    return (lockstep->timeout > 0 && lockstep->timeout <= MAX_EMPTY_FOR) ||
+           tl_fail(error, "a step's timeout is more than 0 s and up to a year, not %g s", lockstep->timeout);
+}
+
 static bool check_order(const tl_guest *guest, const Tl__CreateRoom *order, tl_error *error)
 {
     const tl_lobby *lobby = guest->lobby;
@@ -124,8 +133,10 @@ static bool check_order(const tl_guest *guest, const Tl__CreateRoom *order, tl_e
         return tl_fail(error, "there is already a room \"%s\"", name);
     if (order->has_empty_for && !(order->empty_for > 0 && order->empty_for <= MAX_EMPTY_FOR))
         return tl_fail(error, "a room may stay empty for more than 0 s and up to a year, not %g s", order->empty_for);
-    return lobby->hall_count < lobby->options.max_rooms ||
-           tl_fail(error, "the server is full, with %zu rooms", lobby->hall_count);
+    if (order->lockstep && !check_lockstep(order->lockstep, error))
+        return false;
+    return tl_lobby_room_count(lobby) < lobby->options.max_rooms ||
+           tl_fail(error, "the server is full, with %zu rooms", tl_lobby_room_count(lobby));
 }
 
 static bool create_room(tl_guest *guest, uint64_t number, Tl__CreateRoom order, tl_error *error)
@@ -180,6 +191,7 @@ static bool set_pace(tl_guest *guest, uint64_t number, const char *name, bool pa
         return false;
     hall->state.paused = paused;
     hall->must_set_pace = true;
+    hall->lobby->deadline = 0;
     tl_respond(guest, number, &hall->state, NULL);
     return true;
 }

@@ -5,13 +5,24 @@
 #include "room/game.h"
 
 static const double upkeep_interval = 0.025;
-static const double query_share = 0.25; /* Of the time from one tick to the next. */
+static const double lockstep_slice = 0.001; /* s, after which a room in lockstep lets others have a turn. */
+static const double query_share = 0.25;     /* Of the time from one tick to the next. */
 static const double log_lines_a_second = 20, log_lines_at_once = 200;
+
+static double lockstep_deadline(const tl_hall *hall)
+{
+    if (hall->successor.room || hall->must_set_pace || tl_server_has_questions(hall->server))
+        return 0;
+    return fmin(tl_server_lockstep_deadline(hall->server),
+                hall->state.clients > 0 ? hall->turn.started + upkeep_interval : INFINITY);
+}
 
 double tl_turn_deadline(const tl_hall *hall)
 {
     if (hall->is_lent || !hall->server)
         return INFINITY;
+    if (hall->state.lockstep)
+        return lockstep_deadline(hall);
     double deadline = tl_schedule_deadline(&hall->schedule);
     if (hall->state.clients == 0)
         return deadline;
@@ -41,6 +52,19 @@ static void answer_queries(tl_hall *hall)
     }
 }
 
+/* A step with events ends the turn, as the rules' log is read from them. */
+static void run_lockstep(tl_hall *hall)
+{
+    size_t events = 0;
+    for (double now = hall->turn.started;
+         events == 0 && !tl_room_ending(hall->opened.room) && now < hall->turn.started + lockstep_slice &&
+         tl_server_run_lockstep(hall->server, now);
+         now = tl_lobby_now(hall->lobby)) {
+        hall->turn.ticks = true;
+        tl_room_events(hall->opened.room, &events);
+    }
+}
+
 static void take_turn(tl_job *job)
 {
     tl_hall *hall = (tl_hall *)job;
@@ -48,7 +72,9 @@ static void take_turn(tl_job *job)
         start_over(hall);
     if (hall->turn.sets_pace)
         tl_server_set_paused(hall->server, hall->turn.paused);
-    if (hall->turn.ticks)
+    if (hall->order->lockstep)
+        run_lockstep(hall);
+    else if (hall->turn.ticks)
         tl_server_tick(hall->server, hall->turn.started);
     tl_server_upkeep(hall->server, hall->turn.started);
     answer_queries(hall);
@@ -58,7 +84,8 @@ static void take_turn(tl_job *job)
 
 static void pass_on_logs(tl_hall *hall)
 {
-    hall->log_debt = fmax(hall->log_debt - log_lines_a_second / hall->schedule.rate, 0);
+    hall->log_debt = fmax(hall->log_debt - log_lines_a_second * (hall->turn.started - hall->logged_at), 0);
+    hall->logged_at = hall->turn.started;
     size_t count;
     const Tl__Event *events = tl_room_events(hall->opened.room, &count);
     for (size_t i = 0; i < count && hall->log_debt < log_lines_at_once; i++) {
@@ -98,8 +125,9 @@ static void end_turn(tl_job *job)
     hall->lobby->has_unsent = true;
     /* A room that has been closed or reset meanwhile has no more say. */
     bool counts = hall->turn.ticks && !hall->state.ending && !hall->successor.room;
-    if (counts) {
+    if (counts && !hall->state.lockstep)
         note_tick(hall);
+    if (counts) {
         update_state(hall);
         pass_on_logs(hall);
     }
@@ -111,15 +139,24 @@ static void end_turn(tl_job *job)
 
 /* Before */
 
-static void plan_turn(tl_hall *hall, double now)
+/* Returns whether a tick is due. */
+static bool plan_tick(tl_hall *hall, double now)
 {
     uint64_t dropped = hall->schedule.dropped;
-    tl_turn *turn = &hall->turn;
-    *turn = (tl_turn){.ticks = tl_schedule_take(&hall->schedule, now), .started = now, .query_time = turn->query_time};
-    if (!turn->ticks)
-        return;
+    if (!tl_schedule_take(&hall->schedule, now))
+        return false;
     hall->lobby->ticks.dropped += hall->schedule.dropped - dropped;
-    turn->query_time = fmin(turn->query_time, 0) + query_share / hall->schedule.rate;
+    hall->turn.query_time = fmin(hall->turn.query_time, 0) + query_share / hall->schedule.rate;
+    return true;
+}
+
+static void plan_turn(tl_hall *hall, double now)
+{
+    tl_turn *turn = &hall->turn;
+    *turn = (tl_turn){.started = now, .query_time = hall->state.lockstep ? lockstep_slice : turn->query_time};
+    turn->ticks = !hall->state.lockstep && plan_tick(hall, now);
+    if (!turn->ticks && !hall->state.lockstep)
+        return;
     turn->successor = hall->successor;
     turn->sets_pace = hall->must_set_pace;
     turn->paused = hall->state.paused;

@@ -215,6 +215,30 @@ bool tl_model_body_state(const tl_model *model, uint32_t id, tl_body_state *stat
     return body && tl_body_get_state(model->world, body->handle, state) == TL_OK;
 }
 
+double tl_model_body_mass(const tl_model *model, uint32_t id)
+{
+    tl_body_mass mass;
+    (void)tl_body_get_mass(model->world, tl_body_with_id(model, id)->handle, &mass);
+    return mass.mass;
+}
+
+bool tl_model_body_is_placed(const tl_model *model, uint32_t id)
+{
+    return tl_body_with_id(model, id)->mechanism != NULL;
+}
+
+void tl_model_coordinates(const tl_model *model, size_t mechanism, double *pairs, size_t count)
+{
+    if (mechanism >= model->scene->n_mechanisms || !model->mechanisms[mechanism].exists)
+        return;
+    tl_mechanism_state state;
+    (void)tl_mechanism_get_state(model->world, model->mechanisms[mechanism].handle, &state);
+    for (size_t i = 0; i < count && i < model->mechanisms[mechanism].description->n_coordinates; i++) {
+        pairs[2 * i] = state.values[i];
+        pairs[2 * i + 1] = state.rates[i];
+    }
+}
+
 uint32_t tl_model_body_holder(const tl_model *model, uint32_t id)
 {
     const tl_model_body *body = tl_body_with_id(model, id);

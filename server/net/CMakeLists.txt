@@ -2,6 +2,7 @@ tl_add_layer(tl_net
     attendance.c
     bulletin.c
     controls.c
+    lockstep.c
     questions.c
     server.c
     session.c

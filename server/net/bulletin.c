@@ -15,7 +15,7 @@ static bool is_event_for(const tl_room *room, const Tl__Event *events, size_t in
 
 static void send_batch(tl_bulletin *bulletin, const tl_link *link, Tl__Event **events, size_t count)
 {
-    if (link->backlog(link->peer, TL_CHANNEL_EVENTS) >= MAX_EVENT_BACKLOG) {
+    if (link->backlog(link->peer, bulletin->event_channel) >= MAX_EVENT_BACKLOG) {
         bulletin->lost_events += count;
         return;
     }
@@ -23,7 +23,7 @@ static void send_batch(tl_bulletin *bulletin, const tl_link *link, Tl__Event **e
     TL_PUT(batch, lost, bulletin->lost_events);
     batch.events = events;
     batch.n_events = count;
-    TL_SEND_TO_CLIENT(link, TL_CHANNEL_EVENTS, EVENTS, events, &batch);
+    TL_SEND_TO_CLIENT(link, bulletin->event_channel, EVENTS, events, &batch);
     bulletin->lost_events = 0;
 }
 

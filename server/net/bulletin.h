@@ -5,9 +5,10 @@
 #include "room/views.h"
 #include "wire/link.h"
 
-/* Set the wishes, and zero the rest. */
+/* Set the wishes and the channel, and zero the rest. */
 typedef struct tl_bulletin {
     bool wants_events, wants_properties;
+    tl_channel event_channel;
     bool has_sheets; /* It has all of them, as of the last step. */
     bool paused;     /* As it was last told. */
     uint64_t lost_events;

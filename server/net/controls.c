@@ -23,8 +23,14 @@ tl_controls tl_controls_make(tl_link link, const tl_room *room)
         .room = room,
         .rate = tl_room_scene(room)->rate,
         .last_heard = tl_room_tick(room),
+        .last_due = UINT64_MAX,
         .receipt = TL__RECEIPT__INIT,
     };
+}
+
+static tl_channel outcome_channel(const tl_controls *controls)
+{
+    return controls->in_lockstep ? TL_CHANNEL_DESCRIPTIONS : TL_CHANNEL_CONTROL;
 }
 
 static void drop_actions(tl_controls *controls, size_t count)
@@ -74,7 +80,7 @@ void tl_controls_receive(tl_controls *controls, const Tl__LazyInput *input, uint
     controls->last_heard = tick;
     controls->receipt_wanted |= input->n_actions > 0;
     if (input->after > controls->last_received ||
-        controls->link.backlog(controls->link.peer, TL_CHANNEL_CONTROL) > MAX_BACKLOG)
+        controls->link.backlog(controls->link.peer, outcome_channel(controls)) > MAX_BACKLOG)
         return;
     for (size_t i = 0; i < input->n_actions && controls->waiting_count < TL_MAX_WAITING_ACTIONS; i++) {
         if (is_plainly_a_repeat(input->actions[i], controls->last_received))
@@ -94,7 +100,7 @@ static void send_refusal(tl_controls *controls, uint64_t action, const tl_error 
     TL_PUT(refusal, action, action);
     refusal.reason = (char *)error->message;
     refusal.key = (char *)error->path;
-    TL_SEND_TO_CLIENT(&controls->link, TL_CHANNEL_CONTROL, REFUSAL, refusal, &refusal);
+    TL_SEND_TO_CLIENT(&controls->link, outcome_channel(controls), REFUSAL, refusal, &refusal);
     TL_PUT(controls->receipt, outcomes, controls->receipt.outcomes + 1);
 }
 
@@ -112,7 +118,7 @@ void tl_controls_report_spawn(tl_controls *controls, size_t order_index, uint32_
     TL_PUT(spawned, action, controls->orders[order_index].action);
     TL_PUT(spawned, first_id, first_id);
     TL_PUT(spawned, count, count);
-    TL_SEND_TO_CLIENT(&controls->link, TL_CHANNEL_CONTROL, SPAWNED, spawned, &spawned);
+    TL_SEND_TO_CLIENT(&controls->link, outcome_channel(controls), SPAWNED, spawned, &spawned);
     TL_PUT(controls->receipt, outcomes, controls->receipt.outcomes + 1);
 }
 
@@ -133,7 +139,7 @@ static void release_if_silent(tl_controls *controls, bool silent)
     controls->holding = false;
     controls->released = true;
     Tl__Released notice = TL__RELEASED__INIT;
-    TL_SEND_TO_CLIENT(&controls->link, TL_CHANNEL_CONTROL, RELEASED, released, &notice);
+    TL_SEND_TO_CLIENT(&controls->link, outcome_channel(controls), RELEASED, released, &notice);
 }
 
 static void continue_settings(tl_controls *controls, uint64_t tick, bool resuming)
@@ -255,9 +261,9 @@ static void start_due_actions(tl_controls *controls, uint64_t tick)
     size_t limit = controls->order_count + TL_MAX_COMMANDS_A_TICK, messages = 0;
     while (controls->started_count < controls->waiting_count && controls->order_count < limit) {
         Tl__Action **action = &controls->waiting[controls->started_count];
-        if ((*action)->enclosed && !open_enclosure(controls, action))
+        if ((*action)->number > controls->last_due || ((*action)->enclosed && !open_enclosure(controls, action)))
             return;
-        double lead = (double)(*action)->tick - (double)tick;
+        double lead = controls->in_lockstep ? 0 : (double)(*action)->tick - (double)tick;
         if (lead > 0 && lead <= horizon_of(controls))
             return;
         /* The rules' instructions are for all players together. */
@@ -271,6 +277,28 @@ static void start_due_actions(tl_controls *controls, uint64_t tick)
             start_action(controls, *action);
         controls->started_count++;
     }
+}
+
+static bool is_whole(const tl_controls *controls, const Tl__Action *action)
+{
+    const tl_stash *stash = &controls->enclosures;
+    return !action->enclosed || (stash->first && stash->last->number >= action->number);
+}
+
+bool tl_controls_can_start(const tl_controls *controls)
+{
+    return controls->waiting_count > 0 && is_whole(controls, controls->waiting[0]);
+}
+
+/* What cannot be sent until there is room for it is not waited for. */
+bool tl_controls_have_arrived(const tl_controls *controls)
+{
+    if (controls->enclosures.size > TL_WINDOW_BYTES - TL_MAX_ENCLOSURE)
+        return true;
+    for (size_t i = 0; i < controls->waiting_count && controls->waiting[i]->number <= controls->last_due; i++)
+        if (!is_whole(controls, controls->waiting[i]))
+            return false;
+    return controls->last_received >= controls->last_due || controls->waiting_count == TL_MAX_WAITING_ACTIONS;
 }
 
 void tl_controls_gather(tl_controls *controls, uint64_t tick)

@@ -37,6 +37,8 @@ typedef struct tl_controls {
     size_t waiting_count, waiting_capacity;
     size_t started_count; /* Those at its front that belong to the coming step. */
     uint64_t last_received;
+    uint64_t last_due; /* Later ones wait. */
+    bool in_lockstep;  /* Stamps mean nothing. */
     tl_stash enclosures;
 
     tl_order *orders;
@@ -57,6 +59,10 @@ void tl_controls_free(tl_controls *controls);
 
 /* Copies the actions that are new. */
 void tl_controls_receive(tl_controls *controls, const Tl__LazyInput *input, uint64_t tick);
+
+/* For lockstep: whether the first waiting action could act, and whether all up to `last_due` could. */
+bool tl_controls_can_start(const tl_controls *controls);
+bool tl_controls_have_arrived(const tl_controls *controls);
 
 /* Around the step from `tick`: the first fills `orders`, the next two are told of each that the room refuses or that
  * makes bodies, and the last ends the step. */

@@ -46,7 +46,8 @@ bool tl_questions_answer(tl_questions *questions, tl_room *room, const tl_player
         questions->tick = tl_room_tick(room);
         questions->answered = 0;
     }
-    if (questions->answered == TL_MAX_ANSWERS_A_TICK || link->backlog(link->peer, TL_CHANNEL_CONTROL) > MAX_BACKLOG)
+    if ((!questions->is_unmetered && questions->answered == TL_MAX_ANSWERS_A_TICK) ||
+        link->backlog(link->peer, TL_CHANNEL_CONTROL) > MAX_BACKLOG)
         return false;
 
     tl_pool pool = {0};

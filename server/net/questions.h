@@ -11,7 +11,8 @@ enum { TL_MAX_ANSWERS_A_TICK = 64 };
 typedef struct tl_questions {
     tl_stash waiting;
     uint64_t tick;
-    size_t answered; /* In that tick. */
+    size_t answered;   /* In that tick. */
+    bool is_unmetered; /* In lockstep, where the next tick may wait for the answers. */
 } tl_questions;
 
 /* False if the client has overrun its window. */

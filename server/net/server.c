@@ -15,6 +15,10 @@ static const Tl__Command resume_command = TL_BARE_COMMAND(RESUME, Tl__Resume, re
 
 static void set_stage(tl_server *server, tl_room *room, const char *name, uint32_t epoch)
 {
+    if (server->lockstep.players > 0) {
+        server->stage = (tl_stage){.room = room, .name = name, .changes = tl_changes_create(room), .epoch = epoch};
+        return;
+    }
     server->recorder = tl_recorder_create(room);
     server->stage = (tl_stage){
         .room = room,
@@ -26,9 +30,19 @@ static void set_stage(tl_server *server, tl_room *room, const char *name, uint32
     };
 }
 
-tl_server *tl_server_create(tl_room *room, const char *name)
+static void clear_stage(tl_server *server)
+{
+    if (server->recorder)
+        tl_recorder_destroy(server->recorder);
+    else
+        tl_changes_destroy(server->stage.changes);
+}
+
+tl_server *tl_server_create(tl_room *room, const char *name, const Tl__Lockstep *lockstep)
 {
     tl_server *server = tl_allocate(1, sizeof *server);
+    if (lockstep)
+        server->lockstep = *lockstep;
     set_stage(server, room, name, 0);
     return server;
 }
@@ -40,7 +54,9 @@ void tl_server_replace_room(tl_server *server, tl_room *room)
     tl_map_free(&server->sessions_by_player);
     server->input_count = server->next_foci = 0;
     server->has_newcomers = true;
-    tl_recorder_destroy(server->recorder);
+    server->has_gathered = false;
+    server->last_player = 0;
+    clear_stage(server);
     set_stage(server, room, server->stage.name, server->stage.epoch + 1);
 }
 
@@ -48,7 +64,7 @@ void tl_server_destroy(tl_server *server)
 {
     for (size_t i = 0; i < server->session_count; i++)
         tl_session_destroy(server->sessions[i]);
-    tl_recorder_destroy(server->recorder);
+    clear_stage(server);
     tl_map_free(&server->sessions_by_player);
     free(server->sessions);
     free(server->inputs);
@@ -104,7 +120,7 @@ static void ask_for_feeds(const tl_server *server, size_t index)
             tl_feed_prefetch(server->sessions[index + ahead]->feed, ahead);
 }
 
-static void gather_inputs(tl_server *server, tl_session *session)
+void tl_gather_inputs(tl_server *server, tl_session *session)
 {
     if (session->state == TL_SESSION_PLAYING) {
         tl_controls *controls = &session->controls;
@@ -135,6 +151,14 @@ static void report_spawns(const tl_server *server)
         if (ids.count > 0)
             tl_controls_report_spawn(&from.session->controls, from.order_index, ids.first, ids.count);
     }
+}
+
+void tl_run_inputs(tl_server *server, tl_room_driver *drive)
+{
+    drive(server->stage.room, server->inputs, server->input_count, pass_on_refusal, server);
+    report_spawns(server);
+    server->input_count = 0;
+    tl_take_attendance(server);
 }
 
 static void note_holding(void *context, tl_player_id player, uint32_t id)
@@ -187,12 +211,9 @@ static void step_room(tl_server *server)
     tl_add_joins(server);
     for (size_t i = 0; i < server->session_count; i++) {
         ask_for_session(server, i);
-        gather_inputs(server, server->sessions[i]);
+        tl_gather_inputs(server, server->sessions[i]);
     }
-    tl_room_step(server->stage.room, server->inputs, server->input_count, pass_on_refusal, server);
-    report_spawns(server);
-    server->input_count = 0;
-    tl_take_attendance(server);
+    tl_run_inputs(server, tl_room_step);
 }
 
 void tl_server_tick(tl_server *server, double now)

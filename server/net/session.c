@@ -41,10 +41,15 @@ tl_session *tl_session_create(tl_stage *stage, tl_link link, const tl_entrant *e
     session->link = link;
     session->version = entrant->version;
     session->wants_packed = asks_for(hello, TL_FEATURE_PACKED);
+    /* In lockstep, a step's state must come after all else that the step has caused. */
+    session->bulletin.event_channel = stage->changes ? TL_CHANNEL_DESCRIPTIONS : TL_CHANNEL_EVENTS;
     session->bulletin.wants_events = asks_for(hello, TL_FEATURE_EVENTS);
     session->bulletin.wants_properties = asks_for(hello, TL_FEATURE_PROPERTIES);
     keep_interest(session, hello->interest ? hello->interest : &(Tl__Interest)TL__INTEREST__INIT);
     session->earliness = INFINITY;
+    if (stage->changes && !asks_for(hello, TL_FEATURE_LOCKSTEP))
+        tl_session_dismiss(session, TL__DISMISSAL__CAUSE__OTHER,
+                           "the room is in lockstep, and the client lacks that feature");
 
     Tl__Command command = TL__COMMAND__INIT;
     command.action_case = TL__COMMAND__ACTION_JOIN;
@@ -71,6 +76,8 @@ void tl_session_leave_room(tl_session *session)
     session->shipment = (tl_shipment){0};
     tl_feed_destroy(session->feed);
     session->feed = NULL;
+    tl_exact_feed_free(&session->pacing.feed);
+    session->pacing = (tl_pacing){0};
     session->player = session->sight = 0;
     session->self = NULL;
     session->bulletin.has_sheets = false;
@@ -130,10 +137,18 @@ static Tl__Packing packing_message(tl_packing *constants)
     return packing;
 }
 
+static void describe_snapshots(const tl_stage *stage, Tl__Welcome *welcome)
+{
+    tl_precision precision = tl_frames_precision(stage->frames);
+    TL_PUT(*welcome, snapshot_rate, stage->snapshot_rate);
+    TL_PUT(*welcome, position_step, precision.position_step);
+    TL_PUT(*welcome, rotation_bits, precision.rotation_bits);
+    TL_PUT(*welcome, velocity_step, precision.velocity_step);
+}
+
 static void send_welcome(const tl_session *session)
 {
     const tl_stage *stage = session->stage;
-    tl_precision precision = tl_frames_precision(stage->frames);
     Tl__Welcome welcome = TL__WELCOME__INIT;
     char *features[3];
     welcome.features = features;
@@ -141,9 +156,11 @@ static void send_welcome(const tl_session *session)
         features[welcome.n_features++] = TL_FEATURE_EVENTS;
     if (session->bulletin.wants_properties)
         features[welcome.n_features++] = TL_FEATURE_PROPERTIES;
-    tl_packing constants = *tl_frames_packing(stage->frames);
+    tl_packing constants = stage->frames ? *tl_frames_packing(stage->frames) : (tl_packing){0};
     Tl__Packing packing = packing_message(&constants);
-    if (session->wants_packed) {
+    if (stage->changes) {
+        features[welcome.n_features++] = TL_FEATURE_LOCKSTEP;
+    } else if (session->wants_packed) {
         features[welcome.n_features++] = TL_FEATURE_PACKED;
         welcome.packing = &packing;
     }
@@ -156,10 +173,8 @@ static void send_welcome(const tl_session *session)
     TL_PUT(welcome, seats, tl_seat_count(tl_room_scene(stage->room)));
     TL_PUT(welcome, history, tl_room_scene(stage->room)->history);
     TL_PUT(welcome, rate, tick_rate(session));
-    TL_PUT(welcome, snapshot_rate, stage->snapshot_rate);
-    TL_PUT(welcome, position_step, precision.position_step);
-    TL_PUT(welcome, rotation_bits, precision.rotation_bits);
-    TL_PUT(welcome, velocity_step, precision.velocity_step);
+    if (stage->frames)
+        describe_snapshots(stage, &welcome);
     TL_PUT(welcome, last_body, tl_room_last_body_id(stage->room));
     TL_SEND_TO_CLIENT(&session->link, TL_CHANNEL_DESCRIPTIONS, WELCOME, welcome, &welcome);
 }
@@ -169,11 +184,15 @@ void tl_session_welcome(tl_session *session)
     const tl_stage *stage = session->stage;
     send_welcome(session);
     session->controls = tl_controls_make(session->link, stage->room);
+    session->state = TL_SESSION_PLAYING;
+    if (stage->changes) {
+        tl_session_enter_lockstep(session);
+        return;
+    }
     session->shipment = tl_shipment_make(tl_frames_catalog(stage->frames), session->link);
     session->feed = tl_feed_create(stage->frames, session->link,
                                    &(tl_feed_options){session->wants_packed, stage->snapshot_rate, stage->budget});
     tl_feed_set_interest(session->feed, &session->interest);
-    session->state = TL_SESSION_PLAYING;
 }
 
 /* Receiving */
@@ -187,7 +206,10 @@ static void receive_input(tl_session *session, const uint8_t *data, size_t size)
     if (!input || input->epoch != session->stage->epoch)
         return;
     uint64_t tick = tl_room_tick(session->stage->room);
-    tl_feed_acknowledge(session->feed, input->acknowledgments, input->n_acknowledgments, input->undecodable);
+    if (session->feed)
+        tl_feed_acknowledge(session->feed, input->acknowledgments, input->n_acknowledgments, input->undecodable);
+    else if (input->step)
+        tl_session_take_step(session, input->step);
     if (input->has_tick)
         session->earliness = fmin(session->earliness, fmin((double)input->tick - (double)tick, INT32_MAX));
     tl_controls_receive(&session->controls, input, tick);
@@ -198,7 +220,8 @@ static void receive_interest(tl_session *session, const Tl__Interest *interest)
     tl_error error;
     if (tl_interest_check(interest, &error)) {
         keep_interest(session, interest);
-        tl_feed_set_interest(session->feed, interest);
+        if (session->feed)
+            tl_feed_set_interest(session->feed, interest);
     } else if (is_listening(session)) {
         Tl__Rejection rejection = TL__REJECTION__INIT;
         rejection.reason = error.message;
@@ -261,7 +284,8 @@ static void follow_sight(tl_session *session)
         return;
     session->sight = sight;
     session->bulletin.has_sheets = false;
-    tl_feed_set_groups(session->feed, sight);
+    if (session->feed)
+        tl_feed_set_groups(session->feed, sight);
 }
 
 void tl_session_send_news(tl_session *session)
@@ -304,6 +328,12 @@ void tl_session_upkeep(tl_session *session, double now)
 {
     if (session->state != TL_SESSION_PLAYING)
         return;
-    tl_feed_describe(session->feed, now);
+    if (session->feed) {
+        tl_feed_describe(session->feed, now);
+    } else {
+        session->inputs_heard = 0;
+        session->stage->has_questions |= session->questions.waiting.first != NULL;
+        tl_session_look_on(session, now);
+    }
     tl_shipment_send(&session->shipment, now);
 }

@@ -6,6 +6,7 @@
 #include "controls.h"
 #include "net/server.h"
 #include "questions.h"
+#include "replication/exact.h"
 #include "replication/feed.h"
 #include "replication/shipment.h"
 
@@ -13,11 +14,22 @@
 typedef struct tl_stage {
     tl_room *room;
     const char *name;
-    tl_frames *frames;
+    tl_frames *frames; /* One of these two is NULL: the first, in lockstep. */
+    tl_changes *changes;
     double snapshot_rate, budget;
     uint32_t epoch;
     bool has_questions; /* Some session may have one that can be answered. */
 } tl_stage;
+
+/* A session in lockstep. */
+typedef struct tl_pacing {
+    tl_exact_feed feed;
+    uint64_t asked;      /* The number of its last Step. */
+    uint32_t ticks_left; /* Of that. */
+    bool is_stalled;
+    bool acts, pays; /* Its commands are in the present step or pass, and that uses up one of its ticks. */
+    double next_sending;
+} tl_pacing;
 
 typedef enum tl_session_state {
 
@@ -51,6 +63,7 @@ struct tl_session {
     tl_shipment shipment;
 
     /* A tick does not read these, nor the end of the shipment. */
+    tl_pacing pacing;
     Tl__Command *join_command;
     Tl__Interest interest;
     double center[3]; /* What the interest points to. */
@@ -72,5 +85,13 @@ void tl_session_send_news(tl_session *session);
 void tl_session_send_frame(tl_session *session, double now);
 
 void tl_session_upkeep(tl_session *session, double now);
+
+/* lockstep.c */
+
+void tl_session_enter_lockstep(tl_session *session);
+void tl_session_take_step(tl_session *session, const Tl__Step *step);
+
+/* Brings a client that waits for no step up to date, if it is time. */
+void tl_session_look_on(tl_session *session, double now);
 
 #endif

@@ -25,6 +25,11 @@ struct tl_server {
     uint64_t next_foci;   /* A tick. */
     size_t last_answered; /* The index of the session whose query was. */
 
+    /* In lockstep: */
+    Tl__Lockstep lockstep;
+    bool has_gathered;    /* Enough players have come. */
+    double patience_ends; /* 0 unless some players are waiting for others. */
+
     /* The next step's batch. Between ticks it holds the server's own commands. */
     tl_room_input *inputs;
     tl_origin *origins;
@@ -34,6 +39,12 @@ struct tl_server {
 /* server.c */
 
 void tl_add_input(tl_server *server, tl_player_id player, const Tl__Command *command, tl_origin from);
+
+void tl_gather_inputs(tl_server *server, tl_session *session);
+
+/* Hands the batch to tl_room_step or tl_room_pass, and tells the sessions of their inputs' fates. */
+typedef void tl_room_driver(tl_room *, const tl_room_input *, size_t, tl_room_refusal *, void *);
+void tl_run_inputs(tl_server *server, tl_room_driver *drive);
 
 /* attendance.c: sessions become players, and cease to be. */
 

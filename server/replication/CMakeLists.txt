@@ -4,6 +4,7 @@ tl_add_layer(tl_replication
     catalog.c
     describe.c
     encodings.c
+    exact.c
     feed.c
     frames.c
     grouping.c

@@ -14,6 +14,7 @@ struct tl_room {
     const Tl__Scene *scene;
     uint64_t tick, still_ticks;
     bool paused;
+    bool has_begun; /* The coming step, in a pass. */
     tl_model *model;
     uint32_t first_joint_count; /* At tick 0. */
     tl_timeline timeline;

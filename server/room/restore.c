@@ -137,6 +137,7 @@ tl_room *tl_room_restore(const Tl__SavedRoom *saved, const tl_room_options *opti
     room->tick = saved->tick;
     room->still_ticks = saved->still_ticks;
     room->paused = saved->paused;
+    room->has_begun = saved->begun;
     room->timeline.next = saved->cues_done;
     if (room->model && restore_players(room, saved, error) && restore_game(room, saved, error))
         return room;

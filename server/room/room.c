@@ -1,6 +1,7 @@
 #include "room/room.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <xxhash.h>
 
 #include "internal.h"
@@ -158,6 +159,30 @@ uint32_t tl_room_body_revision(const tl_room *room, uint32_t id)
 bool tl_room_body_state(const tl_room *room, uint32_t id, tl_body_state *state)
 {
     return tl_model_body_state(room->model, id, state);
+}
+
+void tl_body_state_numbers(const tl_body_state *state, double numbers[TL_STATE_NUMBERS])
+{
+    tl_point p = state->position;
+    tl_quat q = state->rotation;
+    tl_vec3 v = state->velocity, w = state->angular_velocity;
+    const double all[TL_STATE_NUMBERS] = {p.x, p.y, p.z, q.x, q.y, q.z, q.w, v.x, v.y, v.z, w.x, w.y, w.z};
+    memcpy(numbers, all, sizeof all);
+}
+
+double tl_room_body_mass(const tl_room *room, uint32_t id)
+{
+    return tl_model_body_mass(room->model, id);
+}
+
+bool tl_room_body_is_placed(const tl_room *room, uint32_t id)
+{
+    return tl_model_body_is_placed(room->model, id);
+}
+
+void tl_room_coordinates(const tl_room *room, size_t mechanism, double *pairs, size_t count)
+{
+    tl_model_coordinates(room->model, mechanism, pairs, count);
 }
 
 tl_player_id tl_room_body_holder(const tl_room *room, uint32_t id)

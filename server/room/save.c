@@ -70,6 +70,7 @@ Tl__SavedRoom *tl_room_save(const tl_room *room, tl_pool *pool, tl_error *error)
     TL_GIVE(*saved, tick, room->tick);
     TL_GIVE(*saved, still_ticks, room->still_ticks);
     TL_GIVE(*saved, paused, room->paused);
+    TL_GIVE(*saved, begun, room->has_begun);
     TL_GIVE(*saved, cues_done, (uint32_t)room->timeline.next);
     saved->ending = room->ending;
     save_players_and_properties(room, pool, saved);

@@ -22,7 +22,7 @@ static void run_hook(tl_room *room, tl_hook hook)
 /* They hear of a step's events in the next, so that nothing changes a world between its move and its frame. */
 static void bring_rules_up_to_date(tl_room *room)
 {
-    if (room->tick == 0)
+    if (room->tick == 0 && !room->has_begun)
         run_hook(room, (tl_hook){.kind = TL_HOOK_START});
     for (size_t i = 0; room->rules && i < room->old_news.count; i++)
         if (tl_is_for_rules(&room->old_news.events[i]))
@@ -109,18 +109,37 @@ static void move_world(tl_room *room)
     raise_world_events(room);
 }
 
-void tl_room_step(tl_room *room, const tl_room_input *inputs, size_t count, tl_room_refusal *refused, void *context)
+/* All of a step but the world's move. False if the room had ended. */
+static bool begin_step(tl_room *room, const tl_room_input *inputs, size_t count, tl_room_refusal *refused,
+                       void *context)
 {
     forget_last_step(room);
-    if (room->ending) {
-        obey_inputs(room, inputs, count, refused, context);
-        return;
+    bool goes_on = !room->ending;
+    if (goes_on) {
+        bring_rules_up_to_date(room);
+        play_timeline(room);
     }
-    bring_rules_up_to_date(room);
-    play_timeline(room);
     obey_inputs(room, inputs, count, refused, context);
+    return goes_on;
+}
+
+void tl_room_step(tl_room *room, const tl_room_input *inputs, size_t count, tl_room_refusal *refused, void *context)
+{
+    if (!begin_step(room, inputs, count, refused, context))
+        return;
     tl_remove_overdue(room);
     tl_remove_kicked(room);
     move_world(room);
     room->tick++;
+    room->has_begun = false;
+}
+
+void tl_room_pass(tl_room *room, const tl_room_input *inputs, size_t count, tl_room_refusal *refused, void *context)
+{
+    if (!begin_step(room, inputs, count, refused, context))
+        return;
+    tl_model_stand_still(room->model);
+    room->has_begun = true;
+    if (room->ending)
+        room->ending->tick = room->tick;
 }

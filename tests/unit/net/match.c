@@ -104,6 +104,11 @@ static void keep_event(match *game, guest *player, tl_client_event event)
     player->last[event.kind] = event;
     if (event.answer)
         player->answer = *event.answer;
+    if (event.batch) {
+        player->batch = *event.batch;
+        size_t size = event.batch->room_count * event.batch->column_count * sizeof(double);
+        player->batch.values = memcpy(tl_pool_allocate(&game->pool, size, 1), event.batch->values, size);
+    }
     if (event.geometry)
         player->geometry = *event.geometry;
     if (event.geometry && event.geometry->heights)
@@ -249,10 +254,12 @@ static bool open_room(void *context, const Tl__CreateRoom *order, tl_opened_room
         return tl_fail(error, "no such scene");
     *opened = (tl_opened_room){game->next_room, "test", NULL};
     game->next_room = NULL;
+    Tl__Scene *scene = scene_from(&game->pool, game->scene);
+    scene->seed = order->seed;
     if (!opened->room)
-        opened->room =
-            tl_room_create(scene_from(&game->pool, game->scene), &(tl_room_options){.engine = tl_lua_engine()}, error);
-    if (opened->room && strcmp(order->room, TL_MAIN_ROOM) == 0) {
+        opened->room = tl_room_create(scene, &(tl_room_options){.engine = tl_lua_engine()}, error);
+    game->newest_room = opened->room;
+    if (opened->room && order->room && strcmp(order->room, TL_MAIN_ROOM) == 0) {
         game->epoch = game->room ? game->epoch + 1 : 0;
         game->room = opened->room;
         game->first_tick = tl_room_tick(game->room);
@@ -265,6 +272,14 @@ static void close_room(void *context, tl_opened_room opened)
     match *game = context;
     game->room = game->room == opened.room ? NULL : game->room;
     tl_room_destroy(opened.room);
+}
+
+static bool renew_room(void *context, tl_opened_room *opened, uint64_t seed, tl_error *error)
+{
+    Tl__CreateRoom order = TL__CREATE_ROOM__INIT;
+    TL_PUT(order, seed, seed);
+    close_room(context, *opened);
+    return open_room(context, &order, opened, error);
 }
 
 static const char *const *list_scenes(void *context, tl_pool *pool, size_t *count)
@@ -304,7 +319,7 @@ match *match_start_for(const char *scene, uint64_t seed, size_t max_players)
     game->seed = seed;
     game->scene = tl_pool_keep(&game->pool, scene);
     game->nowhere = (lane){.now = &game->now, .cut = true};
-    tl_room_source source = {game, open_room, close_room, list_scenes};
+    tl_room_source source = {game, open_room, close_room, list_scenes, renew_room, {0}};
     game->lobby = tl_lobby_create(&(tl_lobby_options){max_players, MAX_ROOMS, EMPTY_SECONDS, &game->keys, source, game,
                                                       read_clock, read_clock, run_job, keep_log});
     Tl__CreateRoom order = TL__CREATE_ROOM__INIT;

@@ -26,14 +26,15 @@ typedef struct guest {
     tl_client *client;
     tl_guest *session; /* NULL once the server has dropped it. */
     lane up, down;
-    int counts[TL_CLIENT_RESPONSE + 1];           /* Of events, by kind. */
-    uint64_t ticks[TL_CLIENT_RESPONSE + 1];       /* Of the last event of each kind. */
-    char text[1024];                              /* Of the last event that had one. */
-    tl_client_event last[TL_CLIENT_RESPONSE + 1]; /* Of each kind. Of its pointers, only `key` can be followed. */
-    tl_client_answer answer;                      /* The last, and likewise for its numbers alone. */
+    int counts[EVENT_KINDS];           /* Of events, by kind. */
+    uint64_t ticks[EVENT_KINDS];       /* Of the last event of each kind. */
+    char text[1024];                   /* Of the last event that had one. */
+    tl_client_event last[EVENT_KINDS]; /* Of each kind. Of its pointers, only `key` can be followed. */
+    tl_client_answer answer;           /* The last, and likewise for its numbers alone. */
     tl_client_geometry geometry;
-    float last_height; /* Of that geometry. */
-    uint32_t epoch;    /* Of its last snapshot. */
+    tl_client_batch batch; /* The last, without its endings. */
+    float last_height;     /* Of that geometry. */
+    uint32_t epoch;        /* Of its last snapshot. */
     int lagging_snapshots;
     bool is_elsewhere;   /* Than in the main room, so its snapshots are not checked. */
     bool has_narrowed;   /* Its interest, at any time. */
@@ -50,6 +51,7 @@ typedef struct match {
     Tl__SavedRoom *saved; /* That the room was restored from, or NULL. */
     const char *scene;    /* Of the rooms that are created. */
     tl_room *next_room;   /* What the next reset gets, or NULL. */
+    tl_room *newest_room;
     tl_lobby *lobby;
     tl_keyring keys;
     tl_job *jobs;   /* They have run, and finish at the next poll. */

@@ -5,7 +5,7 @@
 #ifndef TL_LOBBY_LOBBY_H
 #define TL_LOBBY_LOBBY_H
 
-#include "room/room.h"
+#include "room/source.h"
 #include "trust/keys.h"
 #include "wire/link.h"
 
@@ -24,21 +24,6 @@ typedef struct tl_job {
     struct tl_job *next;                /* These two are the runner's. */
     double queued_at;
 } tl_job;
-
-/* A room, and whatever it needs to be kept with it. */
-typedef struct tl_opened_room {
-    tl_room *room;
-    const char *scene; /* Its name. */
-    void *keep;
-} tl_opened_room;
-
-/* Where rooms come from. `open` and `close` are called from jobs, and never two of the first at once. */
-typedef struct tl_room_source {
-    void *context;
-    bool (*open)(void *context, const Tl__CreateRoom *order, tl_opened_room *opened, tl_error *error);
-    void (*close)(void *context, tl_opened_room opened);
-    const char *const *(*list)(void *context, tl_pool *pool, size_t *count);
-} tl_room_source;
 
 typedef struct tl_lobby_options {
     size_t max_players, max_rooms;

@@ -90,6 +90,9 @@ uint32_t tl_model_next_body_id(const tl_model *model, uint32_t id);
 const Tl__Body *tl_model_body_description(const tl_model *model, uint32_t id);
 uint32_t tl_model_body_revision(const tl_model *model, uint32_t id);
 bool tl_model_body_state(const tl_model *model, uint32_t id, tl_body_state *state);
+double tl_model_body_mass(const tl_model *model, uint32_t id);
+bool tl_model_body_is_placed(const tl_model *model, uint32_t id);
+void tl_model_coordinates(const tl_model *model, size_t mechanism, double *pairs, size_t count);
 uint32_t tl_model_body_holder(const tl_model *model, uint32_t id);
 const uint32_t *tl_model_moved_bodies(tl_model *model, size_t *count);
 

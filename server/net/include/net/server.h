@@ -9,8 +9,9 @@
 typedef struct tl_server tl_server;
 typedef struct tl_session tl_session;
 
-/* The room and its name must outlive the server, and nothing else may step the room. */
-tl_server *tl_server_create(tl_room *room, const char *name);
+/* The room and its name must outlive the server, and nothing else may step the room. `lockstep` is NULL for one that
+ * follows the clock. */
+tl_server *tl_server_create(tl_room *room, const char *name, const Tl__Lockstep *lockstep);
 
 /* Frees the sessions too, without a word on their links. */
 void tl_server_destroy(tl_server *server);
@@ -36,6 +37,12 @@ void tl_server_set_paused(tl_server *server, bool paused);
 
 /* Steps the room with the inputs that are due, and sends what came of it. */
 void tl_server_tick(tl_server *server, double now);
+
+/* In lockstep, these take the place of that. The first takes one step if the players have asked for it, or carries out
+ * what need not wait for one, and returns whether it did either. The second tells when it next has work, which any
+ * other call may change. */
+bool tl_server_run_lockstep(tl_server *server, double now);
+double tl_server_lockstep_deadline(const tl_server *server);
 
 /* Starts over with another room, and raises the epoch. The clients join it with the next tick, in the same seats. */
 void tl_server_replace_room(tl_server *server, tl_room *room);

@@ -43,6 +43,10 @@ typedef void tl_room_refusal(void *context, size_t input_index, const tl_error *
  * first command must be a join. */
 void tl_room_step(tl_room *room, const tl_room_input *inputs, size_t count, tl_room_refusal *refused, void *context);
 
+/* Carries out inputs between two steps. The next step then goes on as if they had been the first of its own, and what
+ * is said below of the last step holds for this instead. */
+void tl_room_pass(tl_room *room, const tl_room_input *inputs, size_t count, tl_room_refusal *refused, void *context);
+
 /* From now on, tells the observer of each step's stages: "commands", and then the world's. */
 void tl_room_observe(tl_room *room, tl_observer observer);
 
@@ -84,6 +88,17 @@ uint32_t tl_room_body_revision(const tl_room *room, uint32_t id);
 
 /* False if the id names no body. */
 bool tl_room_body_state(const tl_room *room, uint32_t id, tl_body_state *state);
+
+/* Position, rotation, velocity and angular velocity. */
+enum { TL_STATE_NUMBERS = 13 };
+void tl_body_state_numbers(const tl_body_state *state, double numbers[TL_STATE_NUMBERS]);
+
+/* These two take the id of a body that is there. The second tells whether a mechanism places it. */
+double tl_room_body_mass(const tl_room *room, uint32_t id);
+bool tl_room_body_is_placed(const tl_room *room, uint32_t id);
+
+/* Writes up to `count` of a mechanism's coordinates, each followed by its rate, if it is there. They count from 0. */
+void tl_room_coordinates(const tl_room *room, size_t mechanism, double *pairs, size_t count);
 
 /* The player who holds the body, or 0. */
 tl_player_id tl_room_body_holder(const tl_room *room, uint32_t id);
