@@ -166,8 +166,8 @@ static bool is_carried_out(const char *name, Tl__Role role)
     me->client->requests++;
     TL_SEND_TO_SERVER(&me->client->link, REQUEST, request, message_from(&game->pool, &tl__request__descriptor, yaml));
     match_run(game, 20);
-    bool done = me->counts[TL_CLIENT_RESPONSE];
-    assert_int_equal(me->counts[TL_CLIENT_REFUSED], !done);
+    assert_int_equal(me->counts[TL_CLIENT_RESPONSE] + me->counts[TL_CLIENT_REFUSED], 1);
+    bool done = me->counts[TL_CLIENT_RESPONSE] || !strstr(me->text, "only an operator");
     match_end(game);
     return done;
 }
