@@ -11,6 +11,8 @@ target_include_directories(tl_display PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(tl_display PRIVATE _XOPEN_SOURCE=700)
 target_link_libraries(tl_display PUBLIC thrustline_client tl_proto PRIVATE m)
 
+pkg_check_modules(EDIT REQUIRED IMPORTED_TARGET libedit)
+
 add_executable(thrustline
     aim.c
     ask.c
@@ -25,9 +27,12 @@ add_executable(thrustline
     main.c
     mechanisms.c
     play.c
+    prompt.c
     report.c
     rooms.c
     session.c
+    shell.c
+    words.c
 )
-target_link_libraries(thrustline PRIVATE tl_cli tl_display tl_load tl_reader tl_wire m)
+target_link_libraries(thrustline PRIVATE tl_cli tl_display tl_load tl_reader tl_wire PkgConfig::EDIT m)
 install(TARGETS thrustline)

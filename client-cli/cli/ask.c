@@ -65,8 +65,7 @@ static void see_answered(tl_session *session, const query *wish)
         [OVERLAP] = {"overlap", tl_print_overlap},
         [INSPECT] = {"", tl_print_inspection},
     };
-    if (!send_query(session->client, wish, session->cli->words[0]))
-        tl_session_fail(session, tl_client_error(session->client));
+    tl_session_expect(session, send_query(session->client, wish, session->cli->words[0]));
     tl_client_event event;
     while (tl_session_next(session, &event)) {
         if (event.kind == TL_CLIENT_REFUSED) {

@@ -42,6 +42,13 @@ bool tl_read_role(char *const *words, void *target, tl_error *error)
     return role >= 0 || tl_fail(error, "\"%s\" is not a role; there are spectator, player and operator", words[0]);
 }
 
+void tl_suggest_roles(const tl_cli *cli, const char *placeholder, tl_cli_completion *completion)
+{
+    (void)cli;
+    for (unsigned i = 0; strcmp(placeholder, "ROLE") == 0 && i < tl__role__descriptor.n_values; i++)
+        tl_cli_offer(completion, "", tl_enum_spelling(&tl__role__descriptor.values[i]).text, "");
+}
+
 tl_client_options tl_options_of(const tl_cli *cli, tl_client_options options)
 {
     const tl_caller *caller = cli->program->context;

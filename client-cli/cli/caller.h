@@ -11,6 +11,7 @@ typedef struct tl_caller {
     char *token;
     const char *room, *name, *seat;
     tl_client_role role;
+    struct tl_session *shell; /* Within a shell, its connection takes the place of all the above but `room`. */
 } tl_caller;
 
 /* Takes the token in THRUSTLINE_TOKEN, if there is one. */
@@ -19,6 +20,8 @@ void tl_caller_read_environment(tl_caller *caller);
 /* Into a char *, to be freed. It blanks the word, which every user of the machine can see. */
 tl_cli_reader tl_read_token;
 tl_cli_reader tl_read_role; /* Into a tl_client_role. */
+
+void tl_suggest_roles(const tl_cli *cli, const char *placeholder, tl_cli_completion *completion);
 
 /* `options` with the caller's token, room, name, seat and role. */
 tl_client_options tl_options_of(const tl_cli *cli, tl_client_options options);

@@ -37,6 +37,7 @@ int tl_run_resume(tl_cli *cli);
 int tl_run_reset(tl_cli *cli);
 int tl_run_close(tl_cli *cli);
 int tl_run_result(tl_cli *cli);
+int tl_run_shell(tl_cli *cli);
 int tl_run_load(tl_cli *cli);
 
 #endif

@@ -58,7 +58,7 @@ static tl_client_input send_gimbal(tl_client *client, const char *body, const or
     tl_client_input input = tl_client_set_gimbals(client, body, &gimbal, 1, ticks);
     if (!input || wish->throttle_count == 0)
         return input;
-    return tl_client_set_throttles(client, body, wish->throttles, wish->throttle_count, ticks);
+    return tl_client_set_throttles(client, body, wish->throttles, wish->throttle_count, ticks) ? input : 0;
 }
 
 static tl_client_input send_order(tl_client *client, const char *body, const order *wish, uint32_t ticks)
@@ -79,8 +79,7 @@ static bool start(tl_session *session, const char *body, const order *wish)
     double ticks = fmax(1, round(wish->seconds * tl_client_rate(session->client)));
     if (ticks > UINT32_MAX)
         return tl_session_fail(session, "--for is too long: a command lasts at most 4294967295 ticks");
-    return send_order(session->client, body, wish, (uint32_t)ticks) != 0 ||
-           tl_session_fail(session, tl_client_error(session->client));
+    return tl_session_expect(session, send_order(session->client, body, wish, (uint32_t)ticks));
 }
 
 static void note_release(tl_session *session, const order *wish)
@@ -131,8 +130,12 @@ static int carry_out(tl_cli *cli, const order *wish)
     };
     tl_session session;
     if (tl_session_act(&session, cli) && tl_report_check_names(&report, &session) &&
-        start(&session, cli->words[0], wish))
+        start(&session, cli->words[0], wish) && !tl_session_defers(&session)) {
         see_through(&session, wish, &report);
+        /* Only letting go ends a force early. A shell outlasts the command, and keeps the body. */
+        if (session.lender && tl_interrupted() && tl_client_release(session.client))
+            tl_client_take(session.client, cli->words[0]);
+    }
     tl_report_end(&report);
     return tl_session_leave(&session);
 }

@@ -43,6 +43,7 @@ int main(int argc, char **argv)
         {"reset", "[ROOM]", "start a room over, with its players in their seats", tl_run_reset},
         {"close", "[ROOM]", "end a room without a result", tl_run_close},
         {"result", "[ROOM]", "print how a room has ended", tl_run_result},
+        {"shell", "", "give these commands at a prompt or from a script, on one connection", tl_run_shell},
         {"load", "--clients N --for TIME", "test a server with many flying clients", tl_run_load},
         {0},
     };
@@ -63,6 +64,7 @@ int main(int argc, char **argv)
         .commands = commands,
         .options = options,
         .context = &caller,
+        .suggest = tl_suggest_roles,
     };
     int status = tl_cli_main(&program, argc, argv);
     free(caller.token);

@@ -50,6 +50,7 @@ static void print_room_line(const tl_client_room *room)
     TL_GIVE(line, seats, room->seats);
     TL_GIVE(line, seated, room->seated);
     TL_GIVE(line, late_ticks, room->late_ticks);
+    TL_GIVE(line, lockstep, room->lockstep);
     line.ending = room->ending ? tl_describe_ending(room->ending, &pool) : NULL;
     tl_json_print(stdout, &line.base);
     putchar('\n');
@@ -85,6 +86,8 @@ static void add_row(tl_grid *grid, const tl_client_room *room)
         tl_grid_words(
             grid,
             (const char *[]){ending->cause, strcmp(ending->result, "null") != 0 ? ending->result : ending->reason}, 2);
+    else if (room->lockstep)
+        tl_grid_text(grid, room->paused ? "lockstep, paused" : "lockstep");
     else
         tl_grid_text(grid, room->paused ? "paused" : "running");
 }
@@ -172,8 +175,16 @@ static bool read_override(char *const *words, void *target, tl_error *error)
     return true;
 }
 
+static bool read_players(char *const *words, void *target, tl_error *error)
+{
+    return tl_cli_count(words, target, error) &&
+           (*(uint64_t *)target <= UINT32_MAX || tl_fail(error, "%s is too many players", words[0]));
+}
+
 static int create(tl_cli *cli, const tl_client_room_options *wanted, bool json)
 {
+    if (wanted->step_timeout > 0 && !wanted->lockstep)
+        return tl_cli_usage_error(cli, "--step-timeout needs --lockstep");
     tl_session session;
     const tl_client_room *room =
         enter_lobby(&session, cli) ? await_room(&session, tl_client_create_room(session.client, wanted)) : NULL;
@@ -188,13 +199,17 @@ int tl_run_create(tl_cli *cli)
 {
     overrides parameters = {0};
     uint64_t seed = NO_SEED;
-    double empty_for = 0;
+    uint64_t lockstep = 0;
+    double empty_for = 0, step_timeout = 0;
     bool json = false;
     const tl_cli_option options[] = {
         {"set", "NAME=VALUE", "override a parameter of the scene; may be repeated", read_override, &parameters},
         {"seed", "N", "of the rules' random numbers (default: the scene's, or any)", tl_cli_whole, &seed},
         {"empty-for", "TIME", "end it after this long without a client (default: the server's)", tl_cli_time,
          &empty_for},
+        {"lockstep", "N", "step when its players ask, once N have joined", read_players, &lockstep},
+        {"step-timeout", "TIME", "how long they wait for one who has not asked (default: 5s)", tl_cli_time,
+         &step_timeout},
         json_option(&json),
         {0},
     };
@@ -204,7 +219,9 @@ int tl_run_create(tl_cli *cli)
                                                .parameters = parameters.items,
                                                .parameter_count = parameters.count,
                                                .seed = seed != NO_SEED ? &seed : NULL,
-                                               .empty_for = empty_for > 0 ? &empty_for : NULL};
+                                               .empty_for = empty_for > 0 ? &empty_for : NULL,
+                                               .lockstep = (uint32_t)lockstep,
+                                               .step_timeout = step_timeout};
         cli->status = create(cli, &wanted, json);
     }
     free(parameters.items);
@@ -261,6 +278,18 @@ int tl_run_close(tl_cli *cli)
     return run_request(cli, tl_client_close_room);
 }
 
+/* A shell's next command must not see the old world, and the response can overtake the news of the reset. */
+static void reset(tl_session *session, const char *room, const uint64_t *seed, bool json)
+{
+    const tl_session *shell = session->lender;
+    const char *own = tl_client_room_name(session->client);
+    bool is_own = shell && *own && (!room || strcmp(room, own) == 0);
+    unsigned before = is_own ? shell->resets : 0;
+    see_done(session, tl_client_reset_room(session->client, room, seed), json);
+    for (tl_client_event event; is_own && shell->resets == before && tl_session_next(session, &event);)
+        continue;
+}
+
 int tl_run_reset(tl_cli *cli)
 {
     uint64_t seed = NO_SEED;
@@ -275,7 +304,7 @@ int tl_run_reset(tl_cli *cli)
         return cli->status;
     tl_session session;
     if (enter_lobby(&session, cli))
-        see_done(&session, tl_client_reset_room(session.client, room, seed != NO_SEED ? &seed : NULL), json);
+        reset(&session, room, seed != NO_SEED ? &seed : NULL, json);
     return tl_session_leave(&session);
 }
 

@@ -31,6 +31,25 @@ void tl_catch_signals(void)
     sigaction(SIGPIPE, &action, NULL);
 }
 
+static void note_interrupt(int number)
+{
+    if (!stop_signal)
+        stop_signal = number;
+}
+
+void tl_spare_interrupts(void)
+{
+    sigaction(SIGINT, &(struct sigaction){.sa_handler = note_interrupt, .sa_flags = SA_RESTART}, NULL);
+}
+
+bool tl_forget_interrupt(void)
+{
+    if (stop_signal != SIGINT)
+        return false;
+    stop_signal = 0;
+    return true;
+}
+
 bool tl_interrupted(void)
 {
     return stop_signal != 0;
@@ -44,8 +63,31 @@ void tl_obey_signal(void)
     raise(stop_signal);
 }
 
+static bool borrow(tl_session *session, tl_cli *cli, const tl_client_options *options)
+{
+    const tl_caller *caller = cli->program->context;
+    tl_session *lender = caller->shell;
+    *session = (tl_session){
+        .cli = cli, .client = lender->client, .deadline = INFINITY, .needs_no_world = options->lobby, .lender = lender};
+    const char *room = tl_client_room_name(session->client);
+    if (options->lobby)
+        return true;
+    if (!*room)
+        return tl_session_fail(session, "this shell is in the lobby, which has no world");
+    if (caller->room && strcmp(caller->room, room) != 0)
+        return tl_session_fail(session, "a shell stays in its room; --room is only for the commands about rooms");
+    if (options->interest.radius != 0 || options->interest.budget != 0 || options->plain)
+        return tl_session_fail(session, "a shell sees the whole world; --radius, --budget and --plain do not apply");
+    for (tl_client_event event; !lender->has_world;)
+        if (!tl_session_next(session, &event))
+            return false;
+    return session->joined = true;
+}
+
 bool tl_session_open(tl_session *session, tl_cli *cli, tl_client_options options)
 {
+    if (((const tl_caller *)cli->program->context)->shell)
+        return borrow(session, cli, &options);
     tl_server_name server = tl_server_name_of(cli);
     options = tl_options_of(cli, options);
     if (options.lobby)
@@ -69,7 +111,7 @@ bool tl_session_visit(tl_session *session, tl_cli *cli)
 bool tl_session_act(tl_session *session, tl_cli *cli)
 {
     const tl_caller *caller = cli->program->context;
-    if (!caller->name && !caller->seat && caller->role == TL_CLIENT_GRANTED_ROLE) {
+    if (!caller->shell && !caller->name && !caller->seat && caller->role == TL_CLIENT_GRANTED_ROLE) {
         if (!tl_session_visit(session, cli))
             return false;
         if (tl_client_self(session->client).role != TL_CLIENT_PLAYER)
@@ -89,13 +131,37 @@ bool tl_session_has_stopped(const tl_session *session)
     return session->over || stop_signal || session->cli->output_error || session->status != TL_EXIT_DONE;
 }
 
-static bool note_end(tl_session *session, const tl_client_event *event)
+static void note_end(tl_session *session, const tl_client_event *event)
 {
     session->over = true;
     session->last = *event;
     bool has_finished = event->ending && strcmp(event->ending->cause, "finished") == 0;
-    if (event->kind == TL_CLIENT_FAILED || !(session->endless || (session->may_finish && has_finished)))
+    bool is_expected =
+        session->endless || (session->may_finish && has_finished) || (session->lender && session->needs_no_world);
+    if (event->kind == TL_CLIENT_FAILED || !is_expected)
         tl_session_fail(session, event->text);
+    if (session->lender) {
+        session->lender->over = true;
+        session->lender->last = *event;
+        session->lender->status = session->status;
+    }
+}
+
+/* Whether there is an event for the command. */
+static bool poll_session(tl_session *session, tl_client_event *event)
+{
+    tl_session *owner = session->lender ? session->lender : session;
+    while (tl_client_poll(session->client, event)) {
+        if (event->kind == TL_CLIENT_SNAPSHOT || event->kind == TL_CLIENT_RESET)
+            owner->has_world = event->kind == TL_CLIENT_SNAPSHOT;
+        owner->resets += event->kind == TL_CLIENT_RESET;
+        if (event->kind == TL_CLIENT_LEFT || event->kind == TL_CLIENT_FAILED) {
+            note_end(session, event);
+            return false;
+        }
+        if (event->input == 0 || event->input >= session->first_input)
+            return true;
+    }
     return false;
 }
 
@@ -105,21 +171,39 @@ bool tl_session_next(tl_session *session, tl_client_event *event)
         double time_left = session->deadline - tl_now();
         if (time_left <= 0 || tl_session_has_stopped(session))
             return false;
-        if (tl_client_poll(session->client, event))
+        if (poll_session(session, event))
             break;
-        tl_client_wait(session->client, fmin(time_left, LONGEST_WAIT));
+        if (!session->over)
+            tl_client_wait(session->client, fmin(time_left, LONGEST_WAIT));
     }
-    if (event->kind == TL_CLIENT_LEFT || event->kind == TL_CLIENT_FAILED)
-        return note_end(session, event);
     if (event->kind == TL_CLIENT_RESET && session->joined && !session->endless)
         return tl_session_fail(session, "the room has started over");
     return true;
 }
 
+bool tl_session_serve(tl_session *session)
+{
+    for (tl_client_event event; !tl_session_has_stopped(session) && poll_session(session, &event);)
+        if (event.kind == TL_CLIENT_REFUSED)
+            tl_cli_fail(session->cli, "%s", event.text);
+    return !tl_session_has_stopped(session);
+}
+
+bool tl_session_expect(tl_session *session, tl_client_input input)
+{
+    session->first_input = input;
+    return input != 0 || tl_session_fail(session, tl_client_error(session->client));
+}
+
+bool tl_session_defers(const tl_session *session)
+{
+    return session->lender && tl_client_is_lockstep(session->client);
+}
+
 bool tl_session_await_answer(tl_session *session, tl_client_input query, tl_client_event *event)
 {
-    if (!query)
-        return tl_session_fail(session, tl_client_error(session->client));
+    if (!tl_session_expect(session, query))
+        return false;
     while (tl_session_next(session, event)) {
         if (event->kind == TL_CLIENT_REFUSED)
             return tl_session_fail(session, event->text);
@@ -132,8 +216,8 @@ bool tl_session_await_answer(tl_session *session, tl_client_input query, tl_clie
 bool tl_session_await_applied(tl_session *session, tl_client_input input, const tl_keys *keys, const char *prefix,
                               tl_client_event *applied)
 {
-    if (!input)
-        return tl_session_fail(session, tl_client_error(session->client));
+    if (!tl_session_expect(session, input) || tl_session_defers(session))
+        return false;
     *applied = (tl_client_event){0};
     tl_client_event event;
     while (tl_session_next(session, &event)) {
@@ -168,10 +252,12 @@ static void say_goodbye(tl_client *client)
 
 int tl_session_leave(tl_session *session)
 {
+    if (session->over && session->endless && !session->may_finish && session->status == TL_EXIT_DONE)
+        tl_cli_fail(session->cli, "%s", session->last.text); /* A note of why the output stops. */
+    if (session->lender)
+        return session->status;
     if (!session->over)
         say_goodbye(session->client);
-    else if (session->endless && !session->may_finish && session->status == TL_EXIT_DONE)
-        tl_cli_fail(session->cli, "%s", session->last.text); /* A note of why the output stops. */
     tl_client_close(session->client);
     if (stop_signal == SIGPIPE || !session->endless)
         tl_obey_signal();

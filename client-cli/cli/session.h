@@ -1,4 +1,5 @@
-/* One command's stay on the server: joining, waiting for events, and leaving in order however it ends. */
+/* One command's stay on the server: joining, waiting for events, and leaving in order however it ends.
+ * Within a shell, the command borrows the shell's connection in place of joining and leaving. */
 #ifndef TL_SESSION_H
 #define TL_SESSION_H
 
@@ -13,8 +14,15 @@ typedef struct tl_session {
     bool may_finish; /* It expects that the room may finish, and needs no word of it. */
     double deadline; /* On the monotonic clock. */
     bool joined;
-    bool over;            /* The connection has had its last event, */
-    tl_client_event last; /* which is this. */
+    bool over;                   /* The connection has had its last event, */
+    tl_client_event last;        /* which is this. */
+    tl_client_input first_input; /* Events about earlier ones belong to an earlier command, and are passed over. */
+    bool needs_no_world;         /* It outlasts a reset. */
+    struct tl_session *lender;   /* The shell's, whose connection this is. */
+
+    /* Of the one that owns the connection: */
+    bool has_world;
+    unsigned resets;
 } tl_session;
 
 /* Each connects, and waits for the whole world or for the lobby. Call tl_session_leave whatever it returns. */
@@ -47,6 +55,15 @@ bool tl_session_await_answer(tl_session *session, tl_client_input query, tl_clie
 bool tl_session_await_applied(tl_session *session, tl_client_input input, const tl_keys *keys, const char *prefix,
                               tl_client_event *applied);
 
+/* Passes over the events that have come, without waiting. False once the session has stopped. */
+bool tl_session_serve(tl_session *session);
+
+/* Makes `input` the first that this command hears of. With 0, reports why it could not be sent, and returns false. */
+bool tl_session_expect(tl_session *session, tl_client_input input);
+
+/* Whether inputs wait for the shell's next `step`, so that a command cannot see them through. */
+bool tl_session_defers(const tl_session *session);
+
 /* Reports a failure. Returns false. */
 bool tl_session_fail(tl_session *session, const char *message);
 
@@ -58,5 +75,10 @@ int tl_session_leave(tl_session *session);
 void tl_catch_signals(void);
 bool tl_interrupted(void);
 void tl_obey_signal(void);
+
+/* For a prompt: after the first, SIGINT sets no time limit on the process. The second clears one, and says if it did.
+ */
+void tl_spare_interrupts(void);
+bool tl_forget_interrupt(void);
 
 #endif

@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "complete.h"
 #include "help.h"
 #include "proto/text.h"
 
@@ -170,6 +171,10 @@ bool tl_cli_parse(tl_cli *cli, const tl_cli_option *options, int least, int most
     add_options(&table, options);
     add_options(&table, cli->program->options);
     add_options(&table, standard);
+    if (cli->completion) {
+        tl_cli_complete_words(cli, table.options, table.count);
+        return false;
+    }
 
     tl_error error;
     bool understood = read_options(cli, &table, &error);
@@ -209,6 +214,8 @@ void tl_cli_flush(tl_cli *cli)
 
 int tl_cli_main(const tl_cli_program *program, int argc, char **argv)
 {
+    if (argc > 2 && strcmp(argv[1], "__complete") == 0)
+        return tl_cli_print_completion(program, argv + 2, argc - 2);
     tl_cli cli = {.program = program, .words = argv + 1, .word_count = argc - 1};
     int status = tl_cli_parse(&cli, NULL, 1, argc) ? run_command(&cli) : cli.status;
     tl_cli_flush(&cli);

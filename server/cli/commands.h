@@ -12,4 +12,6 @@ int tl_run_scenes(tl_cli *cli);
 int tl_run_keygen(tl_cli *cli);
 int tl_run_token(tl_cli *cli);
 
+void tl_suggest_scenes(const tl_cli *cli, const char *placeholder, tl_cli_completion *completion);
+
 #endif

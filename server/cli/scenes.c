@@ -1,4 +1,5 @@
 #include <stdio.h>
+#include <string.h>
 
 #include "commands.h"
 #include "import/scene_file.h"
@@ -40,4 +41,17 @@ int tl_run_scenes(tl_cli *cli)
             status = TL_EXIT_FAILED;
     tl_pool_free(&pool);
     return status;
+}
+
+void tl_suggest_scenes(const tl_cli *cli, const char *placeholder, tl_cli_completion *completion)
+{
+    (void)cli;
+    if (strcmp(placeholder, "SCENE") != 0)
+        return;
+    char folder[PATH_MAX];
+    tl_shipped_folder(folder);
+    size_t count;
+    const char *const *names = tl_shipped_names(folder, &completion->pool, &count);
+    for (size_t i = 0; i < count; i++)
+        tl_cli_offer(completion, "", names[i], "");
 }

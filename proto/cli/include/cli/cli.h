@@ -16,6 +16,7 @@
 #include <stdint.h>
 
 #include "proto/error.h"
+#include "proto/memory.h"
 
 enum { TL_EXIT_DONE, TL_EXIT_FAILED, TL_EXIT_USAGE, TL_EXIT_THRESHOLD };
 
@@ -60,12 +61,23 @@ typedef struct tl_cli_command {
     int (*run)(tl_cli *cli); /* Returns the exit status. */
 } tl_cli_command;
 
+/* The ways to finish a word. */
+typedef struct tl_cli_completion {
+    const char *typed;   /* As far as it goes. */
+    const char *subject; /* The first word after the command that is not an option, or NULL. */
+    const char **found;
+    size_t count, capacity;
+    tl_pool pool;
+} tl_cli_completion;
+
 typedef struct tl_cli_program {
     const char *name;
     const char *summary;
     const tl_cli_command *commands;
     const tl_cli_option *options; /* Taken before or after any command. May be NULL. */
     void *context;                /* For the commands: where those options go, say. */
+    /* Offers what a word of a usage, such as "SCENE", may stand for. May be NULL. */
+    void (*suggest)(const tl_cli *cli, const char *placeholder, tl_cli_completion *completion);
 } tl_cli_program;
 
 struct tl_cli {
@@ -73,8 +85,9 @@ struct tl_cli {
     const tl_cli_command *command;
     char **words; /* What follows the command's name. After tl_cli_parse, only what is not an option. */
     int word_count;
-    int status;       /* What to exit with, when tl_cli_parse returns false. */
-    int output_error; /* The errno of the first failure to write standard output, or 0. */
+    int status;                    /* What to exit with, when tl_cli_parse returns false. */
+    int output_error;              /* The errno of the first failure to write standard output, or 0. */
+    tl_cli_completion *completion; /* If set, tl_cli_parse fills it and returns false. So a command parses first. */
 };
 
 /* Runs the command that the arguments name, and returns the exit status. Output that could not be written is a
@@ -84,6 +97,13 @@ int tl_cli_main(const tl_cli_program *program, int argc, char **argv);
 /* Reads the options, which may be NULL, and leaves from `least` to `most` other words. A negative number is such a
  * word, as is all that follows "--". Returns false after printing the help or a usage error. */
 bool tl_cli_parse(tl_cli *cli, const tl_cli_option *options, int least, int most);
+
+/* Finds what `typed` can become, after these words of a command line. */
+tl_cli_completion tl_cli_complete(const tl_cli_program *program, char **words, int count, const char *typed);
+void tl_cli_completion_free(tl_cli_completion *completion);
+
+/* Adds the three texts as one word, if it is printable and begins as the typed one does. */
+void tl_cli_offer(tl_cli_completion *completion, const char *lead, const char *word, const char *tail);
 
 /* Flushes standard output. After a failure, tl_cli_main reports its cause. */
 void tl_cli_flush(tl_cli *cli);
