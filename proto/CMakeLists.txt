@@ -12,6 +12,7 @@ set(schemas
     lagrange
     load
     lobby
+    prediction
     query
     save
     scene

@@ -6,26 +6,34 @@ tl_add_layer(thrustline_client
     connection.c
     controls.c
     decoder.c
+    drawing.c
     edits.c
     events.c
+    forecast.c
     game.c
     geometry.c
     greeting.c
     lagrange.c
     lobby.c
     lockstep.c
+    meter.c
     mirror.c
     outbox.c
+    playback.c
     players.c
+    pose.c
+    predictor.c
     properties.c
     queries.c
     roster.c
+    scenery.c
     sheets.c
     snapshots.c
     status.c
     text.c
+    track.c
 )
-target_link_libraries(thrustline_client PRIVATE tl_physics tl_reader tl_trust tl_wire)
+target_link_libraries(thrustline_client PRIVATE tl_model tl_physics tl_reader tl_trust tl_wire)
 set_source_files_properties(status.c PROPERTIES COMPILE_DEFINITIONS TL_VERSION="${PROJECT_VERSION}")
 
 add_subdirectory(package)

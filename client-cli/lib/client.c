@@ -17,6 +17,7 @@ enum { MAX_MESSAGES_A_POLL = 1024 };
 tl_client *tl_client_open(const char *address, const tl_client_options *options)
 {
     tl_client *client = tl_connection_create(address ? address : "", options, tl_now());
+    client->meter.pings = true;
     if (client->state == TL_CONNECTION_OVER)
         return client;
     tl_address server;
@@ -91,6 +92,18 @@ int64_t tl_client_socket(const tl_client *client)
 double tl_client_timeout(const tl_client *client)
 {
     return fmax(0, fmin(longest_wait, tl_connection_next_work(client) - tl_now()));
+}
+
+void tl_client_begin_frame(tl_client *client)
+{
+    if (client)
+        tl_connection_begin_frame(client, tl_now());
+}
+
+void tl_client_get_statistics(const tl_client *client, tl_client_statistics *statistics)
+{
+    if (client && statistics)
+        *statistics = tl_connection_statistics(client, tl_now());
 }
 
 /* The mirror */

@@ -15,7 +15,7 @@
 /* Seconds. */
 static const double leave_timeout = 1.5;
 static const double response_timeout = 30; /* A large scene takes a while to load. */
-static const double acknowledgment_interval = 1.0 / 250, repeat_interval = 1.0 / 60, keepalive_interval = 1.0 / 20;
+static const double acknowledgment_interval = 1.0 / 250, keepalive_interval = 1.0 / 20;
 
 /* Acting */
 
@@ -28,17 +28,14 @@ bool tl_connection_check_ready(tl_client *client)
     return client->mirror.whole || tl_fail(&client->error, "the world has not arrived yet");
 }
 
-/* The tick of the world that the player has before its eyes. */
-static double seen_tick(const tl_client *client)
-{
-    return (double)client->mirror.tick;
-}
-
 tl_client_input tl_connection_act(tl_client *client, Tl__Action *action, uint32_t ticks)
 {
     for (size_t i = 0; client->has_history && i < action->n_commands; i++)
-        TL_PUT(*action->commands[i], seen, seen_tick(client));
-    return tl_outbox_add(&client->outbox, action, ticks, &client->error);
+        TL_PUT(*action->commands[i], seen, tl_client_view_tick(client));
+    tl_client_input input = tl_outbox_add(&client->outbox, action, ticks, &client->error);
+    if (input && client->predictor)
+        tl_predictor_log(client->predictor, action, input);
+    return input;
 }
 
 tl_client_input tl_connection_command(tl_client *client, Tl__Command *command, uint32_t ticks)
@@ -54,6 +51,7 @@ tl_client_input tl_connection_command(tl_client *client, Tl__Command *command, u
 void tl_connection_destroy(tl_client *client)
 {
     tl_tunnel_destroy(client->tunnel);
+    tl_predictor_destroy(client->predictor);
     tl_mirror_free(&client->mirror);
     tl_sheets_free(&client->sheets);
     tl_decoder_free(&client->snapshots.decoder);
@@ -188,7 +186,7 @@ void tl_connection_linked(tl_client *client, tl_link link)
 {
     if (client->state != TL_CONNECTION_DIALING)
         return;
-    client->link = link;
+    client->link = link = tl_meter_wrap(&client->meter, link);
     if (!client->options.token) {
         tl_connection_greet(client);
         return;
@@ -299,7 +297,7 @@ static void receive_message(tl_client *client, Tl__ServerMessage *message, doubl
         tl_queries_receive(&client->queries, message->reply, &client->events);
         break;
     case TL__SERVER_MESSAGE__KIND_GEOMETRY:
-        tl_fetches_receive(&client->fetches, message->geometry, &client->events);
+        tl_fetches_receive(&client->fetches, message->geometry, client->predictor, &client->events);
         break;
     case TL__SERVER_MESSAGE__KIND_EVENTS:
         receive_events(client, message->events);
@@ -311,8 +309,15 @@ static void receive_message(tl_client *client, Tl__ServerMessage *message, doubl
 
 void tl_connection_take_snapshot(tl_client *client, const Tl__Snapshot *part, double now)
 {
+    if (part->echo)
+        tl_meter_take_echo(&client->meter, part->echo, now);
+    if (part->own && client->predictor)
+        tl_predictor_take_state(client->predictor, part->own, part->tick);
+    if (part->echo || part->own)
+        return;
     client->deadline = now + client->silence_limit;
-    if (tl_snapshots_receive(&client->snapshots, &client->mirror, part)) {
+    bool advances = tl_snapshots_receive(&client->snapshots, &client->mirror, part);
+    if (advances) {
         tl_events_push_snapshot(&client->events, client->mirror.tick);
         tl_events_move(&client->early, &client->events);
     }
@@ -324,12 +329,15 @@ void tl_connection_take_snapshot(tl_client *client, const Tl__Snapshot *part, do
         if (part->has_earliness)
             tl_clock_steer(&client->clock, part->earliness);
     }
+    if (advances && client->mirror.keeps_tracks)
+        tl_playback_note(&client->playback, &client->clock, client->mirror.tick, now);
     tl_outbox_report(&client->outbox, client->server_tick, &client->events);
 }
 
 bool tl_connection_unseal(tl_client *client, tl_channel channel, const uint8_t *data, size_t size,
                           ProtobufCBinaryData *message)
 {
+    tl_meter_note_arrival(&client->meter, channel, size);
     *message = (ProtobufCBinaryData){size, (uint8_t *)data};
     if (!is_linked(client) || !client->tunnel)
         return is_linked(client);
@@ -375,7 +383,7 @@ static double next_input(const tl_client *client)
     if (client->snapshots.unacknowledged)
         return client->last_input + acknowledgment_interval;
     return client->last_input +
-           (client->outbox.repeating || client->lockstep.step.number ? repeat_interval : keepalive_interval);
+           (client->outbox.repeating || client->lockstep.step.number ? TL_REPEAT_INTERVAL : keepalive_interval);
 }
 
 double tl_connection_next_work(const tl_client *client)
@@ -396,6 +404,9 @@ void tl_connection_send(tl_client *client, double now)
     client->lockstep.is_unsent = false;
     if (client->clock.started)
         TL_PUT(input, tick, tl_clock_stamp(&client->clock, now));
+    if (client->predictor)
+        tl_predictor_stamp(client->predictor, input.tick);
+    tl_meter_note_input(&client->meter, &input, now);
     Tl__Acknowledgment acknowledgments[TL_OPEN_SNAPSHOTS], *list[TL_OPEN_SNAPSHOTS];
     input.acknowledgments = list;
     input.n_acknowledgments = tl_snapshots_acknowledge(&client->snapshots, acknowledgments);

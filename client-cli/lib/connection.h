@@ -7,7 +7,10 @@
 #include "clock.h"
 #include "geometry.h"
 #include "lockstep.h"
+#include "meter.h"
 #include "outbox.h"
+#include "playback.h"
+#include "predictor.h"
 #include "queries.h"
 #include "sheets.h"
 #include "snapshots.h"
@@ -60,8 +63,12 @@ struct tl_client {
     tl_sheets sheets;
     tl_lockstep lockstep;
     tl_batch_view batch;
-    size_t requests;       /* Those without a response. */
-    tl_client_input probe; /* The one that waits for a Status, or 0. */
+    tl_meter meter;
+    tl_playback playback;
+    tl_predictor *predictor; /* NULL unless the option is on, and the server has granted it. */
+    double frame_tick;       /* The server's, at the last frame. */
+    size_t requests;         /* Those without a response. */
+    tl_client_input probe;   /* The one that waits for a Status, or 0. */
     tl_event_queue events;
     tl_event_queue early; /* Messages that wait for the first snapshot. */
     tl_error error;
@@ -105,6 +112,11 @@ tl_client_input tl_connection_command(tl_client *client, Tl__Command *command, u
 void tl_connection_leave(tl_client *client, double now);
 void tl_connection_fail(tl_client *client, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
+/* drawing.c */
+
+void tl_connection_begin_frame(tl_client *client, double now);
+tl_client_statistics tl_connection_statistics(const tl_client *client, double now);
+
 /* greeting.c */
 
 void tl_connection_greet(tl_client *client);
@@ -113,5 +125,8 @@ void tl_connection_take_admission(tl_client *client, const Tl__Admission *admiss
 
 /* s, for the server's first answer, and for its silence between two snapshots. */
 #define TL_CONNECTION_TIMEOUT 8.0
+
+/* s, after which an action without a receipt is sent again. */
+#define TL_REPEAT_INTERVAL (1.0 / 60)
 
 #endif

@@ -68,6 +68,16 @@ bool tl_client_body_shape(const tl_client *client, uint32_t body_id, uint32_t in
 
 /* Fetching */
 
+void tl_fetches_ask(tl_fetches *fetches, const tl_link *link, uint64_t hash, tl_client_input input)
+{
+    Tl__Fetch fetch = TL__FETCH__INIT;
+    TL_PUT(fetch, hash, hash);
+    TL_SEND_TO_SERVER(link, FETCH, fetch, &fetch);
+    size_t place = (fetches->first + fetches->count++) % TL_WINDOW_COUNT;
+    fetches->hashes[place] = hash;
+    fetches->inputs[place] = input;
+}
+
 tl_client_input tl_client_fetch_geometry(tl_client *client, uint64_t hash)
 {
     tl_fetches *fetches = &client->fetches;
@@ -75,12 +85,8 @@ tl_client_input tl_client_fetch_geometry(tl_client *client, uint64_t hash)
         return 0;
     if (fetches->count == TL_WINDOW_COUNT)
         return tl_fail(&client->error, "%d fetches are under way, which is the limit", TL_WINDOW_COUNT);
-    Tl__Fetch fetch = TL__FETCH__INIT;
-    TL_PUT(fetch, hash, hash);
-    TL_SEND_TO_SERVER(&client->link, FETCH, fetch, &fetch);
-    size_t place = (fetches->first + fetches->count++) % TL_WINDOW_COUNT;
-    fetches->hashes[place] = hash;
-    return fetches->inputs[place] = ++client->outbox.last_number;
+    tl_fetches_ask(fetches, &client->link, hash, ++client->outbox.last_number);
+    return client->outbox.last_number;
 }
 
 static void *allocate_from_pool(void *pool, size_t size)
@@ -139,7 +145,19 @@ static const tl_client_geometry *unpack_geometry(const tl_fetches *fetches, uint
     return sound ? geometry : NULL;
 }
 
-void tl_fetches_receive(tl_fetches *fetches, const Tl__GeometryPart *part, tl_event_queue *events)
+static void report_fetch(const tl_fetches *fetches, const Tl__GeometryPart *part, tl_event_queue *events)
+{
+    tl_client_event event = {.kind = TL_CLIENT_GEOMETRY, .input = fetches->inputs[fetches->first]};
+    event.geometry = unpack_geometry(fetches, part->hash, &events->pool);
+    if (!event.geometry) {
+        event.kind = TL_CLIENT_REFUSED;
+        event.text = part->size ? "the server sent geometry that this client cannot use" : "no body has that geometry";
+    }
+    tl_events_push(events, event);
+}
+
+void tl_fetches_receive(tl_fetches *fetches, const Tl__GeometryPart *part, tl_predictor *predictor,
+                        tl_event_queue *events)
 {
     if (fetches->count == 0 || part->hash != fetches->hashes[fetches->first])
         return;
@@ -151,13 +169,10 @@ void tl_fetches_receive(tl_fetches *fetches, const Tl__GeometryPart *part, tl_ev
     if (fetches->size < part->size && part->size <= MAX_GEOMETRY)
         return;
 
-    tl_client_event event = {.kind = TL_CLIENT_GEOMETRY, .input = fetches->inputs[fetches->first]};
-    event.geometry = unpack_geometry(fetches, part->hash, &events->pool);
-    if (!event.geometry) {
-        event.kind = TL_CLIENT_REFUSED;
-        event.text = part->size ? "the server sent geometry that this client cannot use" : "no body has that geometry";
-    }
-    tl_events_push(events, event);
+    if (fetches->inputs[fetches->first])
+        report_fetch(fetches, part, events);
+    else if (tl_geometry_hash(fetches->data, fetches->size) == part->hash)
+        tl_predictor_take_geometry(predictor, part->hash, tl__shape__unpack(NULL, fetches->size, fetches->data));
     tl_fetches_free(fetches);
     fetches->first = (fetches->first + 1) % TL_WINDOW_COUNT;
     fetches->count--;
@@ -173,7 +188,8 @@ void tl_fetches_free(tl_fetches *fetches)
 void tl_fetches_abandon(tl_fetches *fetches, const char *reason, tl_event_queue *events)
 {
     for (size_t i = 0; i < fetches->count; i++)
-        tl_events_refuse(events, fetches->inputs[(fetches->first + i) % TL_WINDOW_COUNT], reason, NULL);
+        if (fetches->inputs[(fetches->first + i) % TL_WINDOW_COUNT])
+            tl_events_refuse(events, fetches->inputs[(fetches->first + i) % TL_WINDOW_COUNT], reason, NULL);
     fetches->count = 0;
     tl_fetches_free(fetches);
 }

@@ -3,6 +3,7 @@
 #define TL_CLIENT_GEOMETRY_H
 
 #include "events.h"
+#include "predictor.h"
 #include "wire/link.h"
 
 /* Zero is the start. */
@@ -14,7 +15,11 @@ typedef struct tl_fetches {
     size_t size, capacity;
 } tl_fetches;
 
-void tl_fetches_receive(tl_fetches *fetches, const Tl__GeometryPart *part, tl_event_queue *events);
+/* There must be room for it. With an `input` of 0, the geometry is for the predictor, and there is no event. */
+void tl_fetches_ask(tl_fetches *fetches, const tl_link *link, uint64_t hash, tl_client_input input);
+
+void tl_fetches_receive(tl_fetches *fetches, const Tl__GeometryPart *part, tl_predictor *predictor,
+                        tl_event_queue *events);
 void tl_fetches_free(tl_fetches *fetches);
 
 /* Refuses them all. Parts that still come are ignored. */

@@ -52,7 +52,7 @@ void tl_connection_greet(tl_client *client)
     Tl__Hello hello = TL__HELLO__INIT;
     TL_PUT(hello, min_version, TL_OLDEST_VERSION);
     TL_PUT(hello, max_version, TL_NEWEST_VERSION);
-    char *features[4];
+    char *features[5];
     hello.features = features;
     features[hello.n_features++] = TL_FEATURE_LOCKSTEP;
     if (client->options.world_events)
@@ -61,6 +61,8 @@ void tl_connection_greet(tl_client *client)
         features[hello.n_features++] = TL_FEATURE_PACKED;
     if (client->wants_properties)
         features[hello.n_features++] = TL_FEATURE_PROPERTIES;
+    if (client->options.predict)
+        features[hello.n_features++] = TL_FEATURE_PREDICTION;
     Tl__Interest interest = interest_message(&client->interest);
     hello.interest = &interest;
     introduce(&hello, &client->options);
@@ -132,6 +134,22 @@ static void start_over(tl_client *client)
     client->server_tick = 0;
 }
 
+static void prepare_drawing(tl_client *client, const Tl__Welcome *welcome)
+{
+    client->mirror.rate = welcome->rate;
+    bool is_timed = !grants(welcome, TL_FEATURE_LOCKSTEP);
+    client->mirror.keeps_tracks = client->options.interpolate && is_timed;
+    client->playback = (tl_playback){.interval = welcome->rate / welcome->snapshot_rate};
+    client->frame_tick = 0;
+    client->meter.has_counts = false;
+    tl_predictor_destroy(client->predictor);
+    client->predictor =
+        client->options.predict && is_timed && welcome->setting ? tl_predictor_create(welcome->setting) : NULL;
+    client->clock.glides = client->predictor != NULL;
+    /* So that an input is in time even if it takes its first repeat to get through. */
+    client->clock.reserve = client->predictor ? ceil(welcome->rate * TL_REPEAT_INTERVAL) : 0;
+}
+
 void tl_connection_take_welcome(tl_client *client, const Tl__Welcome *welcome, double now)
 {
     tl_precision precision = {welcome->position_step, welcome->rotation_bits, welcome->velocity_step};
@@ -161,6 +179,7 @@ void tl_connection_take_welcome(tl_client *client, const Tl__Welcome *welcome, d
     client->snapshots = (tl_snapshots){.patience = welcome->rate * fmax(patience, 4 / welcome->snapshot_rate),
                                        .decoder.packing = packing_in(welcome)};
     client->clock = (tl_clock){.rate = welcome->rate, .lead = 1};
+    prepare_drawing(client, welcome);
     client->silence_limit = TL_CONNECTION_TIMEOUT + 1 / welcome->snapshot_rate;
     client->deadline = now + client->silence_limit;
 }

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "track.h"
+
 static void replace(Tl__Description **target, Tl__Description *source)
 {
     tl__description__free_unpacked(*target, NULL);
@@ -12,6 +14,7 @@ static void free_body(tl_mirror_body *body)
 {
     replace(&body->shown, NULL);
     replace(&body->next, NULL);
+    free(body->track);
     free(body);
 }
 
@@ -155,7 +158,8 @@ static void show_slot(tl_mirror *mirror, tl_mirror_block *block, const tl_versio
 {
     uint32_t id = (uint32_t)tl_version_slot(version, slot)->values[TL_SLOT_ID];
     tl_mirror_body *body = block->bodies[slot];
-    if (!body || body->id != id) {
+    bool stays = body && body->id == id;
+    if (!stays) {
         evict(mirror, body);
         body = id ? body_with(mirror, id) : NULL;
         if (!body || body->began > version->tick)
@@ -164,10 +168,14 @@ static void show_slot(tl_mirror *mirror, tl_mirror_block *block, const tl_versio
         block->bodies[slot] = unsettle(mirror, body);
         body->home = block;
         body->slot = slot;
+        body->since = body->has_state ? body->since : version->tick;
         body->has_state = true;
     }
     body->began = version->tick;
+    tl_kinematics before = body->state;
     tl_dequantize(&mirror->precision, &version->slots[slot], &body->state);
+    if (mirror->keeps_tracks)
+        tl_track_note(mirror, body, &before, stays ? tl_mirror_true_at(mirror, body) : body->true_at, version->tick);
 }
 
 /* Returns whether it has more to show later. */
@@ -194,8 +202,11 @@ static void discard(tl_mirror *mirror, tl_mirror_body *body)
  * Returns whether that is still open. */
 static bool settle(tl_mirror *mirror, tl_mirror_body *body, uint64_t tick, bool none_lags)
 {
-    if (body->next)
+    if (body->next) {
         replace(&body->shown, body->next);
+        body->edition = ++mirror->editions;
+        body->reach = 0;
+    }
     body->next = NULL;
     if (body->departs_at && body->departs_at <= tick) {
         replace(&body->shown, NULL);

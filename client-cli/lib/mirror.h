@@ -21,6 +21,11 @@ typedef struct tl_mirror_body {
     uint64_t departs_at; /* Or 0. */
     bool unsettled, listed;
     size_t index; /* Among all. */
+
+    uint64_t since;         /* The first tick at which the state was true. */
+    struct tl_track *track; /* The states before. NULL until it has moved, and unless the mirror keeps tracks. */
+    uint64_t edition;       /* Tells the description on show from every other. */
+    double reach;           /* Of that description, or 0 until a prediction has needed it. */
 } tl_mirror_body;
 
 typedef struct tl_mirror_block {
@@ -48,6 +53,10 @@ typedef struct tl_mirror {
     uint64_t last_departure;                           /* The tick of the last of them. */
     bool is_exact;                                     /* It has no blocks, and is given its states whole. */
     bool roster_stale;
+    uint64_t editions;
+    bool keeps_tracks;
+    double rate;   /* Ticks a second. */
+    double view;   /* The tick at which tracks are drawn. */
     bool withheld; /* Something else has yet to come before the first world is shown. */
 
     /* What is published: */
@@ -86,6 +95,13 @@ size_t tl_mirror_find_id(const tl_mirror *mirror, uint32_t id);
 size_t tl_mirror_find_name(const tl_mirror *mirror, const char *name);
 const Tl__Description *tl_mirror_description(const tl_mirror *mirror, size_t index);
 bool tl_mirror_read(const tl_mirror *mirror, size_t index, tl_client_body *body);
+void tl_mirror_put_state(tl_client_body *body, const tl_kinematics *state);
+
+/* NULL if there is none. */
+static inline tl_mirror_body *tl_mirror_body_at(const tl_mirror *mirror, size_t index)
+{
+    return index < mirror->roster.count ? mirror->roster.items[index] : NULL;
+}
 
 static inline void tl_mirror_list_add(tl_mirror_list *list, void *item)
 {

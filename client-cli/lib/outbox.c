@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "wire/hold.h"
+
 enum {
     MAX_ENTRIES = 4096,
     MAX_DATAGRAMS = 4,     /* At one sending. */
@@ -69,21 +71,11 @@ void tl_outbox_abandon(tl_outbox *outbox, uint64_t tick, const char *reason, tl_
 
 /* Adding */
 
-static bool sets_same_thruster(const Tl__Command *a, const Tl__Command *b)
-{
-    if (a->action_case != b->action_case)
-        return false;
-    if (a->action_case == TL__COMMAND__ACTION_GIMBAL)
-        return strcmp(a->gimbal->body, b->gimbal->body) == 0 && strcmp(a->gimbal->thruster, b->gimbal->thruster) == 0;
-    return a->action_case == TL__COMMAND__ACTION_THROTTLE && strcmp(a->throttle->body, b->throttle->body) == 0 &&
-           strcmp(a->throttle->thruster, b->throttle->thruster) == 0;
-}
-
 static bool sets_same_thrusters(const Tl__Action *a, const Tl__Action *b)
 {
     bool same = a->n_commands == b->n_commands && a->n_commands > 0;
     for (size_t i = 0; same && i < a->n_commands; i++)
-        same = sets_same_thruster(a->commands[i], b->commands[i]);
+        same = tl_sets_same_thruster(a->commands[i], b->commands[i]);
     return same;
 }
 

@@ -44,6 +44,16 @@ size_t tl_mirror_find_name(const tl_mirror *mirror, const char *name)
     return mirror->roster.count;
 }
 
+void tl_mirror_put_state(tl_client_body *body, const tl_kinematics *state)
+{
+    memcpy(body->position, state->position, sizeof body->position);
+    memcpy(body->rotation, state->rotation, sizeof body->rotation);
+    memcpy(body->velocity, state->velocity, sizeof body->velocity);
+    memcpy(body->angular_velocity, state->angular_velocity, sizeof body->angular_velocity);
+    body->asleep = state->asleep;
+    body->frozen = state->frozen;
+}
+
 bool tl_mirror_read(const tl_mirror *mirror, size_t index, tl_client_body *body)
 {
     if (index >= mirror->roster.count)
@@ -56,12 +66,7 @@ bool tl_mirror_read(const tl_mirror *mirror, size_t index, tl_client_body *body)
         .thruster_count = (uint32_t)found->shown->body->n_thrusters,
         .shape_count = (uint32_t)found->shown->body->n_shapes,
         .tick = tl_mirror_true_at(mirror, found),
-        .asleep = found->state.asleep,
-        .frozen = found->state.frozen,
     };
-    memcpy(body->position, found->state.position, sizeof body->position);
-    memcpy(body->rotation, found->state.rotation, sizeof body->rotation);
-    memcpy(body->velocity, found->state.velocity, sizeof body->velocity);
-    memcpy(body->angular_velocity, found->state.angular_velocity, sizeof body->angular_velocity);
+    tl_mirror_put_state(body, &found->state);
     return true;
 }

@@ -2,6 +2,7 @@ pkg_check_modules(ENET REQUIRED IMPORTED_TARGET libenet)
 
 tl_add_layer(tl_wire
     history.c
+    hold.c
     interest.c
     link.c
     meter.c
@@ -14,6 +15,7 @@ tl_add_layer(tl_wire
     packed/tables.c
     plain.c
     quantize.c
+    reach.c
     udp.c
 )
 target_link_libraries(tl_wire PUBLIC tl_proto PRIVATE PkgConfig::ENET PkgConfig::XXHASH m)

@@ -5,6 +5,7 @@ tl_add_layer(tl_model
     controls.c
     craft.c
     description.c
+    excerpt.c
     expression.c
     field.c
     forces.c
@@ -12,8 +13,8 @@ tl_add_layer(tl_model
     hulls.c
     joint.c
     joints.c
-    landscapes.c
     labels.c
+    landscapes.c
     mechanism.c
     mechanisms.c
     model.c

@@ -298,6 +298,11 @@ void tl_exert_forces(tl_model *model);
 
 uint64_t tl_hash_forces(const tl_model *model, uint64_t seed);
 
+/* save.c and restore.c */
+
+Tl__SavedForce *tl_save_force(const tl_running_force *force, tl_pool *pool);
+bool tl_restore_force(tl_model *model, const Tl__SavedForce *saved, tl_error *error);
+
 /* trail.c: where the bodies have been. */
 
 void tl_extend_trail(const tl_model *model, tl_model_body *body);

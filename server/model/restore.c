@@ -172,7 +172,7 @@ static bool restore_joint(tl_model *model, const Tl__SavedJoint *saved, tl_error
            tl_add_joint(model, saved->description, false, a, b, &plan.def, error);
 }
 
-static bool restore_force(tl_model *model, const Tl__SavedForce *saved, tl_error *error)
+bool tl_restore_force(tl_model *model, const Tl__SavedForce *saved, tl_error *error)
 {
     tl_running_force force = {.player = saved->player,
                               .ticks_left = saved->ticks,
@@ -218,7 +218,7 @@ static bool restore_plain(tl_model *model, const tl_model *original, const Tl__S
         if (!restore_joint(model, saved->joints[i], error))
             return tl_fail_within(error, "joints[%zu]", i);
     for (size_t i = 0; i < saved->n_forces; i++)
-        if (!restore_force(model, saved->forces[i], error))
+        if (!tl_restore_force(model, saved->forces[i], error))
             return tl_fail_within(error, "forces[%zu]", i);
     return tl_add_landscapes(model, original, error) && tl_add_potentials(model, original, error);
 }

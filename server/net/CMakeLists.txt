@@ -3,6 +3,7 @@ tl_add_layer(tl_net
     bulletin.c
     controls.c
     lockstep.c
+    own.c
     questions.c
     server.c
     session.c

@@ -193,6 +193,8 @@ typedef struct needs {
 
 static void end_turn(tl_server *server, tl_session *session)
 {
+    if (session->own)
+        tl_own_note_orders(session->own, &session->controls, session->self);
     tl_controls_settle(&session->controls, tl_room_tick(server->stage.room) - 1);
     tl_session_send_news(session);
     server->stage.has_questions |= session->questions.waiting.first != NULL;

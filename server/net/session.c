@@ -43,6 +43,7 @@ tl_session *tl_session_create(tl_stage *stage, tl_link link, const tl_entrant *e
     session->wants_packed = asks_for(hello, TL_FEATURE_PACKED);
     /* In lockstep, a step's state must come after all else that the step has caused. */
     session->bulletin.event_channel = stage->changes ? TL_CHANNEL_DESCRIPTIONS : TL_CHANNEL_EVENTS;
+    session->wants_prediction = asks_for(hello, TL_FEATURE_PREDICTION);
     session->bulletin.wants_events = asks_for(hello, TL_FEATURE_EVENTS);
     session->bulletin.wants_properties = asks_for(hello, TL_FEATURE_PROPERTIES);
     keep_interest(session, hello->interest ? hello->interest : &(Tl__Interest)TL__INTEREST__INIT);
@@ -78,6 +79,9 @@ void tl_session_leave_room(tl_session *session)
     session->feed = NULL;
     tl_exact_feed_free(&session->pacing.feed);
     session->pacing = (tl_pacing){0};
+    tl_own_destroy(session->own);
+    session->own = NULL;
+    session->input_count = 0;
     session->player = session->sight = 0;
     session->self = NULL;
     session->bulletin.has_sheets = false;
@@ -150,7 +154,7 @@ static void send_welcome(const tl_session *session)
 {
     const tl_stage *stage = session->stage;
     Tl__Welcome welcome = TL__WELCOME__INIT;
-    char *features[3];
+    char *features[4];
     welcome.features = features;
     if (session->bulletin.wants_events)
         features[welcome.n_features++] = TL_FEATURE_EVENTS;
@@ -164,6 +168,9 @@ static void send_welcome(const tl_session *session)
         features[welcome.n_features++] = TL_FEATURE_PACKED;
         welcome.packing = &packing;
     }
+    welcome.setting = session->own ? tl_own_setting(session->own, stage->room, session->self) : NULL;
+    if (welcome.setting)
+        features[welcome.n_features++] = TL_FEATURE_PREDICTION;
     TL_PUT(welcome, version, session->version);
     TL_PUT(welcome, epoch, stage->epoch);
     TL_PUT(welcome, player, session->player);
@@ -182,6 +189,7 @@ static void send_welcome(const tl_session *session)
 void tl_session_welcome(tl_session *session)
 {
     const tl_stage *stage = session->stage;
+    session->own = session->wants_prediction && !stage->changes ? tl_own_create() : NULL;
     send_welcome(session);
     session->controls = tl_controls_make(session->link, stage->room);
     session->state = TL_SESSION_PLAYING;
@@ -197,6 +205,21 @@ void tl_session_welcome(tl_session *session)
 
 /* Receiving */
 
+static void echo_ping(tl_session *session, uint32_t ping)
+{
+    Tl__Echo echo = TL__ECHO__INIT;
+    TL_PUT(echo, ping, ping);
+    TL_PUT(echo, heard, session->input_count);
+    TL_PUT(echo, sent, session->feed ? tl_feed_datagram_count(session->feed) : 0);
+    Tl__Snapshot message = TL__SNAPSHOT__INIT;
+    TL_PUT(message, epoch, session->stage->epoch);
+    message.echo = &echo;
+    if (session->feed)
+        tl_feed_send_aside(session->feed, &message);
+    else
+        tl_link_send(&session->link, TL_CHANNEL_STATE, &message.base);
+}
+
 /* An input is the commonest message by far, so it is read on the stack. */
 static void receive_input(tl_session *session, const uint8_t *data, size_t size)
 {
@@ -205,6 +228,9 @@ static void receive_input(tl_session *session, const uint8_t *data, size_t size)
         (const Tl__LazyInput *)tl_unpack_small(&tl__lazy_input__descriptor, data, size, &scratch);
     if (!input || input->epoch != session->stage->epoch)
         return;
+    if (input->ping)
+        echo_ping(session, input->ping);
+    session->input_count++;
     uint64_t tick = tl_room_tick(session->stage->room);
     if (session->feed)
         tl_feed_acknowledge(session->feed, input->acknowledgments, input->n_acknowledgments, input->undecodable);
@@ -322,6 +348,8 @@ void tl_session_send_frame(tl_session *session, double now)
     }
     controls->receipt_wanted = false;
     session->last_snapshot = tick;
+    if (session->own)
+        tl_own_send(session->own, controls, session->self, session->feed, session->stage->epoch);
 }
 
 void tl_session_upkeep(tl_session *session, double now)

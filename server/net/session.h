@@ -5,6 +5,7 @@
 #include "bulletin.h"
 #include "controls.h"
 #include "net/server.h"
+#include "own.h"
 #include "questions.h"
 #include "replication/exact.h"
 #include "replication/feed.h"
@@ -43,7 +44,7 @@ struct tl_session {
     tl_link link;
     tl_session_state state;
     uint32_t version;
-    bool wants_packed, said_goodbye;
+    bool wants_packed, wants_prediction, said_goodbye;
     tl_player_id player; /* 0 until its Join is in a step, and after its Leave is. */
 
     /* While playing: */
@@ -53,6 +54,8 @@ struct tl_session {
     tl_controls controls;
     tl_questions questions;
     tl_feed *feed;
+    tl_own *own; /* NULL unless the client predicts. */
+    uint64_t input_count;
 
     uint64_t last_snapshot;
     uint64_t last_report; /* The tick at which the client last heard how early its inputs come. */

@@ -5,33 +5,11 @@
 
 #include "proto/memory.h"
 
-typedef struct target {
-    char *body, *thruster;
-} target;
-
-size_t tl_setting_width(const Tl__Command *command)
-{
-    if (command->action_case == TL__COMMAND__ACTION_GIMBAL)
-        return 3;
-    return command->action_case == TL__COMMAND__ACTION_THROTTLE;
-}
-
-static target target_of(const Tl__Command *command)
-{
-    if (command->action_case == TL__COMMAND__ACTION_GIMBAL)
-        return (target){command->gimbal->body, command->gimbal->thruster};
-    return (target){command->throttle->body, command->throttle->thruster};
-}
-
 tl_setting *tl_settings_find(const tl_settings *settings, const Tl__Command *command)
 {
-    target wanted = target_of(command);
-    for (size_t i = 0; i < settings->count && wanted.body && wanted.thruster; i++) {
-        const Tl__Command *other = settings->items[i].command;
-        if (other->action_case == command->action_case && strcmp(target_of(other).thruster, wanted.thruster) == 0 &&
-            strcmp(target_of(other).body, wanted.body) == 0)
+    for (size_t i = 0; i < settings->count; i++)
+        if (tl_sets_same_thruster(settings->items[i].command, command))
             return &settings->items[i];
-    }
     return NULL;
 }
 

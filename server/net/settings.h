@@ -4,6 +4,7 @@
 #define TL_NET_SETTINGS_H
 
 #include "room/room.h"
+#include "wire/hold.h"
 #include "wire/link.h"
 
 enum { TL_MAX_SETTINGS = 1024 };
@@ -21,9 +22,6 @@ typedef struct tl_settings {
     tl_setting *items;
     size_t count, capacity;
 } tl_settings;
-
-/* How many numbers the command sets, and so takes from a hold. 0 unless it is a throttle or a gimbal. */
-size_t tl_setting_width(const Tl__Command *command);
 
 /* The setting that the command would replace, or NULL. */
 tl_setting *tl_settings_find(const tl_settings *settings, const Tl__Command *command);

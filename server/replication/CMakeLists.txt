@@ -1,5 +1,6 @@
 tl_add_layer(tl_replication
     acknowledge.c
+    aside.c
     budget.c
     catalog.c
     describe.c

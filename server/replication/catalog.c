@@ -6,6 +6,7 @@
 
 #include "proto/map.h"
 #include "proto/memory.h"
+#include "wire/reach.h"
 
 struct tl_catalog {
     tl_map geometries; /* By hash. */
@@ -43,26 +44,6 @@ void tl_catalog_return(tl_catalog *catalog, tl_geometry *geometry)
     free(geometry);
 }
 
-static double length_of(const double *vector, size_t count)
-{
-    return count == 3 ? hypot(hypot(vector[0], vector[1]), vector[2]) : 0;
-}
-
-static double geometry_reach(const Tl__Shape *shape)
-{
-    double most = 0;
-    if (shape->kind_case == TL__SHAPE__KIND_HEIGHTFIELD) {
-        const Tl__Heightfield *field = shape->heightfield;
-        for (size_t i = 0; i < field->n_heights; i++)
-            most = fmax(most, fabsf(field->heights[i]));
-        return hypot(field->spacing * hypot(field->columns, field->rows), most);
-    }
-    const Tl__Points *points = shape->kind_case == TL__SHAPE__KIND_HULL ? shape->hull->points : shape->mesh->vertices;
-    for (size_t i = 0; i + 3 <= points->n_xyz; i += 3)
-        most = fmax(most, length_of((double[]){points->xyz[i], points->xyz[i + 1], points->xyz[i + 2]}, 3));
-    return most;
-}
-
 static tl_geometry *intern(tl_catalog *catalog, const Tl__Shape *bare)
 {
     ProtobufCBinaryData packed = tl_pack(&bare->base);
@@ -73,7 +54,7 @@ static tl_geometry *intern(tl_catalog *catalog, const Tl__Shape *bare)
         return geometry;
     }
     geometry = tl_allocate(1, sizeof *geometry);
-    *geometry = (tl_geometry){hash, packed, 1, geometry_reach(bare)};
+    *geometry = (tl_geometry){hash, packed, 1, tl_shape_reach(bare)};
     tl_map_enter(&catalog->geometries, hash)->pointer = geometry;
     return geometry;
 }
@@ -113,20 +94,6 @@ static tl_geometry *add_geometry(tl_catalog *catalog, const Tl__Shape *shape)
 
 /* Entries */
 
-static double shape_reach(const Tl__Shape *shape, const tl_geometry *geometry)
-{
-    switch (shape->kind_case) {
-    case TL__SHAPE__KIND_BOX:
-        return length_of(shape->box->size, shape->box->n_size) / 2;
-    case TL__SHAPE__KIND_SPHERE:
-        return shape->sphere->radius;
-    case TL__SHAPE__KIND_CAPSULE:
-        return shape->capsule->radius + shape->capsule->length / 2;
-    default:
-        return geometry ? geometry->reach : 0;
-    }
-}
-
 tl_entry *tl_catalog_add(tl_catalog *catalog, const Tl__Body *body)
 {
     tl_entry *entry = tl_allocate(1, sizeof *entry + body->n_shapes * sizeof(tl_geometry *));
@@ -134,8 +101,8 @@ tl_entry *tl_catalog_add(tl_catalog *catalog, const Tl__Body *body)
     for (size_t i = 0; i < body->n_shapes; i++) {
         const Tl__Shape *shape = body->shapes[i];
         entry->geometries[i] = add_geometry(catalog, shape);
-        entry->reach = fmax(entry->reach,
-                            length_of(shape->position, shape->n_position) + shape_reach(shape, entry->geometries[i]));
+        double reach = entry->geometries[i] ? entry->geometries[i]->reach : tl_shape_reach(shape);
+        entry->reach = fmax(entry->reach, tl_offset_length(shape->position, shape->n_position) + reach);
     }
     return entry;
 }

@@ -71,7 +71,8 @@ struct tl_feed {
     bool is_limited; /* The scene or the client has set one. */
     bool lagged;     /* The last snapshot left something out. */
     size_t spared;   /* Outlying blocks that it left out by choice, which do not count for that. */
-    double next_snapshot;
+    double next_snapshot, next_aside;
+    uint64_t datagram_count;
     tl_candidate *candidates;
     size_t candidate_capacity;
 

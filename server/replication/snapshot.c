@@ -221,6 +221,7 @@ static void send_datagram(tl_feed *feed, Tl__Snapshot *snapshot, datagram *part)
     }
     size += tl__snapshot__pack(snapshot, message + size);
     feed->link.send(feed->link.peer, TL_CHANNEL_STATE, message, size);
+    feed->datagram_count++;
     feed->budget.tokens -= (double)(size + TL_TRANSPORT_BYTES + feed->link.overhead);
 }
 

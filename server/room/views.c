@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "internal.h"
+#include "model/excerpt.h"
 #include "proto/fields.h"
 
 uint32_t tl_room_sight(const tl_room *room, const tl_player *viewer)
@@ -18,6 +19,11 @@ uint32_t tl_room_sight(const tl_room *room, const tl_player *viewer)
 uint32_t tl_room_body_group(const tl_room *room, uint32_t id)
 {
     return tl_model_body_group(room->model, id);
+}
+
+Tl__OwnBody *tl_room_report_own(const tl_room *room, uint32_t id, tl_pool *pool)
+{
+    return tl_model_report_own(room->model, id, pool);
 }
 
 bool tl_room_event_reaches(const tl_room *room, size_t index, const tl_player *viewer)

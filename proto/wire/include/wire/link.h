@@ -13,6 +13,7 @@ enum { TL_OLDEST_VERSION = 1, TL_NEWEST_VERSION = 1 };
 #define TL_FEATURE_EVENTS "events"
 #define TL_FEATURE_LOCKSTEP "lockstep"
 #define TL_FEATURE_PACKED "packed"
+#define TL_FEATURE_PREDICTION "prediction"
 #define TL_FEATURE_PROPERTIES "properties"
 
 /* The room that `serve SCENE` starts. */
@@ -24,6 +25,7 @@ enum {
     TL_MAX_MESSAGE = 512 << 10, /* Of a reliable one. The most elaborate description, and the longest reply, fit. */
     TL_MAX_OVERHEAD = 20,       /* What a link inside another may add to either. */
     TL_MAX_PARTS = 64,          /* Of a snapshot. */
+    TL_MAX_OWN_BODIES = 8,      /* Of an OwnState. */
 };
 
 /* What a client may ask of a server. */

@@ -52,6 +52,15 @@ uint64_t tl_feed_oldest_baseline(const tl_feed *feed);
  * does not allow even those. */
 bool tl_feed_send_snapshot(tl_feed *feed, const Tl__Snapshot *header, double now);
 
+/* Sends a datagram that is no part of a snapshot, and charges it to the budget. It must fit TL_MAX_PAYLOAD. */
+void tl_feed_send_aside(tl_feed *feed, const Tl__Snapshot *message);
+
+/* False while those have had their share of the budget, which is a third. */
+bool tl_feed_can_spare(const tl_feed *feed);
+
+/* Of both kinds, so far. */
+uint64_t tl_feed_datagram_count(const tl_feed *feed);
+
 /* Takes these fields of an input. It ignores what was never sent, or was sent more than 64 snapshots ago. */
 void tl_feed_acknowledge(tl_feed *feed, Tl__Acknowledgment *const *acknowledgments, size_t count, uint64_t undecodable);
 

@@ -2,6 +2,7 @@
 #ifndef TL_ROOM_VIEWS_H
 #define TL_ROOM_VIEWS_H
 
+#include "prediction.pb-c.h"
 #include "room/game.h"
 #include "wire.pb-c.h"
 
@@ -10,6 +11,10 @@ uint32_t tl_room_sight(const tl_room *room, const tl_player *viewer);
 
 /* The number of its bit. */
 uint32_t tl_room_body_group(const tl_room *room, uint32_t id);
+
+/* A body for its player to predict, without the ends of holds. It borrows from the room until its next step. NULL
+ * unless it is dynamic, not frozen, and in no joint, mechanism or landscape. */
+Tl__OwnBody *tl_room_report_own(const tl_room *room, uint32_t id, tl_pool *pool);
 
 /* Whether the player may hear of that one of tl_room_events. */
 bool tl_room_event_reaches(const tl_room *room, size_t index, const tl_player *viewer);
