@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import tempfile
 import threading
@@ -14,6 +15,8 @@ BUILD = Path(os.environ.get("THRUSTLINE_BUILD", SOURCE / "build"))
 SERVER = BUILD / "bin/thrustlined"
 CLIENT = BUILD / "bin/thrustline"
 PATIENCE = 60  # Seconds. Only a failing test waits this long.
+# A library that was built with sanitizers needs them in the program too.
+FLAGS = re.search(r"^CMAKE_C_FLAGS:STRING=(.*)$", (BUILD / "CMakeCache.txt").read_text(), re.M)[1]
 
 
 def cube(name, **keys):

@@ -4,12 +4,10 @@ import os
 import re
 import shlex
 
-from harness import BUILD, SOURCE, Case
+from harness import BUILD, FLAGS, SOURCE, Case
 
 MANUAL = (SOURCE / "docs/library.md").read_text()
 FALLEN = f"After a second, the ball is at {10 - 9.81 / 2:.3f} m.\n"
-# A library that was built with sanitizers needs them in the program too.
-FLAGS = re.search(r"^CMAKE_C_FLAGS:STRING=(.*)$", (BUILD / "CMakeCache.txt").read_text(), re.M)[1]
 
 
 def listing(language):
