@@ -1,5 +1,6 @@
 tl_add_layer(thrustline_client
     aim.c
+    arguments.c
     batch.c
     client.c
     clock.c

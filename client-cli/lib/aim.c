@@ -17,7 +17,8 @@ static const tl_potential_def *define_potentials(const tl_client_field *field, t
 {
     tl_parameter *parameters = tl_pool_allocate(pool, field->parameter_count, sizeof *parameters);
     for (size_t i = 0; i < field->parameter_count; i++)
-        parameters[i] = (tl_parameter){field->parameters[i].name, field->parameters[i].value};
+        parameters[i] =
+            (tl_parameter){field->parameters[i].name ? field->parameters[i].name : "", field->parameters[i].value};
     tl_potential_def *defs = tl_pool_allocate(pool, field->potential_count, sizeof *defs);
     for (size_t i = 0; i < field->potential_count; i++) {
         const tl_client_potential *potential = &field->potentials[i];
@@ -55,6 +56,13 @@ static const char *explain(tl_status status, const tl_aim_def *def)
 tl_client_aim_status tl_client_aim(const tl_client_field *field, const double from[3], const double to[3],
                                    double seconds, tl_client_flight *flight)
 {
+    if (!flight)
+        return TL_CLIENT_BAD_AIM;
+    if (!field || !from || !to || (field->parameter_count && !field->parameters) ||
+        (field->potential_count && !field->potentials)) {
+        *flight = (tl_client_flight){.reason = "the field, a list in it or an end of the flight is NULL"};
+        return TL_CLIENT_BAD_AIM;
+    }
     tl_pool pool = {0};
     tl_aim_def def = {.rate = field->rate,
                       .gravity = {(float)field->gravity[0], (float)field->gravity[1], (float)field->gravity[2]},

@@ -22,14 +22,6 @@ static bool check_size(tl_client *client, const ProtobufCMessage *message)
            tl_fail(&client->error, "the call takes %zu bytes, and the limit is %d", size, MAX_CALL_BYTES);
 }
 
-static char **texts_of(const char *const *texts, size_t count, tl_pool *pool)
-{
-    char **copy = (char **)tl_pool_allocate(pool, count, sizeof *copy);
-    for (size_t i = 0; i < count; i++)
-        copy[i] = (char *)(texts && texts[i] ? texts[i] : "");
-    return copy;
-}
-
 static Tl__Control *control_message(const tl_client_control *control, tl_pool *pool)
 {
     Tl__Control *message = tl_pool_message(pool, &tl__control__descriptor);
@@ -48,21 +40,29 @@ static Tl__OpenBatch order_message(const tl_client_batch_options *options, tl_po
     order.seat = (char *)options->seat;
     TL_PUT(order, rooms, options->rooms ? options->rooms : 1);
     TL_PUT(order, seed, options->seed);
-    order.n_parameters = options->parameters ? options->parameter_count : 0;
+    order.n_parameters = options->parameter_count;
     order.parameters = tl_override_messages(options->parameters, order.n_parameters, pool);
-    order.n_controls = options->controls ? options->control_count : 0;
+    order.n_controls = options->control_count;
     order.controls = (Tl__Control **)tl_pool_allocate(pool, order.n_controls, sizeof(Tl__Control *));
     for (size_t i = 0; i < order.n_controls; i++)
         order.controls[i] = control_message(&options->controls[i], pool);
-    order.bodies = texts_of(options->bodies, order.n_bodies = options->body_count, pool);
-    order.properties = texts_of(options->properties, order.n_properties = options->property_count, pool);
+    order.n_bodies = options->body_count;
+    order.bodies = (char **)options->bodies;
+    order.n_properties = options->property_count;
+    order.properties = (char **)options->properties;
     return order;
 }
 
 tl_client_input tl_client_open_batch(tl_client *client, const tl_client_batch_options *options)
 {
+    const tl_client_batch_options chosen = options ? *options : (tl_client_batch_options){0};
+    if (!tl_connection_check_list(client, chosen.parameters, chosen.parameter_count, "parameters") ||
+        !tl_connection_check_list(client, chosen.controls, chosen.control_count, "controls") ||
+        !tl_connection_check_names(client, chosen.bodies, chosen.body_count, "bodies") ||
+        !tl_connection_check_names(client, chosen.properties, chosen.property_count, "properties"))
+        return 0;
     tl_pool pool = {0};
-    Tl__OpenBatch order = order_message(options ? options : &(tl_client_batch_options){0}, &pool);
+    Tl__OpenBatch order = order_message(&chosen, &pool);
     if (check_free(client) && check_size(client, &order.base)) {
         TL_PUT(order, number, client->batch.call = ++client->outbox.last_number);
         TL_SEND_TO_SERVER(&client->link, OPEN_BATCH, open_batch, &order);
@@ -76,7 +76,7 @@ static Tl__BatchReset *reset_message(const tl_client_batch_reset *reset, tl_pool
     Tl__BatchReset *message = tl_pool_message(pool, &tl__batch_reset__descriptor);
     TL_PUT(*message, room, reset->room);
     TL_PUT(*message, seed, reset->seed);
-    message->n_parameters = reset->parameters ? reset->parameter_count : 0;
+    message->n_parameters = reset->parameter_count;
     message->parameters = tl_override_messages(reset->parameters, message->n_parameters, pool);
     return message;
 }
@@ -84,12 +84,18 @@ static Tl__BatchReset *reset_message(const tl_client_batch_reset *reset, tl_pool
 tl_client_input tl_client_step_batch(tl_client *client, const double *actions, size_t action_count, uint32_t ticks,
                                      const tl_client_batch_reset *resets, size_t reset_count)
 {
+    if (!tl_connection_check_list(client, actions, action_count, "actions") ||
+        !tl_connection_check_list(client, resets, reset_count, "resets"))
+        return 0;
+    for (size_t i = 0; i < reset_count; i++)
+        if (!tl_connection_check_list(client, resets[i].parameters, resets[i].parameter_count, "parameters"))
+            return 0;
     tl_pool pool = {0};
     Tl__StepBatch step = TL__STEP_BATCH__INIT;
     TL_PUT(step, ticks, ticks);
     step.has_actions = actions != NULL;
     step.actions = (ProtobufCBinaryData){action_count * sizeof *actions, (uint8_t *)actions};
-    step.n_resets = resets ? reset_count : 0;
+    step.n_resets = reset_count;
     step.resets = step.n_resets ? (Tl__BatchReset **)tl_pool_allocate(&pool, step.n_resets, sizeof(void *)) : NULL;
     for (size_t i = 0; i < step.n_resets; i++)
         step.resets[i] = reset_message(&resets[i], &pool);

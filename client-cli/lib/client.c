@@ -33,6 +33,8 @@ tl_client *tl_client_open(const char *address, const tl_client_options *options)
 
 void tl_client_leave(tl_client *client)
 {
+    if (!client)
+        return;
     tl_connection_leave(client, tl_now());
 }
 
@@ -62,6 +64,8 @@ static bool read_message(tl_client *client)
 
 bool tl_client_poll(tl_client *client, tl_client_event *event)
 {
+    if (!client || !event)
+        return false;
     bool found = tl_events_pop(&client->events, event);
     if (!client->udp)
         return found;
@@ -91,11 +95,13 @@ int64_t tl_client_socket(const tl_client *client)
 
 double tl_client_timeout(const tl_client *client)
 {
-    return fmax(0, fmin(longest_wait, tl_connection_next_work(client) - tl_now()));
+    return client ? fmax(0, fmin(longest_wait, tl_connection_next_work(client) - tl_now())) : 0;
 }
 
 void tl_client_begin_frame(tl_client *client)
 {
+    if (!client)
+        return;
     if (client)
         tl_connection_begin_frame(client, tl_now());
 }
@@ -110,57 +116,65 @@ void tl_client_get_statistics(const tl_client *client, tl_client_statistics *sta
 
 double tl_client_rate(const tl_client *client)
 {
-    return client->clock.rate;
+    return client ? client->clock.rate : 0;
 }
 
 uint64_t tl_client_tick(const tl_client *client)
 {
+    if (!client)
+        return 0;
     return client->mirror.whole ? client->mirror.tick : 0;
 }
 
 double tl_client_time(const tl_client *client)
 {
+    if (!client)
+        return 0;
     return client->mirror.whole ? tl_sheets_ticks_run(&client->sheets, client->mirror.tick) / client->clock.rate : 0;
 }
 
 bool tl_client_paused(const tl_client *client)
 {
-    return client->sheets.tempo.paused;
+    return client && client->sheets.tempo.paused;
 }
 
 bool tl_client_has_velocities(const tl_client *client)
 {
-    return client->mirror.is_exact || client->mirror.precision.velocity_step > 0;
+    return client && (client->mirror.is_exact || client->mirror.precision.velocity_step > 0);
 }
 
 size_t tl_client_body_count(const tl_client *client)
 {
-    return client->mirror.roster.count;
+    return client ? client->mirror.roster.count : 0;
 }
 
 bool tl_client_body_at(const tl_client *client, size_t index, tl_client_body *body)
 {
-    return tl_mirror_read(&client->mirror, index, body);
+    return client && body && tl_mirror_read(&client->mirror, index, body);
 }
 
 bool tl_client_body_by_id(const tl_client *client, uint32_t id, tl_client_body *body)
 {
-    return tl_mirror_read(&client->mirror, tl_mirror_find_id(&client->mirror, id), body);
+    return client && body && tl_mirror_read(&client->mirror, tl_mirror_find_id(&client->mirror, id), body);
 }
 
 bool tl_client_body_by_name(const tl_client *client, const char *name, tl_client_body *body)
 {
-    return tl_mirror_read(&client->mirror, tl_mirror_find_name(&client->mirror, name), body);
+    return client && body && tl_mirror_read(&client->mirror, tl_mirror_find_name(&client->mirror, name), body);
 }
 
 const char *tl_client_thruster_name(const tl_client *client, uint32_t body_id, uint32_t thruster)
 {
+    if (!client)
+        return NULL;
     const Tl__Description *found = tl_mirror_description(&client->mirror, tl_mirror_find_id(&client->mirror, body_id));
     return found && thruster < found->body->n_thrusters ? found->body->thrusters[thruster]->name : NULL;
 }
 
 const char *tl_client_describe_body(tl_client *client, uint32_t id)
 {
+    if (!client)
+        return NULL;
     const Tl__Description *found = tl_mirror_description(&client->mirror, tl_mirror_find_id(&client->mirror, id));
     if (!found)
         return NULL;

@@ -117,6 +117,12 @@ void tl_connection_fail(tl_client *client, const char *format, ...) __attribute_
 void tl_connection_begin_frame(tl_client *client, double now);
 tl_client_statistics tl_connection_statistics(const tl_client *client, double now);
 
+/* arguments.c. Each is false for a NULL client, and otherwise sets `error` as it refuses. */
+
+bool tl_connection_check_given(tl_client *client, const void *pointer, const char *name);
+bool tl_connection_check_list(tl_client *client, const void *items, size_t count, const char *name);
+bool tl_connection_check_names(tl_client *client, const char *const *names, size_t count, const char *name);
+
 /* greeting.c */
 
 void tl_connection_greet(tl_client *client);

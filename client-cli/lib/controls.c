@@ -10,7 +10,7 @@ static const double cone_slack = 1e-6; /* rad, for a direction that was rounded 
 
 const char *tl_client_error(const tl_client *client)
 {
-    return client->error.message;
+    return client ? client->error.message : "the client is NULL";
 }
 
 static const Tl__Body *find_body(tl_client *client, const char *name)
@@ -107,6 +107,8 @@ static bool add_throttle(draft *work, const Tl__Body *body, tl_client_throttle w
 tl_client_input tl_client_set_throttles(tl_client *client, const char *body, const tl_client_throttle *throttles,
                                         size_t count, uint32_t ticks)
 {
+    if (!tl_connection_check_list(client, throttles, count, "throttles"))
+        return 0;
     draft work = start_draft(client, body, count, ticks);
     for (size_t i = 0; work.sound && i < count; i++)
         work.sound = add_throttle(&work, work.body, throttles[i], &client->error);
@@ -158,6 +160,8 @@ static bool add_gimbal(draft *work, const Tl__Body *body, const tl_client_gimbal
 tl_client_input tl_client_set_gimbals(tl_client *client, const char *body, const tl_client_gimbal *gimbals,
                                       size_t count, uint32_t ticks)
 {
+    if (!tl_connection_check_list(client, gimbals, count, "gimbals"))
+        return 0;
     draft work = start_draft(client, body, count, ticks);
     for (size_t i = 0; work.sound && i < count; i++)
         work.sound = add_gimbal(&work, work.body, &gimbals[i], &client->error);
@@ -165,6 +169,16 @@ tl_client_input tl_client_set_gimbals(tl_client *client, const char *body, const
 }
 
 /* Forces and impulses */
+
+static bool check_push(tl_client *client, const tl_client_push *push, const char *name)
+{
+    if (!tl_connection_check_given(client, push, name))
+        return false;
+    for (int i = 0; i < 3; i++)
+        if (!isfinite(push->vector[i]) || (push->has_point && !isfinite(push->point[i])))
+            return tl_fail(&client->error, "the %s and its point must be finite", name);
+    return true;
+}
 
 static Tl__Push describe_push(const char *body, tl_client_push *wish)
 {
@@ -179,6 +193,8 @@ static Tl__Push describe_push(const char *body, tl_client_push *wish)
 
 tl_client_input tl_client_add_force(tl_client *client, const char *body, const tl_client_push *force, uint32_t ticks)
 {
+    if (!check_push(client, force, "force"))
+        return 0;
     tl_client_push wish = *force;
     Tl__Push push = describe_push(body, &wish);
     TL_PUT(push, ticks, ticks);
@@ -188,6 +204,8 @@ tl_client_input tl_client_add_force(tl_client *client, const char *body, const t
 
 tl_client_input tl_client_apply_impulse(tl_client *client, const char *body, const tl_client_push *impulse)
 {
+    if (!check_push(client, impulse, "impulse"))
+        return 0;
     tl_client_push wish = *impulse;
     Tl__Push push = describe_push(body, &wish);
     Tl__Command command = TL_COMMAND_OF(IMPULSE, impulse, &push);
@@ -198,6 +216,8 @@ tl_client_input tl_client_apply_impulse(tl_client *client, const char *body, con
 
 tl_client_input tl_client_take(tl_client *client, const char *body)
 {
+    if (!client)
+        return 0;
     Tl__Take take = TL__TAKE__INIT;
     take.body = (char *)body;
     Tl__Command command = TL_COMMAND_OF(TAKE, take, &take);
@@ -206,6 +226,8 @@ tl_client_input tl_client_take(tl_client *client, const char *body)
 
 tl_client_input tl_client_release(tl_client *client)
 {
+    if (!client)
+        return 0;
     Tl__Release release = TL__RELEASE__INIT;
     Tl__Command command = TL_COMMAND_OF(RELEASE, release, &release);
     return tl_connection_command(client, &command, 1);

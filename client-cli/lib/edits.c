@@ -31,6 +31,8 @@ static bool read_spawn(Tl__Spawn *spawn, tl_client_thing thing, const char *text
 
 tl_client_input tl_client_spawn(tl_client *client, tl_client_thing thing, const char *text)
 {
+    if (!client)
+        return 0;
     Tl__Spawn spawn = TL__SPAWN__INIT;
     Tl__Command command = TL_COMMAND_OF(SPAWN, spawn, &spawn);
     tl_pool pool = {0};
@@ -48,6 +50,8 @@ static tl_client_input submit_removal(tl_client *client, Tl__Remove *removal)
 
 tl_client_input tl_client_remove(tl_client *client, tl_client_thing thing, const char *name)
 {
+    if (!client)
+        return 0;
     Tl__Remove removal = TL__REMOVE__INIT;
     char *given = (char *)(name ? name : "");
     if (thing == TL_CLIENT_BODY) {
@@ -67,6 +71,8 @@ tl_client_input tl_client_remove(tl_client *client, tl_client_thing thing, const
 
 tl_client_input tl_client_remove_by_id(tl_client *client, uint32_t body_id)
 {
+    if (!client)
+        return 0;
     Tl__Remove removal = TL__REMOVE__INIT;
     removal.kind_case = TL__REMOVE__KIND_ID;
     removal.id = body_id;
@@ -85,6 +91,8 @@ static tl_client_input submit_set(tl_client *client, const char *body, Tl__Set *
 
 tl_client_input tl_client_set(tl_client *client, const char *body, const char *text)
 {
+    if (!client)
+        return 0;
     tl_pool pool = {0};
     Tl__Set *set = tl_read_text(text, &tl__set__descriptor, &pool, &client->error);
     tl_client_input input = set ? submit_set(client, body, set) : 0;

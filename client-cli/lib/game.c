@@ -17,6 +17,8 @@ static tl_client_input submit_with(tl_client *client, Tl__Command command, Tl__F
 
 tl_client_input tl_client_send(tl_client *client, const char *name, const char *data)
 {
+    if (!client)
+        return 0;
     Tl__Send send = TL__SEND__INIT;
     send.name = (char *)name;
     return submit_with(client, TL_COMMAND_OF(SEND, send, &send), &send.data, data);
@@ -25,6 +27,8 @@ tl_client_input tl_client_send(tl_client *client, const char *name, const char *
 tl_client_input tl_client_tell(tl_client *client, const char *player, const char *group, const char *name,
                                const char *data)
 {
+    if (!client)
+        return 0;
     if (player && group)
         return tl_fail(&client->error, "a message goes to a player or to a group, not to both");
     Tl__Tell tell = TL__TELL__INIT;
@@ -42,6 +46,8 @@ tl_client_input tl_client_tell(tl_client *client, const char *player, const char
 tl_client_input tl_client_set_property(tl_client *client, const char *player, const char *body, const char *name,
                                        const char *value)
 {
+    if (!client)
+        return 0;
     if (player && body)
         return tl_fail(&client->error, "a property is of a player or of a body, not of both");
     Tl__Property property = TL__PROPERTY__INIT;
@@ -58,6 +64,8 @@ tl_client_input tl_client_set_property(tl_client *client, const char *player, co
 
 tl_client_input tl_client_give(tl_client *client, const char *body, const char *player)
 {
+    if (!client)
+        return 0;
     Tl__Give give = TL__GIVE__INIT;
     give.body = (char *)body;
     give.player = (char *)player;
@@ -66,6 +74,8 @@ tl_client_input tl_client_give(tl_client *client, const char *body, const char *
 
 tl_client_input tl_client_show(tl_client *client, const char *player, const char *const *groups, size_t count)
 {
+    if (!tl_connection_check_names(client, groups, count, "groups"))
+        return 0;
     Tl__Show show = TL__SHOW__INIT;
     show.player = (char *)player;
     show.groups = (char **)groups;
@@ -75,6 +85,8 @@ tl_client_input tl_client_show(tl_client *client, const char *player, const char
 
 tl_client_input tl_client_kick(tl_client *client, const char *player, const char *reason)
 {
+    if (!client)
+        return 0;
     Tl__Kick kick = TL__KICK__INIT;
     kick.player = (char *)player;
     kick.reason = (char *)reason;
@@ -83,6 +95,8 @@ tl_client_input tl_client_kick(tl_client *client, const char *player, const char
 
 tl_client_input tl_client_finish(tl_client *client, const char *result)
 {
+    if (!client)
+        return 0;
     Tl__Finish finish = TL__FINISH__INIT;
     return submit_with(client, TL_COMMAND_OF(FINISH, finish, &finish), &finish.result, result);
 }

@@ -53,6 +53,8 @@ static tl_client_shape read_shape(const Tl__Shape *message)
 
 bool tl_client_body_shape(const tl_client *client, uint32_t body_id, uint32_t index, tl_client_shape *shape)
 {
+    if (!client || !shape)
+        return false;
     const Tl__Description *found = tl_mirror_description(&client->mirror, tl_mirror_find_id(&client->mirror, body_id));
     if (!found || index >= found->body->n_shapes)
         return false;
@@ -80,6 +82,8 @@ void tl_fetches_ask(tl_fetches *fetches, const tl_link *link, uint64_t hash, tl_
 
 tl_client_input tl_client_fetch_geometry(tl_client *client, uint64_t hash)
 {
+    if (!client)
+        return 0;
     tl_fetches *fetches = &client->fetches;
     if (!tl_connection_check_ready(client))
         return 0;

@@ -24,6 +24,8 @@ static Tl__Interest interest_message(tl_client_interest *interest)
 
 bool tl_client_set_interest(tl_client *client, const tl_client_interest *interest)
 {
+    if (!tl_connection_check_given(client, interest, "interest"))
+        return false;
     tl_client_interest wanted = *interest;
     Tl__Interest message = interest_message(&wanted);
     if (!tl_connection_check_ready(client) || !tl_interest_check(&message, &client->error))

@@ -50,6 +50,8 @@ Tl__Override **tl_override_messages(const tl_client_override *overrides, size_t 
 tl_client_input tl_client_create_room(tl_client *client, const tl_client_room_options *options)
 {
     tl_client_room_options chosen = options ? *options : (tl_client_room_options){0};
+    if (!tl_connection_check_list(client, chosen.parameters, chosen.parameter_count, "parameters"))
+        return 0;
     tl_pool pool = {0};
     Tl__CreateRoom create = TL__CREATE_ROOM__INIT;
     create.room = (char *)chosen.name;
@@ -78,26 +80,28 @@ static char *room_meant(const tl_client *client, const char *room)
 
 tl_client_input tl_client_pause_room(tl_client *client, const char *room)
 {
-    return send_request(client, REQUEST_OF(PAUSE, pause, NAMED(room_meant(client, room))));
+    return client ? send_request(client, REQUEST_OF(PAUSE, pause, NAMED(room_meant(client, room)))) : 0;
 }
 
 tl_client_input tl_client_resume_room(tl_client *client, const char *room)
 {
-    return send_request(client, REQUEST_OF(RESUME, resume, NAMED(room_meant(client, room))));
+    return client ? send_request(client, REQUEST_OF(RESUME, resume, NAMED(room_meant(client, room)))) : 0;
 }
 
 tl_client_input tl_client_close_room(tl_client *client, const char *room)
 {
-    return send_request(client, REQUEST_OF(CLOSE, close, NAMED(room_meant(client, room))));
+    return client ? send_request(client, REQUEST_OF(CLOSE, close, NAMED(room_meant(client, room)))) : 0;
 }
 
 tl_client_input tl_client_ask_room(tl_client *client, const char *room)
 {
-    return send_request(client, REQUEST_OF(RESULT, result, NAMED(room_meant(client, room))));
+    return client ? send_request(client, REQUEST_OF(RESULT, result, NAMED(room_meant(client, room)))) : 0;
 }
 
 tl_client_input tl_client_reset_room(tl_client *client, const char *room, const uint64_t *seed)
 {
+    if (!client)
+        return 0;
     Tl__ResetRoom reset = TL__RESET_ROOM__INIT;
     reset.room = room_meant(client, room);
     reset.has_seed = seed != NULL;
@@ -107,6 +111,8 @@ tl_client_input tl_client_reset_room(tl_client *client, const char *room, const 
 
 tl_client_input tl_client_list_rooms(tl_client *client, bool ended, uint32_t skip)
 {
+    if (!client)
+        return 0;
     Tl__ListRooms list = TL__LIST_ROOMS__INIT;
     TL_PUT(list, ended, ended);
     TL_PUT(list, skip, skip);
@@ -115,7 +121,7 @@ tl_client_input tl_client_list_rooms(tl_client *client, bool ended, uint32_t ski
 
 tl_client_input tl_client_list_scenes(tl_client *client)
 {
-    return send_request(client, REQUEST_OF(SCENES, scenes, &(Tl__ListScenes)TL__LIST_SCENES__INIT));
+    return client ? send_request(client, REQUEST_OF(SCENES, scenes, &(Tl__ListScenes)TL__LIST_SCENES__INIT)) : 0;
 }
 
 /* Hearing back */

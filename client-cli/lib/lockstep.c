@@ -23,7 +23,7 @@ void tl_lockstep_free(tl_lockstep *lockstep)
 
 bool tl_client_is_lockstep(const tl_client *client)
 {
-    return client->lockstep.is_on;
+    return client && client->lockstep.is_on;
 }
 
 static bool check_step(tl_client *client, uint32_t ticks)
@@ -41,6 +41,8 @@ static bool check_step(tl_client *client, uint32_t ticks)
 
 tl_client_input tl_client_step(tl_client *client, uint32_t ticks)
 {
+    if (!client)
+        return 0;
     if (!check_step(client, ticks))
         return 0;
     Tl__Step step = TL__STEP__INIT;

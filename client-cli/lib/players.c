@@ -23,11 +23,13 @@ static bool read_player(const tl_holder *holder, tl_client_player *player)
 
 const char *tl_client_room_name(const tl_client *client)
 {
-    return text_or_empty(client->room);
+    return client ? text_or_empty(client->room) : "";
 }
 
 tl_client_player tl_client_self(const tl_client *client)
 {
+    if (!client)
+        return (tl_client_player){.name = "", .seat = ""};
     tl_client_player self = {
         .id = client->player, .name = text_or_empty(client->name), .role = client->role, .seat = ""};
     tl_client_player_by_id(client, client->player, &self);
@@ -36,17 +38,18 @@ tl_client_player tl_client_self(const tl_client *client)
 
 size_t tl_client_player_count(const tl_client *client)
 {
-    return client->sheets.holders.player_count;
+    return client ? client->sheets.holders.player_count : 0;
 }
 
 bool tl_client_player_at(const tl_client *client, size_t index, tl_client_player *player)
 {
-    return index < tl_client_player_count(client) && read_player(&client->sheets.holders.items[index], player);
+    return client && player && index < tl_client_player_count(client) &&
+           read_player(&client->sheets.holders.items[index], player);
 }
 
 bool tl_client_player_by_id(const tl_client *client, uint32_t id, tl_client_player *player)
 {
-    return read_player(tl_sheets_find(&client->sheets, tl_player_key(id)), player);
+    return client && player && read_player(tl_sheets_find(&client->sheets, tl_player_key(id)), player);
 }
 
 static const char *property_of(const tl_client *client, uint64_t key, const char *name)
@@ -57,15 +60,17 @@ static const char *property_of(const tl_client *client, uint64_t key, const char
 
 const char *tl_client_room_property(const tl_client *client, const char *name)
 {
-    return property_of(client, tl_body_key(0), name);
+    return client ? property_of(client, tl_body_key(0), name) : NULL;
 }
 
 const char *tl_client_player_property(const tl_client *client, uint32_t player_id, const char *name)
 {
-    return property_of(client, tl_player_key(player_id), name);
+    return client ? property_of(client, tl_player_key(player_id), name) : NULL;
 }
 
 const char *tl_client_body_property(const tl_client *client, uint32_t body_id, const char *name)
 {
+    if (!client)
+        return NULL;
     return body_id ? property_of(client, tl_body_key(body_id), name) : NULL;
 }

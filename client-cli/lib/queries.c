@@ -53,6 +53,8 @@ static tl_client_input send_filtered(tl_client *client, Tl__Query query, const t
 {
     Tl__Names mask = TL__NAMES__INIT;
     if (filter) {
+        if (!tl_connection_check_names(client, filter->layers, filter->layer_count, "layers"))
+            return 0;
         mask.n_items = filter->layer_count;
         mask.items = (char **)filter->layers;
         query.mask = mask.n_items > 0 ? &mask : NULL;
@@ -66,6 +68,8 @@ static tl_client_input send_filtered(tl_client *client, Tl__Query query, const t
 
 tl_client_input tl_client_cast_ray(tl_client *client, const tl_client_path *path, const tl_client_filter *filter)
 {
+    if (!tl_connection_check_given(client, path, "path"))
+        return 0;
     Tl__RayCast ray = TL__RAY_CAST__INIT;
     ray.n_origin = ray.n_direction = 3;
     ray.origin = (double *)path->origin;
@@ -77,6 +81,8 @@ tl_client_input tl_client_cast_ray(tl_client *client, const tl_client_path *path
 tl_client_input tl_client_cast_shape(tl_client *client, const char *shape, const tl_client_path *path,
                                      const tl_client_filter *filter)
 {
+    if (!tl_connection_check_given(client, path, "path"))
+        return 0;
     tl_pool pool = {0};
     Tl__ShapeCast cast = TL__SHAPE_CAST__INIT;
     cast.shape = tl_read_text(shape, &tl__shape__descriptor, &pool, &client->error);
@@ -92,6 +98,8 @@ tl_client_input tl_client_cast_shape(tl_client *client, const char *shape, const
 tl_client_input tl_client_overlap(tl_client *client, const char *shape, const double origin[3],
                                   const tl_client_filter *filter)
 {
+    if (!tl_connection_check_given(client, origin, "origin"))
+        return 0;
     tl_pool pool = {0};
     Tl__Overlap overlap = TL__OVERLAP__INIT;
     overlap.shape = tl_read_text(shape, &tl__shape__descriptor, &pool, &client->error);
@@ -104,6 +112,8 @@ tl_client_input tl_client_overlap(tl_client *client, const char *shape, const do
 
 tl_client_input tl_client_inspect(tl_client *client, const char *body)
 {
+    if (!client)
+        return 0;
     Tl__Inspect inspect = TL__INSPECT__INIT;
     inspect.body = (char *)body;
     return send_query(client, &QUERY_OF(INSPECT, inspect, &inspect));
@@ -111,6 +121,8 @@ tl_client_input tl_client_inspect(tl_client *client, const char *body)
 
 tl_client_input tl_client_list_mechanisms(tl_client *client, const char *name, uint32_t skip)
 {
+    if (!client)
+        return 0;
     Tl__ListMechanisms list = TL__LIST_MECHANISMS__INIT;
     list.name = (char *)name;
     TL_PUT(list, skip, skip);
@@ -119,6 +131,8 @@ tl_client_input tl_client_list_mechanisms(tl_client *client, const char *name, u
 
 tl_client_input tl_client_ask_field(tl_client *client, const char *body)
 {
+    if (!client)
+        return 0;
     Tl__AskField field = TL__ASK_FIELD__INIT;
     field.body = (char *)body;
     return send_query(client, &QUERY_OF(FIELD, field, &field));

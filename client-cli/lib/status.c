@@ -10,21 +10,23 @@ const char *tl_client_version(void)
 
 uint32_t tl_client_seat_count(const tl_client *client)
 {
-    return client->terms.seats;
+    return client ? client->terms.seats : 0;
 }
 
 double tl_client_snapshot_rate(const tl_client *client)
 {
-    return client->terms.snapshot_rate;
+    return client ? client->terms.snapshot_rate : 0;
 }
 
 double tl_client_history(const tl_client *client)
 {
-    return client->terms.history;
+    return client ? client->terms.history : 0;
 }
 
 tl_client_input tl_client_ask_status(tl_client *client)
 {
+    if (!client)
+        return 0;
     if (!tl_connection_check_admitted(client))
         return 0;
     /* A probe has no number, so the next Status answers all that are under way. */

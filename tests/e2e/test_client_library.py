@@ -121,6 +121,20 @@ class ClientLibrary(Case):
             tl_client_ask_status(client);
             printf("%d", next(client, TL_CLIENT_STATUS).kind == TL_CLIENT_STATUS);"""), ["1"])
 
+    def test_a_bad_list_or_number_is_refused_by_name(self):
+        self.serve(space(craft()))
+        culprits = {
+            "tl_client_cast_ray(client, &(tl_client_path){0}, &(tl_client_filter){.layer_count = 1})": "layers",
+            'tl_client_show(client, "ann", (const char *[]){"a", NULL}, 2)': "item 1",
+            "tl_client_create_room(client, &(tl_client_room_options){.parameter_count = 1})": "parameters",
+            "tl_client_open_batch(client, &(tl_client_batch_options){.body_count = 1})": "bodies",
+            'tl_client_set_throttles(client, "craft", &(tl_client_throttle){0}, (size_t)-1, 0)': "too many",
+            'tl_client_add_force(client, "craft", &(tl_client_push){.vector = {NAN}}, 1)': "finite",
+        }
+        errors = self.play("".join(f'puts({call} ? "sent" : tl_client_error(client));\n' for call in culprits))
+        for culprit, error in zip(culprits.values(), errors, strict=True):
+            self.assertIn(culprit, error)
+
     def test_both_static_libraries_link_into_one_program(self):
         self.install("physics", "moved")
         for path in list(self.lib.glob("*.so*")):
