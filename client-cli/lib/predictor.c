@@ -196,6 +196,8 @@ static void rewind_to_news(tl_predictor *predictor, tl_client *client)
                           ? NULL
                           : tl_model_create_excerpt(predictor->empty_world, setting->potentials, setting->n_potentials,
                                                     casting.tick - own->still_ticks, cast, count);
+    for (size_t i = 0; model && i < own->n_joints; i++)
+        tl_excerpt_add_joint(model, own->joints[i], cast, count);
     predictor->forecast = tl_forecast_start(model, &casting, cast, count);
 }
 

@@ -228,6 +228,7 @@ static void engage(troupe *players, tl_mirror_body *body, const Tl__OwnBody *own
     players->cast[players->count++] =
         (tl_excerpt_body){.mold = mold,
                           .own = own,
+                          .server_id = body->id,
                           .state = state_at(&players->client->mirror, body, casting->tick, casting->own->paused)};
 }
 
@@ -260,6 +261,28 @@ static void engage_neighbors(troupe *players)
         engage(players, bystanders.bodies[i], NULL);
 }
 
+static void engage_partner(troupe *players, size_t index)
+{
+    if (players->count < players->own_count + TL_MAX_PARTNERS)
+        engage(players, tl_mirror_body_at(&players->client->mirror, index), NULL);
+}
+
+/* These act from any distance. */
+static void engage_partners(troupe *players)
+{
+    const tl_mirror *mirror = &players->client->mirror;
+    const tl_casting *casting = players->casting;
+    for (size_t i = 0; i < casting->own->n_joints; i++) {
+        const Tl__SavedJoint *joint = casting->own->joints[i];
+        if (joint->a && joint->b) {
+            engage_partner(players, tl_mirror_find_id(mirror, joint->a->body));
+            engage_partner(players, tl_mirror_find_id(mirror, joint->b->body));
+        }
+    }
+    for (size_t i = 0; i < casting->potential_count; i++)
+        engage_partner(players, tl_mirror_find_name(mirror, tl_carrier_name(casting->potentials[i])));
+}
+
 size_t tl_scenery_cast(tl_scenery *scenery, tl_client *client, const tl_casting *casting,
                        tl_excerpt_body cast[TL_MAX_CAST])
 {
@@ -276,9 +299,7 @@ size_t tl_scenery_cast(tl_scenery *scenery, tl_client *client, const tl_casting 
     players.own_count = players.count;
     if (players.count == 0)
         return 0;
-    for (size_t i = 0; i < casting->potential_count && players.count < players.own_count + TL_MAX_CARRIERS; i++)
-        engage(&players,
-               tl_mirror_body_at(mirror, tl_mirror_find_name(mirror, tl_carrier_name(casting->potentials[i]))), NULL);
+    engage_partners(&players);
     engage_neighbors(&players);
     return players.count;
 }

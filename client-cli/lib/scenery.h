@@ -8,8 +8,8 @@
 enum {
     TL_MAX_FIXTURES = 48,   /* Static and kinematic bodies. */
     TL_MAX_BYSTANDERS = 16, /* Dynamic ones. */
-    TL_MAX_CARRIERS = 16,   /* Of point masses. */
-    TL_MAX_CAST = TL_MAX_OWN_BODIES + TL_MAX_FIXTURES + TL_MAX_BYSTANDERS + TL_MAX_CARRIERS,
+    TL_MAX_PARTNERS = 24,   /* Those that anchor a joint or carry a point mass. */
+    TL_MAX_CAST = TL_MAX_OWN_BODIES + TL_MAX_FIXTURES + TL_MAX_BYSTANDERS + TL_MAX_PARTNERS,
 };
 
 /* Zero is the start. */

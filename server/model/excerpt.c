@@ -28,16 +28,15 @@ static void report_forces(const tl_model *model, const tl_model_body *body, tl_p
             own->forces[own->n_forces++] = tl_save_force(&model->forces[i], pool);
 }
 
-Tl__OwnBody *tl_model_report_own(const tl_model *model, uint32_t id, tl_pool *pool)
+/* NULL if an excerpt cannot have it. */
+static Tl__OwnBody *report_body(const tl_model *model, const tl_model_body *body, tl_pool *pool)
 {
-    const tl_model_body *body = tl_body_with_id(model, id);
     tl_body_state state;
-    if (!body || body->description->motion != TL__BODY__MOTION__DYNAMIC || !LIST_EMPTY(&body->joints) ||
-        body->mechanism || body->rides || tl_body_get_state(model->world, body->handle, &state) != TL_OK ||
+    if (body->mechanism || body->rides || tl_body_get_state(model->world, body->handle, &state) != TL_OK ||
         state.frozen)
         return NULL;
     Tl__OwnBody *own = tl_pool_message(pool, &tl__own_body__descriptor);
-    TL_GIVE(*own, id, id);
+    TL_GIVE(*own, id, body->id);
     TL_GIVE_VECTOR(pool, own, position, state.position);
     tl_quat q = state.rotation;
     tl_vec3 v = state.velocity, w = state.angular_velocity;
@@ -49,6 +48,39 @@ Tl__OwnBody *tl_model_report_own(const tl_model *model, uint32_t id, tl_pool *po
     report_thrusters(model, body, pool, own);
     report_forces(model, body, pool, own);
     return own;
+}
+
+static bool is_dynamic(const tl_model_body *body)
+{
+    return body && body->description->motion == TL__BODY__MOTION__DYNAMIC;
+}
+
+bool tl_model_report_own(const tl_model *model, uint32_t id, size_t limit, tl_pool *pool, Tl__OwnState *state)
+{
+    const tl_model_body *body = tl_body_with_id(model, id);
+    for (size_t i = 0; i < state->n_bodies; i++)
+        if (state->bodies[i]->id == id)
+            return true;
+    Tl__OwnBody *own = is_dynamic(body) && state->n_bodies < limit ? report_body(model, body, pool) : NULL;
+    if (!own)
+        return false;
+    state->bodies[state->n_bodies++] = own;
+    for (const tl_joint_end *end = LIST_FIRST(&body->joints); end; end = LIST_NEXT(end, link)) {
+        const tl_model_joint *joint = end->joint;
+        Tl__SavedJoint *saved = tl_save_joint(model, joint, pool);
+        const tl_model_body *other = end == &joint->a ? joint->b.body : joint->a.body;
+        if (saved->broken)
+            continue;
+        if (is_dynamic(other) && !tl_model_report_own(model, other->id, limit, pool, state))
+            return false;
+        if (is_dynamic(other) && end == &joint->a)
+            continue; /* Its other end lists it. */
+        if (state->n_joints == limit)
+            return false;
+        saved->handle = NULL;
+        state->joints[state->n_joints++] = saved;
+    }
+    return true;
 }
 
 /* The client's side */
@@ -154,4 +186,27 @@ tl_model *tl_model_create_excerpt(const tl_model *setting, Tl__Potential *const 
         return model;
     tl_model_destroy(model);
     return NULL;
+}
+
+/* False if it is on a body that the excerpt lacks. */
+static bool move_frame(Tl__SavedFrame *frame, const tl_excerpt_body *bodies, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (bodies[i].server_id == frame->body) {
+            frame->body = bodies[i].id;
+            return frame->body != 0;
+        }
+    }
+    return frame->body == 0;
+}
+
+void tl_excerpt_add_joint(tl_model *model, const Tl__SavedJoint *joint, const tl_excerpt_body *bodies, size_t count)
+{
+    if (!joint->a || !joint->b)
+        return;
+    Tl__SavedFrame a = *joint->a, b = *joint->b;
+    Tl__Handle handle = {.index = model->joint_count, .generation = 1};
+    Tl__SavedJoint moved = {.handle = &handle, .description = joint->description, .a = &a, .b = &b};
+    if (move_frame(&a, bodies, count) && move_frame(&b, bodies, count))
+        (void)tl_restore_joint(model, &moved, &(tl_error){0});
 }

@@ -300,6 +300,8 @@ uint64_t tl_hash_forces(const tl_model *model, uint64_t seed);
 
 /* save.c and restore.c */
 
+Tl__SavedJoint *tl_save_joint(const tl_model *model, const tl_model_joint *joint, tl_pool *pool);
+bool tl_restore_joint(tl_model *model, const Tl__SavedJoint *saved, tl_error *error);
 Tl__SavedForce *tl_save_force(const tl_running_force *force, tl_pool *pool);
 bool tl_restore_force(tl_model *model, const Tl__SavedForce *saved, tl_error *error);
 

@@ -153,7 +153,7 @@ static bool read_frame(const Tl__SavedFrame *saved, tl_joint_frame *frame, tl_er
     return true;
 }
 
-static bool restore_joint(tl_model *model, const Tl__SavedJoint *saved, tl_error *error)
+bool tl_restore_joint(tl_model *model, const Tl__SavedJoint *saved, tl_error *error)
 {
     if (!saved->description || !saved->a || !saved->b)
         return tl_fail(error, "a joint needs a description, and the frames a and b");
@@ -215,7 +215,7 @@ static bool restore_plain(tl_model *model, const tl_model *original, const Tl__S
         if (!restore_mechanism(model, original, saved->mechanisms[i], error))
             return tl_fail_within(error, "mechanisms[%zu]", i);
     for (size_t i = 0; i < saved->n_joints; i++)
-        if (!restore_joint(model, saved->joints[i], error))
+        if (!tl_restore_joint(model, saved->joints[i], error))
             return tl_fail_within(error, "joints[%zu]", i);
     for (size_t i = 0; i < saved->n_forces; i++)
         if (!tl_restore_force(model, saved->forces[i], error))

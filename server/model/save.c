@@ -101,7 +101,7 @@ static Tl__SavedFrame *save_frame(const tl_joint_end *end, const tl_joint_frame 
     return saved;
 }
 
-static Tl__SavedJoint *save_joint(const tl_model *model, const tl_model_joint *joint, tl_pool *pool)
+Tl__SavedJoint *tl_save_joint(const tl_model *model, const tl_model_joint *joint, tl_pool *pool)
 {
     tl_joint_state state;
     (void)tl_joint_get_state(model->world, joint->handle, &state);
@@ -159,7 +159,7 @@ void tl_model_save(const tl_model *model, tl_pool *pool, Tl__SavedRoom *saved)
         saved->bodies[saved->n_bodies++] = save_body(model, body, pool);
     saved->joints = tl_pool_allocate(pool, model->joint_count, sizeof(Tl__SavedJoint *));
     for (const tl_model_joint *joint = TAILQ_FIRST(&model->joints); joint; joint = TAILQ_NEXT(joint, link))
-        saved->joints[saved->n_joints++] = save_joint(model, joint, pool);
+        saved->joints[saved->n_joints++] = tl_save_joint(model, joint, pool);
     saved->mechanisms = tl_pool_allocate(pool, model->scene->n_mechanisms, sizeof(Tl__SavedMechanism *));
     for (size_t i = 0; i < model->scene->n_mechanisms; i++)
         if (model->mechanisms[i].exists)

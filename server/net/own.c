@@ -91,19 +91,29 @@ static void add_hold_ends(Tl__OwnBody *body, const tl_settings *settings, tl_poo
     }
 }
 
-/* A body that would overfill the datagram is left out. */
+static bool sees_all(const tl_room *room, const tl_player *self, const Tl__OwnState *state)
+{
+    bool all = true;
+    for (size_t i = 0; i < state->n_bodies; i++)
+        all &= sees(room, self, state->bodies[i]->id);
+    for (size_t i = 0; i < state->n_joints; i++) {
+        uint32_t a = state->joints[i]->a->body;
+        all &= (!a || sees(room, self, a)) && sees(room, self, state->joints[i]->b->body);
+    }
+    return all;
+}
+
+/* A body is left out, with all that is joined to it, if the player may not see them or they overfill the datagram. */
 static void add_body(Tl__Snapshot *snapshot, uint32_t id, const tl_controls *controls, const tl_player *self,
                      tl_pool *pool)
 {
-    Tl__OwnState *state = snapshot->own;
-    Tl__OwnBody *body = state->n_bodies < TL_MAX_OWN_BODIES && sees(controls->room, self, id)
-                            ? tl_room_report_own(controls->room, id, pool)
-                            : NULL;
-    if (!body)
-        return;
-    add_hold_ends(body, &controls->settings, pool);
-    state->bodies[state->n_bodies++] = body;
-    state->n_bodies -= tl__snapshot__get_packed_size(snapshot) > TL_MAX_PAYLOAD - TL_MAX_OVERHEAD;
+    Tl__OwnState *state = snapshot->own, before = *state;
+    bool sound =
+        tl_room_report_own(controls->room, id, TL_MAX_OWN_BODIES, pool, state) && sees_all(controls->room, self, state);
+    for (size_t i = before.n_bodies; sound && i < state->n_bodies; i++)
+        add_hold_ends(state->bodies[i], &controls->settings, pool);
+    if (!sound || tl__snapshot__get_packed_size(snapshot) > TL_MAX_PAYLOAD)
+        *state = before;
 }
 
 void tl_own_send(tl_own *own, const tl_controls *controls, const tl_player *self, tl_feed *feed, uint32_t epoch)
@@ -113,8 +123,10 @@ void tl_own_send(tl_own *own, const tl_controls *controls, const tl_player *self
         return;
     tl_pool_clear(&own->pool);
     Tl__OwnBody *bodies[TL_MAX_OWN_BODIES];
+    Tl__SavedJoint *joints[TL_MAX_OWN_BODIES];
     Tl__OwnState state = TL__OWN_STATE__INIT;
     state.bodies = bodies;
+    state.joints = joints;
     TL_PUT(state, action, controls->receipt.action);
     TL_PUT(state, still_ticks, tl_room_tick(room) - tl_room_world_tick(room));
     TL_PUT(state, paused, tl_room_is_paused(room));
@@ -125,13 +137,8 @@ void tl_own_send(tl_own *own, const tl_controls *controls, const tl_player *self
 
     for (size_t i = 0; i < self->body_count && i < TL_MAX_OWN_BODIES; i++)
         add_body(&snapshot, self->bodies[i], controls, self, &own->pool);
-    for (size_t i = 0; i < own->held_count; i++) {
-        bool is_listed = false;
-        for (size_t n = 0; n < state.n_bodies; n++)
-            is_listed |= bodies[n]->id == own->held[i];
-        if (!is_listed)
-            add_body(&snapshot, own->held[i], controls, self, &own->pool);
-    }
+    for (size_t i = 0; i < own->held_count; i++)
+        add_body(&snapshot, own->held[i], controls, self, &own->pool);
     if (state.n_bodies == 0 && own->farewells == 0)
         return;
     own->farewells = state.n_bodies > 0 ? FAREWELLS : own->farewells - 1;

@@ -21,9 +21,9 @@ uint32_t tl_room_body_group(const tl_room *room, uint32_t id)
     return tl_model_body_group(room->model, id);
 }
 
-Tl__OwnBody *tl_room_report_own(const tl_room *room, uint32_t id, tl_pool *pool)
+bool tl_room_report_own(const tl_room *room, uint32_t id, size_t limit, tl_pool *pool, Tl__OwnState *state)
 {
-    return tl_model_report_own(room->model, id, pool);
+    return tl_model_report_own(room->model, id, limit, pool, state);
 }
 
 bool tl_room_event_reaches(const tl_room *room, size_t index, const tl_player *viewer)

@@ -88,7 +88,10 @@ static void throttle(flight *run, const char *thruster, double value, uint32_t t
 
 static float true_throttle(flight *run)
 {
-    return tl_room_report_own(run->game->room, CRAFT_ID, &run->game->pool)->throttles[0];
+    Tl__OwnBody *body;
+    Tl__OwnState own = {.bodies = &body};
+    assert_true(tl_room_report_own(run->game->room, CRAFT_ID, 1, &run->game->pool, &own));
+    return body->throttles[0];
 }
 
 /* An input was late if the server stepped with another throttle than the one stamped for that step. */
@@ -171,7 +174,7 @@ static void test_unforeseen_push_is_drawn_smoothly_and_reported(void **state)
     (void)state;
     flight *run = take_off(IN_SPACE "timeline: [{tick: 300, impulse: {body: craft, world: [45, 0, 0]}}]\n", FAR, 1);
     double missed = fly(run, 330 - (int)tick_of(run));
-    assert_near(missed, 0.37, 0.1); /* 3 m/s, for a round trip and a tick or two. */
+    assert_near(missed, 0.37, 0.1);                           /* 3 m/s, for a round trip and a tick or two. */
     assert_at_most(run->longest_stride, 0.05 + 0.4 * missed); /* Its own speed, and a share of the correction. */
     assert_near(tl_connection_statistics(run->client, run->game->now).peak_prediction_error, missed, 1e-6);
     assert_at_most(fly(run, 10), 1e-4);
@@ -244,7 +247,7 @@ static void test_potentials_and_pauses_are_foreseen(void **state)
     land(run);
 }
 
-static void test_body_is_predicted_while_it_is_held_and_free_of_joints(void **state)
+static void test_body_is_predicted_while_it_is_held(void **state)
 {
     (void)state;
     flight *run = take_off("gravity: [0, 0, 0]\nbodies:\n- " CRAFT "\n", FAR_AND_LOSSY, 3);
@@ -256,8 +259,33 @@ static void test_body_is_predicted_while_it_is_held_and_free_of_joints(void **st
     fly(run, 20);
     assert_int_equal(run->source, TL_CLIENT_INTERPOLATED);
     land(run);
+}
 
-    run = take_off(IN_SPACE "joints: [{b: craft, weld: {}}]\n", FAR, 1);
+static void test_joined_bodies_are_predicted_together(void **state)
+{
+    (void)state;
+    flight *run = take_off(
+        SEATED "bodies:\n- " CRAFT "\n"
+               "- {name: load, position: [0, -1.5, 0], mass: 4, shapes: [{sphere: {radius: 0.3}}]}\n"
+               "- {name: mast, motion: static, position: [0, 30, 0], shapes: [{sphere: {radius: 0.3}}]}\n"
+               "joints: [{a: craft, b: load, ball: {at: [0, 0, 0]}}, {a: mast, b: craft, ball: {at: [0, 3, 0]}}]\n",
+        FAR, 1);
+    throttle(run, "side", 1, 20);
+    double worst = fly(run, 180);
+    print_message("swinging a load, the largest error was %.2g m\n", worst);
+    assert_at_most(worst, 0.005);
+    tl_client_body load;
+    assert_int_equal(tl_client_draw_body(run->client, 2, &load), TL_CLIENT_PREDICTED);
+    land(run);
+}
+
+static void test_body_in_a_mechanism_is_interpolated(void **state)
+{
+    (void)state;
+    flight *run = take_off(
+        SEATED "bodies: [{name: craft, mass: 1, shapes: [{sphere: {radius: 1}}]}]\n"
+               "mechanisms: [{name: rail, coordinates: [{name: s}], bodies: [{body: craft, position: [s, 0, 0]}]}]\n",
+        FAR, 1);
     assert_int_equal(run->source, TL_CLIENT_INTERPOLATED);
     land(run);
 }
@@ -317,7 +345,9 @@ int main(void)
         cmocka_unit_test(test_respawn_is_not_swept_across),
         cmocka_unit_test(test_craft_is_foreseen_on_the_ground_and_against_a_wall),
         cmocka_unit_test(test_potentials_and_pauses_are_foreseen),
-        cmocka_unit_test(test_body_is_predicted_while_it_is_held_and_free_of_joints),
+        cmocka_unit_test(test_body_is_predicted_while_it_is_held),
+        cmocka_unit_test(test_joined_bodies_are_predicted_together),
+        cmocka_unit_test(test_body_in_a_mechanism_is_interpolated),
         cmocka_unit_test(test_prediction_starts_over_with_the_room),
         cmocka_unit_test(test_own_states_keep_within_a_small_budget),
         cmocka_unit_test(test_stamps_never_go_backward),

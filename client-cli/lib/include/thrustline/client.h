@@ -279,8 +279,8 @@ typedef enum tl_client_source {
 tl_client_source tl_client_draw_body(const tl_client *client, uint32_t id, tl_client_body *body);
 
 /* The prediction itself, without smoothing: the body at its `tick`, from which an input made at this frame's moment
- * acts. False unless the body is predicted. Those are the first 8 that the player owns or holds, but for any in a joint
- * or a mechanism, or on a landscape. */
+ * acts. False unless the body is predicted. Those are the first 8 that the player owns or holds, with what is joined to
+ * them, but for any in a mechanism or on a landscape. */
 bool tl_client_predicted_body(const tl_client *client, uint32_t id, tl_client_body *body);
 
 /* The tick at which this frame shows the interpolated bodies, and else tl_client_tick. It only rises, unless the room

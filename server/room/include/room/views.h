@@ -12,9 +12,9 @@ uint32_t tl_room_sight(const tl_room *room, const tl_player *viewer);
 /* The number of its bit. */
 uint32_t tl_room_body_group(const tl_room *room, uint32_t id);
 
-/* A body for its player to predict, without the ends of holds. It borrows from the room until its next step. NULL
- * unless it is dynamic, not frozen, and in no joint, mechanism or landscape. */
-Tl__OwnBody *tl_room_report_own(const tl_room *room, uint32_t id, tl_pool *pool);
+/* Adds a body for its player to predict, as model/excerpt.h says. The state borrows from the room until its next step.
+ */
+bool tl_room_report_own(const tl_room *room, uint32_t id, size_t limit, tl_pool *pool, Tl__OwnState *state);
 
 /* Whether the player may hear of that one of tl_room_events. */
 bool tl_room_event_reaches(const tl_room *room, size_t index, const tl_player *viewer);
