@@ -12,6 +12,7 @@ FROM ${BASE}
 RUN apt-get update \
     && apt-get install --yes --no-install-recommends libenet7 libprotobuf-c1 libuv1 libxxhash0 libyaml-0-2 \
         libassimp5 libedit2 libjansson4 liblua5.4-0 libqhull-r8.0 libsleef3 libsodium23 libstb0 libzstd1 \
+        libwebsockets17 libwebsockets-evlib-uv \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --uid 10001 --no-create-home --shell /usr/sbin/nologin thrustline
 COPY --from=build /opt/thrustline /usr/local

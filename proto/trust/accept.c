@@ -12,15 +12,16 @@ static Tl__ClientMessage *unpack(const uint8_t *data, size_t size)
     return size > MAX_HANDSHAKE_MESSAGE ? NULL : (void *)tl_unpack_capped(&tl__client_message__descriptor, data, size);
 }
 
-/* Finds the signature, under one of the server's keys, that the Ticket's proof was made with. */
+/* Finds the signature, under one of the server's keys, that the Ticket shows, or made its proof with. */
 static bool find_signature(const tl_tunnel *tunnel, const Tl__Ticket *ticket, tl_secret *signature)
 {
-    if (!ticket->claims || ticket->proof.len != TL_SECRET_BYTES)
+    ProtobufCBinaryData shown = tunnel->is_unsealed ? ticket->signature : ticket->proof;
+    if (!ticket->claims || shown.len != TL_SECRET_BYTES)
         return false;
     for (size_t i = 0; i < tunnel->ring->count; i++) {
         *signature = tl_hmac(tunnel->ring->keys[i].text, TL_KEY_LENGTH, ticket->claims, strlen(ticket->claims));
         tl_secret proof = tl_tunnel_proof(tunnel, signature);
-        if (crypto_verify_32(proof.bytes, ticket->proof.data) == 0)
+        if (crypto_verify_32(tunnel->is_unsealed ? signature->bytes : proof.bytes, shown.data) == 0)
             return true;
     }
     return false;
@@ -69,10 +70,15 @@ static tl_tunnel_outcome answer_offer(tl_tunnel *tunnel, const Tl__Offer *theirs
 static tl_tunnel_outcome take_offer(tl_tunnel *tunnel, const uint8_t *data, size_t size, tl_denial *denial)
 {
     Tl__ClientMessage *message = unpack(data, size);
-    tl_tunnel_outcome outcome =
-        message && message->kind_case == TL__CLIENT_MESSAGE__KIND_OFFER
-            ? answer_offer(tunnel, message->offer, denial)
-            : tl_tunnel_deny(denial, TL__DISMISSAL__CAUSE__NO_TOKEN, "this server admits only clients with a token");
+    tunnel->is_unsealed = tunnel->may_go_unsealed && message && message->kind_case == TL__CLIENT_MESSAGE__KIND_TICKET;
+    tl_tunnel_outcome outcome;
+    if (message && tunnel->is_unsealed)
+        outcome = judge_ticket(tunnel, message->ticket, denial);
+    else if (message && message->kind_case == TL__CLIENT_MESSAGE__KIND_OFFER)
+        outcome = answer_offer(tunnel, message->offer, denial);
+    else
+        outcome =
+            tl_tunnel_deny(denial, TL__DISMISSAL__CAUSE__NO_TOKEN, "this server admits only clients with a token");
     tl__client_message__free_unpacked(message, NULL);
     return outcome;
 }
@@ -82,4 +88,9 @@ tl_tunnel *tl_tunnel_accept(tl_link link, const tl_keyring *ring)
     tl_tunnel *tunnel = tl_tunnel_create(link, TL_SERVER_END, take_offer);
     tunnel->ring = ring;
     return tunnel;
+}
+
+void tl_tunnel_allow_unsealed(tl_tunnel *tunnel)
+{
+    tunnel->may_go_unsealed = true;
 }

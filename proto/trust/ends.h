@@ -17,6 +17,7 @@ struct tl_tunnel {
     tl_handshake_step *step; /* NULL once it is ready. */
     bool heard;              /* A message has opened under the final keys, so the other end has them too. */
     bool broken;
+    bool may_go_unsealed, is_unsealed;
     tl_cipher sending, receiving;
 
     tl_secret private_key;

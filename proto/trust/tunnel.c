@@ -84,13 +84,14 @@ static bool is_dismissal(const uint8_t *data, size_t size)
     return is;
 }
 
-/* Whatever a caller gets wrong, nothing but a Dismissal leaves unsealed. */
+/* Whatever a caller gets wrong, nothing but a Dismissal leaves unsealed, unless the client has asked for that. */
 static void send_inside(void *peer, tl_channel channel, const uint8_t *data, size_t size)
 {
     tl_tunnel *tunnel = peer;
-    if (!tunnel->step)
+    if (!tunnel->step && !tunnel->is_unsealed)
         tl_tunnel_send_sealed(tunnel, channel, data, size);
-    else if (tunnel->end == TL_SERVER_END && channel == TL_CHANNEL_CONTROL && is_dismissal(data, size))
+    else if (!tunnel->step ||
+             (tunnel->end == TL_SERVER_END && channel == TL_CHANNEL_CONTROL && is_dismissal(data, size)))
         tunnel->outer.send(tunnel->outer.peer, channel, data, size);
 }
 
@@ -137,6 +138,10 @@ tl_tunnel_outcome tl_tunnel_deny(tl_denial *denial, Tl__Dismissal__Cause cause, 
 static tl_tunnel_outcome take(tl_tunnel *tunnel, tl_channel channel, const uint8_t *data, size_t size,
                               ProtobufCBinaryData *message, tl_denial *denial)
 {
+    if (!tunnel->step && tunnel->is_unsealed) {
+        *message = (ProtobufCBinaryData){size, (uint8_t *)data};
+        return TL_TUNNEL_MESSAGE;
+    }
     if (!tunnel->step && tl_tunnel_open(tunnel, channel, data, size, message)) {
         tunnel->heard = true;
         return TL_TUNNEL_MESSAGE;

@@ -6,6 +6,7 @@
 #include "commands.h"
 #include "host/host.h"
 #include "host/shelf.h"
+#include "http.h"
 #include "import/shipped.h"
 #include "launch.h"
 
@@ -15,6 +16,7 @@ enum { USUAL_PLAYERS = 1100, MAX_PLAYERS = 4000, USUAL_ROOMS = 1000, MAX_ROOMS =
 typedef struct service {
     tl_cli *cli;
     tl_address address;
+    tl_web_settings web;
     bool is_open;
     uint64_t max_players, max_rooms;
     double empty_for;
@@ -122,7 +124,7 @@ static int serve(service *run)
     tl_error error;
     tl_host *host =
         tl_host_create(&(tl_host_options){run->address, run->max_players, run->max_rooms, run->empty_for, &run->keys,
-                                          source, run, log_line, run->key_file_count ? reload_keys : NULL},
+                                          source, run, log_line, run->key_file_count ? reload_keys : NULL, run->web},
                        &error);
     if (main_room.room && !host)
         source.close(source.context, main_room);
@@ -137,6 +139,7 @@ static int serve(service *run)
     /* Whoever started the server may stop reading once they have its address. */
     signal(SIGPIPE, SIG_IGN);
     printf("listening on %s\n", tl_address_format(tl_host_address(host)).text);
+    tl_http_announce(host);
     tl_cli_flush(run->cli);
     tl_host_run(host);
     tl_host_destroy(host);
@@ -148,10 +151,13 @@ static int check_and_serve(service *run, const char *path)
     tl_error error;
     if (!tl_keyring_load(&run->keys, run->key_files, run->key_file_count, &error))
         return tl_cli_fail(run->cli, "%s", error.message);
-    if (run->keys.count == 0 && !run->is_open && !tl_address_is_loopback(run->address))
+    tl_address widest = run->web.is_wanted && tl_address_is_loopback(run->address) ? run->web.address : run->address;
+    if (run->keys.count == 0 && !run->is_open && !tl_address_is_loopback(widest))
         return tl_cli_usage_error(
             run->cli, "%s is not a loopback address; add --key FILE, or --open to let anyone who can reach it play",
-            tl_address_format(run->address).text);
+            tl_address_format(widest).text);
+    if (run->web.origin_count > 0 && !run->web.is_wanted)
+        return tl_cli_usage_error(run->cli, "--origin needs --http HOST:PORT");
     tl_launch *launch = &run->launch;
     run->shelf = (tl_shelf){
         path, names_folder(path), {launch->overrides, launch->override_count}, {0}, PTHREAD_MUTEX_INITIALIZER};
@@ -177,6 +183,8 @@ int tl_run_serve(tl_cli *cli)
     const tl_cli_option options[] = {
         {"listen", "HOST:PORT", "where to listen (default: 127.0.0.1:7777); port 0 picks a free one", read_address,
          &run.address},
+        tl_http_option(&run.web),
+        tl_origin_option(&run.web),
         {"key", "FILE", "admit only tokens of this key; may be given twice (default: THRUSTLINE_KEY)", read_key_file,
          &run},
         {"open", NULL, "without a key, allow a HOST beyond loopback: anyone who can reach it is an operator",

@@ -9,6 +9,7 @@
 #include <uv.h>
 
 #include "host/crew.h"
+#include "import/shipped.h"
 #include "lobby/listener.h"
 #include "trust/token.h"
 
@@ -26,6 +27,7 @@ struct tl_host {
     tl_udp *udp;
     tl_lobby *lobby;
     tl_crew *crew;
+    tl_web *web;
     double last_read;
     double rests_until; /* 0 while the socket is watched. */
     double alarm_time;
@@ -190,6 +192,18 @@ static bool open_loop(tl_host *host, tl_error *error)
     return tl_fail(error, "cannot create an event loop: %s", uv_strerror(status));
 }
 
+static bool open_web(tl_host *host, tl_error *error)
+{
+    char scenes[PATH_MAX], folder[PATH_MAX + sizeof "/../viewer"];
+    tl_shipped_folder(scenes);
+    (void)snprintf(folder, sizeof folder, "%s/../viewer", scenes);
+    size_t sockets = host->options.max_players + TL_SPARE_PLACES + TL_MAX_STRANGERS + HALF_OPEN_PEERS;
+    host->web = tl_web_create(&(tl_web_options){host->options.web, folder, &host->loop, host->lobby, host->options.keys,
+                                                sockets, host, wake_loop, pass_on_log},
+                              error);
+    return host->web;
+}
+
 tl_host *tl_host_create(const tl_host_options *options, tl_error *error)
 {
     tl_host *host = tl_allocate(1, sizeof *host);
@@ -207,24 +221,34 @@ tl_host *tl_host_create(const tl_host_options *options, tl_error *error)
         tl_lobby_create(&(tl_lobby_options){options->max_players, options->max_rooms, options->empty_for, options->keys,
                                             options->source, host, read_clock, read_date, submit, pass_on_log});
     watch_everything(host);
+    if (options->web.is_wanted && !open_web(host, error)) {
+        tl_host_destroy(host);
+        return NULL;
+    }
     return host;
 }
 
 static void close_handle(uv_handle_t *handle, void *context)
 {
     (void)context;
-    uv_close(handle, NULL);
+    if (!uv_is_closing(handle))
+        uv_close(handle, NULL);
 }
 
 void tl_host_destroy(tl_host *host)
 {
     tl_lobby_stop(host->lobby);
     tl_crew_destroy(host->crew);
+    tl_lobby_destroy(host->lobby);
+    /* The web's farewell runs the loop, where nothing may call the lobby any more. */
+    uv_poll_stop(&host->alarm_watcher);
+    uv_poll_stop(&host->socket_watcher);
+    uv_close((uv_handle_t *)&host->jobs_done, NULL);
+    tl_web_destroy(host->web);
     uv_walk(&host->loop, close_handle, NULL);
     uv_run(&host->loop, UV_RUN_DEFAULT);
     uv_loop_close(&host->loop);
     close(host->alarm);
-    tl_lobby_destroy(host->lobby);
     tl_udp_destroy(host->udp);
     free(host);
 }
@@ -232,6 +256,11 @@ void tl_host_destroy(tl_host *host)
 tl_lobby *tl_host_lobby(const tl_host *host)
 {
     return host->lobby;
+}
+
+tl_web *tl_host_web(const tl_host *host)
+{
+    return host->web;
 }
 
 tl_address tl_host_address(const tl_host *host)

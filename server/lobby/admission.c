@@ -167,7 +167,8 @@ void tl_admit(tl_guest *guest, const uint8_t *data, size_t size)
     Tl__ClientMessage *message = size <= TL_MAX_PAYLOAD ? tl__client_message__unpack(NULL, size, data) : NULL;
     if (message && message->kind_case == TL__CLIENT_MESSAGE__KIND_HELLO)
         take_hello(guest, message->hello);
-    else if (message && message->kind_case == TL__CLIENT_MESSAGE__KIND_OFFER)
+    else if (message && (message->kind_case == TL__CLIENT_MESSAGE__KIND_OFFER ||
+                         message->kind_case == TL__CLIENT_MESSAGE__KIND_TICKET))
         tl_guest_dismiss(guest, TL__DISMISSAL__CAUSE__BAD_TOKEN,
                          "the server has no key, so it cannot take a token; connect without one", NULL);
     tl__client_message__free_unpacked(message, NULL);

@@ -24,6 +24,12 @@ tl_guest *tl_lobby_accept(tl_lobby *lobby, tl_link link, void (*cut)(void *peer)
     return guest;
 }
 
+void tl_guest_allow_unsealed(tl_guest *guest)
+{
+    if (guest->tunnel)
+        tl_tunnel_allow_unsealed(guest->tunnel);
+}
+
 void tl_guest_dismiss(tl_guest *guest, Tl__Dismissal__Cause cause, const char *reason, const Tl__Ending *ending)
 {
     if (!guest->is_closed)

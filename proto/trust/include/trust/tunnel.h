@@ -14,6 +14,10 @@ tl_tunnel *tl_tunnel_dial(tl_link link, const char *token, tl_error *error);
 /* The server's end, which answers the client's Offer with its own. The ring must outlive the handshake. */
 tl_tunnel *tl_tunnel_accept(tl_link link, const tl_keyring *ring);
 
+/* For a link that something else protects, as TLS does. The client may then begin with a Ticket that shows its token's
+ * signature, after which nothing is sealed. */
+void tl_tunnel_allow_unsealed(tl_tunnel *tunnel);
+
 /* Wipes its keys, and leaves the link alone. Takes NULL too. */
 void tl_tunnel_destroy(tl_tunnel *tunnel);
 

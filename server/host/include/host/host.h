@@ -3,6 +3,7 @@
 #define TL_HOST_HOST_H
 
 #include "lobby/lobby.h"
+#include "web/web.h"
 #include "wire/udp.h"
 
 typedef struct tl_host tl_host;
@@ -18,6 +19,7 @@ typedef struct tl_host_options {
     void *context;
     void (*log)(void *context, const char *text);
     void (*reload)(void *context); /* On SIGHUP, unless it is NULL. */
+    tl_web_settings web;
 } tl_host_options;
 
 /* Opens the port, and takes over SIGINT and SIGTERM. Returns NULL on failure. */
@@ -27,6 +29,9 @@ tl_host *tl_host_create(const tl_host_options *options, tl_error *error);
 void tl_host_destroy(tl_host *host);
 
 tl_lobby *tl_host_lobby(const tl_host *host);
+
+/* NULL unless it was wanted. */
+tl_web *tl_host_web(const tl_host *host);
 
 /* With the port that was picked, if 0 was asked for. */
 tl_address tl_host_address(const tl_host *host);

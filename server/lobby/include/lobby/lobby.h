@@ -55,6 +55,9 @@ tl_guest *tl_lobby_accept(tl_lobby *lobby, tl_link link, void (*cut)(void *peer)
 void tl_guest_receive(tl_guest *guest, tl_channel channel, const uint8_t *data, size_t size);
 void tl_guest_drop(tl_guest *guest);
 
+/* As tl_tunnel_allow_unsealed, if the server wants tokens. */
+void tl_guest_allow_unsealed(tl_guest *guest);
+
 size_t tl_lobby_guest_count(const tl_lobby *lobby);
 
 /* Starts the turns that are due, one for each room. Call it by tl_lobby_deadline, which any call or finished job may
