@@ -22,15 +22,20 @@ typedef struct sample {
 /* The samples before the body's present state, oldest first, in a ring. */
 typedef struct tl_track {
     double view;
-    double wanted_lag; /* Behind the mirror's view, in ticks. */
-    double speed;      /* On the way to the present state, in m/s. */
-    size_t first, count, capacity;
+    double wanted_lag;             /* Behind the mirror's view, in ticks. */
+    double speed;                  /* On the way to the present state, in m/s. */
+    size_t first, count, capacity; /* The last is a power of two. */
     sample samples[];
 } tl_track;
 
+static size_t place_of(const tl_track *track, size_t index)
+{
+    return (track->first + index) & (track->capacity - 1);
+}
+
 static const sample *sample_at(const tl_track *track, size_t index)
 {
-    return &track->samples[(track->first + index) % track->capacity];
+    return &track->samples[place_of(track, index)];
 }
 
 static tl_track *with_capacity(tl_track *old, size_t capacity)
@@ -49,7 +54,7 @@ static tl_track *with_capacity(tl_track *old, size_t capacity)
 static tl_track *make_room(tl_track *track)
 {
     while (track->count == MAX_CAPACITY || (track->count > 1 && (double)sample_at(track, 1)->from <= track->view)) {
-        track->first = (track->first + 1) % track->capacity;
+        track->first = place_of(track, 1);
         track->count--;
     }
     return track->count < track->capacity ? track : with_capacity(track, 2 * track->capacity);
@@ -96,7 +101,7 @@ void tl_track_note(const tl_mirror *mirror, tl_mirror_body *body, const tl_kinem
     track->speed = track->count > 0 && jumps && !sample_at(track, track->count - 1)->jumps
                        ? track->speed
                        : tl_separation(before->position, body->state.position) / seconds;
-    track->samples[(track->first + track->count++) % track->capacity] = (sample){body->since, until, *before, jumps};
+    track->samples[place_of(track, track->count++)] = (sample){body->since, until, *before, jumps};
     body->since = tick;
 }
 

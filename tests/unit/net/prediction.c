@@ -317,6 +317,33 @@ static void test_own_states_keep_within_a_small_budget(void **state)
     land(run);
 }
 
+static void test_unsound_own_state_is_not_drawn(void **state)
+{
+    (void)state;
+    flight *run = take_off(IN_SPACE, FAR, 1);
+    run->game->guests[0].down.cut = true;
+    for (int fault = 0; fault < 7; fault++) {
+        Tl__OwnBody *body;
+        Tl__OwnState own = TL__OWN_STATE__INIT;
+        own.bodies = &body;
+        assert_true(tl_room_report_own(run->game->room, CRAFT_ID, 1, &run->game->pool, &own));
+        body->position[0] = fault == 0 ? NAN : 0;
+        body->motion[3] = fault == 1 ? 0 : 1;
+        body->motion[4] = fault == 2 ? INFINITY : 0;
+        body->throttles[0] = fault == 3 ? NAN : 0;
+        body->fuel = fault == 4 ? -1 : 1;
+        body->n_throttles -= fault == 5;
+        body->n_motion -= fault == 6;
+        tl_predictor_take_state(run->client->predictor, &own, tick_of(run));
+        fly(run, 1);
+        assert_int_equal(run->source, TL_CLIENT_INTERPOLATED);
+    }
+    run->game->guests[0].down.cut = false;
+    fly(run, 10);
+    assert_int_equal(run->source, TL_CLIENT_PREDICTED);
+    land(run);
+}
+
 static void test_stamps_never_go_backward(void **state)
 {
     (void)state;
@@ -350,6 +377,7 @@ int main(void)
         cmocka_unit_test(test_body_in_a_mechanism_is_interpolated),
         cmocka_unit_test(test_prediction_starts_over_with_the_room),
         cmocka_unit_test(test_own_states_keep_within_a_small_budget),
+        cmocka_unit_test(test_unsound_own_state_is_not_drawn),
         cmocka_unit_test(test_stamps_never_go_backward),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
