@@ -28,11 +28,21 @@ struct tl_prompt {
 
 /* Input */
 
-/* One byte at a time, so that nothing waits in a buffer of which poll does not know. */
-static bool read_byte(tl_session *session, char *byte)
+/* A script is read on after the room has ended in good order, to learn whether any command is left undone. */
+static bool wants_input(const tl_prompt *prompt)
 {
-    while (tl_session_serve(session)) {
-        struct pollfd waits[] = {{STDIN_FILENO, POLLIN, 0}, {(int)tl_client_socket(session->client), POLLIN, 0}};
+    const tl_session *session = prompt->session;
+    return !tl_session_has_stopped(session) ||
+           (!prompt->editor && session->over && session->status == TL_EXIT_DONE && !tl_interrupted());
+}
+
+/* One byte at a time, so that nothing waits in a buffer of which poll does not know. */
+static bool read_byte(const tl_prompt *prompt, char *byte)
+{
+    tl_session *session = prompt->session;
+    while (tl_session_serve(session) || wants_input(prompt)) {
+        int socket = session->over ? -1 : (int)tl_client_socket(session->client);
+        struct pollfd waits[] = {{STDIN_FILENO, POLLIN, 0}, {socket, POLLIN, 0}};
         if (poll(waits, 2, (int)ceil(1000 * tl_client_timeout(session->client))) <= 0 || !waits[0].revents)
             continue;
         ssize_t count = read(STDIN_FILENO, byte, 1);
@@ -46,14 +56,14 @@ static const char *read_script_line(tl_prompt *prompt)
 {
     tl_writer *line = &prompt->line;
     line->length = 0;
-    for (char byte = 0; byte != '\n' && read_byte(prompt->session, &byte);) {
+    for (char byte = 0; byte != '\n' && read_byte(prompt, &byte);) {
         if (byte == '\0')
             tl_session_fail(prompt->session, "the script holds a zero byte; save it as UTF-8");
         else if (line->length == MAX_LINE)
             tl_session_fail(prompt->session, "a line of the script is longer than 1 MiB");
         tl_write_bytes(line, &byte, 1);
     }
-    return line->length > 0 && !tl_session_has_stopped(prompt->session) ? line->text : NULL;
+    return line->length > 0 && wants_input(prompt) ? line->text : NULL;
 }
 
 static tl_prompt *prompt_of(EditLine *editor)
@@ -66,7 +76,7 @@ static tl_prompt *prompt_of(EditLine *editor)
 static int read_character(EditLine *editor, wchar_t *character)
 {
     mbstate_t state = {0};
-    for (char byte; read_byte(prompt_of(editor)->session, &byte);) {
+    for (char byte; read_byte(prompt_of(editor), &byte);) {
         size_t length = mbrtowc(character, &byte, 1, &state);
         if (length <= 1)
             return 1;

@@ -68,8 +68,10 @@ static bool borrow(tl_session *session, tl_cli *cli, const tl_client_options *op
     const tl_caller *caller = cli->program->context;
     tl_session *lender = caller->shell;
     *session = (tl_session){
-        .cli = cli, .client = lender->client, .deadline = INFINITY, .needs_no_world = options->lobby, .lender = lender};
+        .cli = cli, .client = lender->client, .deadline = INFINITY, .outlasts_room = options->lobby, .lender = lender};
     const char *room = tl_client_room_name(session->client);
+    if (lender->over)
+        return tl_session_fail(session, lender->last.text);
     if (options->lobby)
         return true;
     if (!*room)
@@ -136,8 +138,7 @@ static void note_end(tl_session *session, const tl_client_event *event)
     session->over = true;
     session->last = *event;
     bool has_finished = event->ending && strcmp(event->ending->cause, "finished") == 0;
-    bool is_expected =
-        session->endless || (session->may_finish && has_finished) || (session->lender && session->needs_no_world);
+    bool is_expected = session->endless || (session->may_finish && has_finished) || session->outlasts_room;
     if (event->kind == TL_CLIENT_FAILED || !is_expected)
         tl_session_fail(session, event->text);
     if (session->lender) {

@@ -17,7 +17,7 @@ typedef struct tl_session {
     bool over;                   /* The connection has had its last event, */
     tl_client_event last;        /* which is this. */
     tl_client_input first_input; /* Events about earlier ones belong to an earlier command, and are passed over. */
-    bool needs_no_world;         /* It outlasts a reset. */
+    bool outlasts_room;          /* The room's end, in good order, is no failure. */
     struct tl_session *lender;   /* The shell's, whose connection this is. */
 
     /* Of the one that owns the connection: */

@@ -5,6 +5,7 @@
 
 #include "commands.h"
 #include "prompt.h"
+#include "scoreboard.h"
 #include "words.h"
 
 typedef struct shell {
@@ -189,8 +190,10 @@ static void converse(shell *here, tl_prompt *prompt)
         if (line && interrupted)
             fputc('\n', stderr);
         if (!line && !interrupted)
-            return;
+            break;
     }
+    if (here->session.last.ending)
+        tl_print_ending(here->session.last.ending, stdout);
 }
 
 /* Stops at the first failure, since later lines build on earlier ones. */
@@ -214,6 +217,7 @@ static void run(shell *here, const tl_cli_program *outer)
         {0},
     };
     here->caller.shell = &here->session;
+    here->session.outlasts_room = true;
     here->program = (tl_cli_program){.name = outer->name,
                                      .summary = "These commands share the shell's connection.",
                                      .commands = gather_commands(outer->commands, &pool),

@@ -62,6 +62,17 @@ class Script(Case):
         self.assert_near(after["bodies"][0]["velocity"], [0, 0, 5], 1e-4)
         self.assert_refused(self.command("create", "--step-timeout", "1s"), 2, "--lockstep")
 
+    def test_the_seat_is_kept_between_commands_until_the_room_ends(self):
+        self.serve("pong")
+        first, second, _ = self.lines("players --json\nsleep 50ms\nplayers --json\nfinish --json\n# Done\n")
+        self.assertTrue(first["players"][0]["seat"])
+        self.assertEqual(first["players"], second["players"])
+
+    def test_a_command_after_the_end_of_the_room_fails(self):
+        done = self.script("close\nsleep 1m\nstate\n")
+        self.assertEqual((done.returncode, done.stdout), (1, ""))
+        self.assertIn("room main", done.stderr)
+
     def test_ctrl_c_ends_a_script(self):
         shell = self.start(*self.command("shell"), stdin=subprocess.PIPE)
         print("state --json", file=shell.stdin, flush=True)
@@ -134,6 +145,11 @@ class Terminal(Case):
         self.type("wrong\n", "unknown command.*main> ")
         self.assert_refused(self.command("impulse", "craft", 0, 0, 1), 1, "ada")
         self.type("quit\n")
+        self.assertEqual(self.shell.wait(), 0)
+
+    def test_the_shell_prints_the_result_when_its_room_finishes(self):
+        self.output(*self.command("finish", "{winner: ada}"))
+        self.expect("winner")
         self.assertEqual(self.shell.wait(), 0)
 
     def test_the_shell_ends_and_restores_the_terminal_when_the_server_goes(self):
