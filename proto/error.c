@@ -14,6 +14,7 @@ bool tl_fail(tl_error *error, const char *format, ...)
     va_end(arguments);
     tl_text_make_printable(error->message);
     error->path[0] = '\0';
+    error->fault = TL_FAULT_INVALID;
     return false;
 }
 

@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "commands.h"
 #include "host/host.h"
@@ -9,6 +10,7 @@
 #include "http.h"
 #include "import/shipped.h"
 #include "launch.h"
+#include "ops/logger.h"
 
 /* ENet has room for 4,095 peers, and each of its calls takes time for every one of them. */
 enum { USUAL_PLAYERS = 1100, MAX_PLAYERS = 4000, USUAL_ROOMS = 1000, MAX_ROOMS = 10000 };
@@ -27,6 +29,8 @@ typedef struct service {
     tl_keyring keys;
     tl_launch launch;
     tl_shelf shelf;
+    tl_logger_options logging;
+    tl_logger *logger;
 } service;
 
 static bool read_up_to(char *const *words, uint64_t *target, uint64_t most, tl_error *error)
@@ -59,9 +63,9 @@ static bool read_key_file(char *const *words, void *target, tl_error *error)
     return true;
 }
 
-static void log_line(void *context, const char *text)
+static void log_line(void *context, tl_log_level level, const char *room, const char *text)
 {
-    tl_cli_fail(((service *)context)->cli, "%s", text);
+    tl_log(((service *)context)->logger, level, room, "%s", text);
 }
 
 static void reload_keys(void *context)
@@ -69,9 +73,9 @@ static void reload_keys(void *context)
     service *run = context;
     tl_error error;
     if (tl_keyring_load(&run->keys, run->key_files, run->key_file_count, &error))
-        tl_cli_fail(run->cli, "read the keys again");
+        tl_log(run->logger, TL_LOG_INFO, NULL, "read the keys again");
     else
-        tl_cli_fail(run->cli, "warning: the keys stay as they were: %s", error.message);
+        tl_log(run->logger, TL_LOG_WARNING, NULL, "the keys stay as they were: %s", error.message);
 }
 
 /* A folder that happens to have a shipped scene's name does not hide it. */
@@ -131,13 +135,11 @@ static int serve(service *run)
     if (!host)
         return tl_cli_fail(run->cli, "%s", error.message);
     if (main_room.room) {
-        tl_cli_fail(run->cli, "%g ticks a second, on the %s SIMD path", tl_room_scene(main_room.room)->rate,
-                    tl_simd_name(tl_room_simd(main_room.room)));
+        tl_log(run->logger, TL_LOG_INFO, TL_MAIN_ROOM, "%g ticks a second, on the %s SIMD path",
+               tl_room_scene(main_room.room)->rate, tl_simd_name(tl_room_simd(main_room.room)));
         tl_lobby_open_main(tl_host_lobby(host), &order, main_room);
     }
 
-    /* Whoever started the server may stop reading once they have its address. */
-    signal(SIGPIPE, SIG_IGN);
     printf("listening on %s\n", tl_address_format(tl_host_address(host)).text);
     tl_http_announce(host);
     tl_cli_flush(run->cli);
@@ -168,7 +170,11 @@ static int check_and_serve(service *run, const char *path)
         return tl_cli_usage_error(run->cli, "--step-timeout needs --lockstep N");
     if (!tl_launch_prepare(launch, run->cli, &run->shelf.options))
         return TL_EXIT_FAILED;
+    /* Whoever started the server may stop reading once they have its address. */
+    signal(SIGPIPE, SIG_IGN);
+    run->logger = tl_logger_create(STDERR_FILENO, run->logging);
     int status = serve(run);
+    tl_logger_destroy(run->logger);
     tl_launch_close(launch);
     return status;
 }
@@ -197,6 +203,9 @@ int tl_run_serve(tl_cli *cli)
          read_players, &run.lockstep},
         {"step-timeout", "TIME", "how long they wait for one that has not asked (default: 5s)", tl_cli_time,
          &run.step_timeout},
+        {"log-format", "FORMAT", "text (the default) or json", tl_read_log_format, &run.logging.format},
+        {"log-level", "LEVEL", "the least to log: info (the default), warning or error", tl_read_log_level,
+         &run.logging.least},
         tl_launch_set_option(&run.launch),
         tl_launch_seed_option(&run.launch),
         tl_launch_threads_option(&run.launch),

@@ -154,10 +154,10 @@ static void submit(void *context, tl_job *job)
     tl_crew_submit(((tl_host *)context)->crew, job);
 }
 
-static void pass_on_log(void *context, const char *text)
+static void pass_on_log(void *context, tl_log_level level, const char *room, const char *text)
 {
     const tl_host *host = context;
-    host->options.log(host->options.context, text);
+    host->options.log(host->options.context, level, room, text);
 }
 
 static void wake_loop(void *context)
@@ -174,10 +174,9 @@ static void check_receive_buffer(tl_host *host)
     if (granted >= TL_SOCKET_BUFFER || tl_address_is_loopback(host->options.address))
         return;
     tl_error warning;
-    tl_fail(&warning,
-            "warning: the socket's buffer is only %zu KiB, so a crowd will lose inputs; set net.core.rmem_max to %d",
+    tl_fail(&warning, "the socket's buffer is only %zu KiB, so a crowd will lose inputs; set net.core.rmem_max to %d",
             granted >> 10, TL_SOCKET_BUFFER);
-    pass_on_log(host, warning.message);
+    pass_on_log(host, TL_LOG_WARNING, NULL, warning.message);
 }
 
 static bool open_loop(tl_host *host, tl_error *error)

@@ -1,6 +1,7 @@
 tl_add_layer(tl_lobby
     admission.c
     batches.c
+    figures.c
     guests.c
     halls.c
     listener.c
@@ -13,4 +14,4 @@ tl_add_layer(tl_lobby
     status.c
     turns.c
 )
-target_link_libraries(tl_lobby PUBLIC tl_room tl_trust tl_wire PRIVATE tl_batch tl_net m)
+target_link_libraries(tl_lobby PUBLIC tl_net tl_room tl_trust tl_wire PRIVATE tl_batch m)

@@ -32,8 +32,10 @@ void tl_guest_allow_unsealed(tl_guest *guest)
 
 void tl_guest_dismiss(tl_guest *guest, Tl__Dismissal__Cause cause, const char *reason, const Tl__Ending *ending)
 {
-    if (!guest->is_closed)
-        tl_dismiss(&guest->link, cause, reason, ending);
+    if (guest->is_closed)
+        return;
+    tl_tally_dismissal(&guest->lobby->counts.tally, cause, guest->hall ? guest->session != NULL : guest->is_admitted);
+    tl_dismiss(&guest->link, cause, reason, ending);
     guest->is_closed = true;
 }
 

@@ -235,6 +235,7 @@ void tl_hall_end(tl_hall *hall, const Tl__Ending *ending)
 {
     tl_lobby *lobby = hall->lobby;
     hall->state.ending = tl_message_copy(&ending->base);
+    lobby->counts.endings[ending->cause]++;
     tl_hall *last = lobby->halls[--lobby->hall_count];
     list_at(lobby, last, hall->index);
     tl_names_remove(&lobby->halls_by_name, hall->state.name);
@@ -257,6 +258,8 @@ void tl_hall_tend(tl_hall *hall)
     if (hall->is_lent)
         return;
     tl_mail_deliver(&hall->outbox, deliver_to_link);
+    if (hall->server)
+        tl_server_collect_tally(hall->server, &hall->lobby->counts.tally);
     if (hall->state.ending) {
         clear_out(hall);
         return;

@@ -115,6 +115,7 @@ struct tl_lobby {
     Tl__RoomState *records[TL_MAX_RECORDS]; /* A ring of the rooms that have ended. */
     size_t record_count;
 
+    tl_lobby_counts counts;
     tl_tick_record ticks;
     bool has_unsent;
     tl_unsent_tick *unsent;
@@ -126,7 +127,8 @@ struct tl_lobby {
 /* lobby.c */
 
 double tl_lobby_now(const tl_lobby *lobby);
-void tl_lobby_log(const tl_lobby *lobby, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void tl_lobby_log(const tl_lobby *lobby, tl_log_level level, const char *room, const char *format, ...)
+    __attribute__((format(printf, 4, 5)));
 
 /* Those of batches too. */
 size_t tl_lobby_room_count(const tl_lobby *lobby);

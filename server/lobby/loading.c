@@ -24,7 +24,7 @@ static void report(const tl_load *work)
     if (work->asker)
         tl_respond(work->asker, work->request, failure ? NULL : &hall->state, failure);
     else if (failure && !work->is_called_off)
-        tl_lobby_log(work->lobby, "room %s: %s", hall->state.name, failure);
+        tl_lobby_log(work->lobby, TL_LOG_ERROR, hall->state.name, "%s", failure);
     work->lobby->has_unsent = true;
 }
 

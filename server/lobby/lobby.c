@@ -65,7 +65,7 @@ double tl_lobby_now(const tl_lobby *lobby)
     return lobby->options.clock(lobby->options.context);
 }
 
-void tl_lobby_log(const tl_lobby *lobby, const char *format, ...)
+void tl_lobby_log(const tl_lobby *lobby, tl_log_level level, const char *room, const char *format, ...)
 {
     char line[2048];
     va_list arguments;
@@ -73,7 +73,7 @@ void tl_lobby_log(const tl_lobby *lobby, const char *format, ...)
     (void)vsnprintf(line, sizeof line, format, arguments);
     va_end(arguments);
     tl_text_make_printable(line);
-    lobby->options.log(lobby->options.context, line);
+    lobby->options.log(lobby->options.context, level, room, line);
 }
 
 void tl_lobby_submit(tl_lobby *lobby, tl_job *job)
@@ -119,7 +119,8 @@ static void report_dropped_ticks(tl_lobby *lobby, double now)
     uint64_t dropped = lobby->ticks.dropped;
     if (dropped == lobby->reported_drops || now < lobby->next_warning)
         return;
-    tl_lobby_log(lobby, "warning: fell behind real time, and dropped %" PRIu64 " ticks (%" PRIu64 " in all)",
+    tl_lobby_log(lobby, TL_LOG_WARNING, NULL,
+                 "fell behind real time, and dropped %" PRIu64 " ticks (%" PRIu64 " in all)",
                  dropped - lobby->reported_drops, dropped);
     lobby->reported_drops = dropped;
     lobby->next_warning = now + warning_interval;

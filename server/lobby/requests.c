@@ -36,6 +36,7 @@ void tl_answer_probe(tl_guest *guest)
 
 static void send_response(tl_guest *guest, uint64_t request, Tl__Response response)
 {
+    guest->lobby->counts.refused_requests += response.reason != NULL;
     TL_PUT(response, request, request);
     if (!guest->is_closed)
         TL_SEND_TO_CLIENT(&guest->link, TL_CHANNEL_CONTROL, RESPONSE, response, &response);

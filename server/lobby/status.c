@@ -7,7 +7,9 @@ void tl_tick_record_add(tl_tick_record *record, double seconds, bool late)
 {
     record->ticks++;
     record->late += late;
-    record->times[(size_t)fmin(ceil(8 * log2(fmax(seconds * 1e6, 1))), TL_TICK_TIME_BUCKETS - 1)]++;
+    record->seconds += seconds;
+    double bucket = ceil(TL_TICK_BUCKETS_AN_OCTAVE * log2(fmax(seconds * 1e6, 1)));
+    record->times[(size_t)fmin(bucket, TL_TICK_TIME_BUCKETS - 1)]++;
 }
 
 static double seconds_of(struct timeval time)

@@ -4,15 +4,7 @@
 
 #include <stdbool.h>
 
-#include "wire/link.h"
-
-enum { TL_TICK_TIME_BUCKETS = 8 * 24 };
-
-/* Zero is the start. */
-typedef struct tl_tick_record {
-    uint64_t ticks, late, dropped;
-    uint64_t times[TL_TICK_TIME_BUCKETS];
-} tl_tick_record;
+#include "lobby/figures.h"
 
 /* A tick takes from its start until its snapshots have been sent. It is late if the next was due by then. */
 void tl_tick_record_add(tl_tick_record *record, double seconds, bool late);

@@ -92,7 +92,7 @@ static void pass_on_logs(tl_hall *hall)
         if (events[i].kind != TL__EVENT__KIND__LOG)
             continue;
         bool is_last = ++hall->log_debt >= log_lines_at_once;
-        tl_lobby_log(hall->lobby, "room %s: %s%s", hall->state.name, events[i].text,
+        tl_lobby_log(hall->lobby, TL_LOG_INFO, hall->state.name, "%s%s", events[i].text,
                      is_last ? " (it prints too much, so some lines are left out)" : "");
     }
 }

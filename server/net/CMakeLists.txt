@@ -9,5 +9,6 @@ tl_add_layer(tl_net
     session.c
     settings.c
     stash.c
+    tally.c
 )
 target_link_libraries(tl_net PUBLIC tl_wire tl_room PRIVATE tl_replication)

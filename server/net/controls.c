@@ -16,11 +16,12 @@ static const double horizon_seconds = 2; /* How far from the present an action m
 
 static const Tl__Command release_command = TL_BARE_COMMAND(RELEASE, Tl__Release, release);
 
-tl_controls tl_controls_make(tl_link link, const tl_room *room)
+tl_controls tl_controls_make(tl_link link, const tl_room *room, tl_tally *tally)
 {
     return (tl_controls){
         .link = link,
         .room = room,
+        .tally = tally,
         .rate = tl_room_scene(room)->rate,
         .last_heard = tl_room_tick(room),
         .last_due = UINT64_MAX,
@@ -96,6 +97,7 @@ void tl_controls_receive(tl_controls *controls, const Tl__LazyInput *input, uint
 
 static void send_refusal(tl_controls *controls, uint64_t action, const tl_error *error)
 {
+    tl_tally_refusal(controls->tally, error->fault);
     Tl__Refusal refusal = TL__REFUSAL__INIT;
     TL_PUT(refusal, action, action);
     refusal.reason = (char *)error->message;
@@ -196,7 +198,7 @@ static bool check_action(const tl_controls *controls, const Tl__Action *action, 
 {
     double horizon = horizon_of(controls);
     if (lead > horizon)
-        return tl_fail(error, "the input is for tick %" PRIu64 ", which is too far ahead", action->tick);
+        return TL_FAIL_FOR(TIMING, error, "the input is for tick %" PRIu64 ", which is too far ahead", action->tick);
     if (action->enclosed)
         return tl_fail(error, "the input's enclosure is missing, malformed or over %d bytes", TL_MAX_ENCLOSURE);
     if (action->n_commands > TL_MAX_COMMANDS_AN_ACTION)
@@ -211,7 +213,7 @@ static bool check_action(const tl_controls *controls, const Tl__Action *action, 
             return tl_fail(error, "the input has a command that this server does not take from a client");
         /* A late throttle is still what the player wants. A late push is not. */
         if (is_push(command) && lead < -horizon)
-            return tl_fail(error, "the input is for tick %" PRIu64 ", which is too long ago", action->tick);
+            return TL_FAIL_FOR(TIMING, error, "the input is for tick %" PRIu64 ", which is too long ago", action->tick);
         if (tl_setting_width(command) && controls->settings.count >= TL_MAX_SETTINGS &&
             !tl_settings_find(&controls->settings, command))
             return tl_fail(error, "a player can set at most %d throttles and gimbals; release some", TL_MAX_SETTINGS);

@@ -2,6 +2,7 @@
 #ifndef TL_NET_CONTROLS_H
 #define TL_NET_CONTROLS_H
 
+#include "net/tally.h"
 #include "settings.h"
 #include "stash.h"
 
@@ -31,6 +32,7 @@ typedef struct tl_order {
 typedef struct tl_controls {
     tl_link link;
     const tl_room *room;
+    tl_tally *tally;
     double rate;
 
     Tl__Action **waiting; /* The jitter buffer, in the order of their numbers. */
@@ -54,7 +56,7 @@ typedef struct tl_controls {
     bool receipt_wanted; /* The client is still repeating an action, or one has just acted. */
 } tl_controls;
 
-tl_controls tl_controls_make(tl_link link, const tl_room *room);
+tl_controls tl_controls_make(tl_link link, const tl_room *room, tl_tally *tally);
 void tl_controls_free(tl_controls *controls);
 
 /* Copies the actions that are new. */

@@ -16,13 +16,15 @@ static const Tl__Command resume_command = TL_BARE_COMMAND(RESUME, Tl__Resume, re
 static void set_stage(tl_server *server, tl_room *room, const char *name, uint32_t epoch)
 {
     if (server->lockstep.players > 0) {
-        server->stage = (tl_stage){.room = room, .name = name, .changes = tl_changes_create(room), .epoch = epoch};
+        server->stage = (tl_stage){
+            .room = room, .name = name, .tally = &server->tally, .changes = tl_changes_create(room), .epoch = epoch};
         return;
     }
     server->recorder = tl_recorder_create(room);
     server->stage = (tl_stage){
         .room = room,
         .name = name,
+        .tally = &server->tally,
         .frames = tl_recorder_frames(server->recorder),
         .snapshot_rate = tl_recorder_rate(server->recorder),
         .budget = tl_recorder_budget(server->recorder),
@@ -45,6 +47,11 @@ tl_server *tl_server_create(tl_room *room, const char *name, const Tl__Lockstep 
         server->lockstep = *lockstep;
     set_stage(server, room, name, 0);
     return server;
+}
+
+void tl_server_collect_tally(tl_server *server, tl_tally *sum)
+{
+    tl_tally_move(&server->tally, sum);
 }
 
 void tl_server_replace_room(tl_server *server, tl_room *room)

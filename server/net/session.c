@@ -125,8 +125,10 @@ void tl_dismiss(const tl_link *link, Tl__Dismissal__Cause cause, const char *rea
 
 void tl_session_dismiss(tl_session *session, Tl__Dismissal__Cause cause, const char *reason)
 {
-    if (session->state != TL_SESSION_DISMISSED)
-        tl_dismiss(&session->link, cause, reason, NULL);
+    if (session->state == TL_SESSION_DISMISSED)
+        return;
+    tl_tally_dismissal(session->stage->tally, cause, session->state == TL_SESSION_PLAYING);
+    tl_dismiss(&session->link, cause, reason, NULL);
     session->state = TL_SESSION_DISMISSED;
 }
 
@@ -191,7 +193,7 @@ void tl_session_welcome(tl_session *session)
     const tl_stage *stage = session->stage;
     session->own = session->wants_prediction && !stage->changes ? tl_own_create() : NULL;
     send_welcome(session);
-    session->controls = tl_controls_make(session->link, stage->room);
+    session->controls = tl_controls_make(session->link, stage->room, stage->tally);
     session->state = TL_SESSION_PLAYING;
     if (stage->changes) {
         tl_session_enter_lockstep(session);

@@ -15,6 +15,7 @@
 typedef struct tl_stage {
     tl_room *room;
     const char *name;
+    tl_tally *tally;
     tl_frames *frames; /* One of these two is NULL: the first, in lockstep. */
     tl_changes *changes;
     double snapshot_rate, budget;

@@ -34,6 +34,8 @@ struct tl_server {
     tl_room_input *inputs;
     tl_origin *origins;
     size_t input_count, input_capacity, origin_capacity;
+
+    tl_tally tally;
 };
 
 /* server.c */

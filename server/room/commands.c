@@ -58,12 +58,12 @@ static bool check_role(const tl_room *room, const tl_player *player, const Tl__C
     if (player->role == TL__ROLE__OPERATOR)
         return true;
     if (player->role < needed.least_role)
-        return tl_fail(error, "a %s may not use %s; that is for %s",
-                       player->role == TL__ROLE__PLAYER ? "player" : "spectator", name_of(command),
-                       needed.least_role == TL__ROLE__PLAYER ? "players and operators" : "operators");
+        return TL_FAIL_FOR(ROLE, error, "a %s may not use %s; that is for %s",
+                           player->role == TL__ROLE__PLAYER ? "player" : "spectator", name_of(command),
+                           needed.least_role == TL__ROLE__PLAYER ? "players and operators" : "operators");
     if (player->visitor && needed.least_role > TL__ROLE__SPECTATOR)
-        return tl_fail(error, "a player may not use %s on a visit", name_of(command));
-    return !(room->paused && needed.waits_out_pauses) || tl_fail(error, "the room is paused");
+        return TL_FAIL_FOR(ROLE, error, "a player may not use %s on a visit", name_of(command));
+    return !(room->paused && needed.waits_out_pauses) || TL_FAIL_FOR(PAUSED, error, "the room is paused");
 }
 
 /* The world */
@@ -74,10 +74,12 @@ static bool check_right_to_drive(const tl_room *room, const tl_player *player, u
     const tl_player *owner = tl_room_body_owner(room, body);
     const tl_player *holder = tl_room_player(room, tl_model_body_holder(room->model, body));
     if (owner && owner != player)
-        return tl_fail(error, "%s belongs to another player, %s", name, owner->name);
+        return TL_FAIL_FOR(OWNERSHIP, error, "%s belongs to another player, %s", name, owner->name);
     if (!owner && room->scene->n_seats > 0 && player->role != TL__ROLE__OPERATOR)
-        return tl_fail(error, "%s is not yours; in a scene with seats, a player drives only its own bodies", name);
-    return !holder || holder == player || tl_fail(error, "%s is held by another player, %s", name, holder->name);
+        return TL_FAIL_FOR(OWNERSHIP, error,
+                           "%s is not yours; in a scene with seats, a player drives only its own bodies", name);
+    return !holder || holder == player ||
+           TL_FAIL_FOR(OWNERSHIP, error, "%s is held by another player, %s", name, holder->name);
 }
 
 static void follow_edit(tl_room *room, uint32_t body)

@@ -77,7 +77,7 @@ static void obey_inputs(tl_room *room, const tl_room_input *inputs, size_t count
     for (size_t i = 0; i < count; i++) {
         uint32_t last_id = tl_room_last_body_id(room);
         tl_error error;
-        bool obeyed = is_over ? tl_fail(&error, "the room has ended")
+        bool obeyed = is_over ? TL_FAIL_FOR(TIMING, &error, "the room has ended")
                               : tl_obey(room, inputs[i].player, inputs[i].command, &error);
         if (!obeyed && refused)
             refused(context, i, &error);

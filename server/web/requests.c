@@ -92,8 +92,8 @@ static bool refuse_origin(tl_web_connection *connection, const char *origin)
     if (tl_now() >= web->next_warning) {
         web->next_warning = tl_now() + SECONDS_BETWEEN_WARNINGS;
         tl_error warning;
-        tl_fail(&warning, "warning: refused a page of \"%.200s\"; if it is yours, allow it with --origin", origin);
-        web->options.log(web->options.context, warning.message);
+        tl_fail(&warning, "refused a page of \"%.200s\"; if it is yours, allow it with --origin", origin);
+        web->options.log(web->options.context, TL_LOG_WARNING, NULL, warning.message);
     }
     return refuse(connection, HTTP_STATUS_FORBIDDEN, "pages of that origin may not use this server\n");
 }

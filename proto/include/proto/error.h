@@ -4,14 +4,28 @@
 
 #include <stdbool.h>
 
+/* The kinds of failure, as far as they are counted apart. */
+typedef enum tl_fault {
+    TL_FAULT_INVALID,
+    TL_FAULT_ROLE,
+    TL_FAULT_OWNERSHIP,
+    TL_FAULT_PAUSED,
+    TL_FAULT_TIMING,
+    TL_FAULT_COUNT,
+} tl_fault;
+
 /* Both texts are safe to print, whatever a user's words put in them. */
 typedef struct tl_error {
     char path[192];    /* The field at fault, such as "bodies[2].mass", or empty. */
     char message[512]; /* The cause and the way out, for a person. */
+    tl_fault fault;
 } tl_error;
 
 /* Sets the message and clears the path. Returns false, so that `return tl_fail(...)` ends a check. */
 bool tl_fail(tl_error *error, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* Likewise, for a failure of another kind than TL_FAULT_INVALID. */
+#define TL_FAIL_FOR(KIND, error, ...) (tl_fail(error, __VA_ARGS__), (error)->fault = TL_FAULT_##KIND, false)
 
 /* Puts an enclosing field before the path, as a failure travels outward: "mass" becomes "bodies[2].mass".
  * Returns false. */

@@ -306,8 +306,9 @@ static void run_job(void *context, tl_job *job)
     job->run(job);
 }
 
-static void keep_log(void *context, const char *text)
+static void keep_log(void *context, tl_log_level level, const char *room, const char *text)
 {
+    (void)level, (void)room;
     match *game = context;
     snprintf(game->log, sizeof game->log, "%s", text);
 }

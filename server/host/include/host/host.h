@@ -17,7 +17,7 @@ typedef struct tl_host_options {
     tl_room_source source;
 
     void *context;
-    void (*log)(void *context, const char *text);
+    tl_log_sink *log;
     void (*reload)(void *context); /* On SIGHUP, unless it is NULL. */
     tl_web_settings web;
 } tl_host_options;

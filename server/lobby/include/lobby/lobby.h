@@ -5,6 +5,7 @@
 #ifndef TL_LOBBY_LOBBY_H
 #define TL_LOBBY_LOBBY_H
 
+#include "lobby/log.h"
 #include "room/source.h"
 #include "trust/keys.h"
 #include "wire/link.h"
@@ -35,7 +36,7 @@ typedef struct tl_lobby_options {
     double (*clock)(void *context); /* Monotonic seconds, for any thread. */
     double (*date)(void *context);  /* Seconds since 1970. */
     void (*submit)(void *context, tl_job *job);
-    void (*log)(void *context, const char *text); /* One printable line. */
+    tl_log_sink *log;
 } tl_lobby_options;
 
 tl_lobby *tl_lobby_create(const tl_lobby_options *options);

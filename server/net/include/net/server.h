@@ -3,6 +3,7 @@
 #ifndef TL_NET_SERVER_H
 #define TL_NET_SERVER_H
 
+#include "net/tally.h"
 #include "room/room.h"
 #include "wire/link.h"
 
@@ -31,6 +32,9 @@ void tl_server_drop(tl_server *server, tl_session *session);
 
 /* Sends a Dismissal and closes the link. `ending` may be NULL. */
 void tl_dismiss(const tl_link *link, Tl__Dismissal__Cause cause, const char *reason, const Tl__Ending *ending);
+
+/* Adds to `sum` what it has counted since the last call. */
+void tl_server_collect_tally(tl_server *server, tl_tally *sum);
 
 /* Acts with the next tick. */
 void tl_server_set_paused(tl_server *server, bool paused);

@@ -36,7 +36,7 @@ typedef struct tl_web_options {
 
     void *context;
     void (*stir)(void *context); /* The lobby has been called, so its deadline may have moved. */
-    void (*log)(void *context, const char *text);
+    tl_log_sink *log;
 } tl_web_options;
 
 typedef struct tl_web tl_web;
