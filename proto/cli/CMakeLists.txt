@@ -1,6 +1,7 @@
 tl_add_layer(tl_cli
     cli.c
     complete.c
+    environment.c
     help.c
     values.c
 )

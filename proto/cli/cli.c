@@ -9,15 +9,17 @@
 #include <string.h>
 
 #include "complete.h"
+#include "environment.h"
 #include "help.h"
 #include "proto/text.h"
 
-enum { MAX_OPTIONS = 48, MAX_VALUES = 4, LONG_OPTION = 0x100 };
+enum { MAX_OPTIONS = 48, LONG_OPTION = 0x100 };
 
 /* All the options that apply at once, in our form and in getopt's. */
 typedef struct option_table {
     tl_cli_option options[MAX_OPTIONS];
     struct option long_options[MAX_OPTIONS + 1];
+    bool is_given[MAX_OPTIONS];
     size_t count;
     bool help, version;
 } option_table;
@@ -108,16 +110,17 @@ static bool read_option(option_table *table, int argc, char **argv, tl_error *er
     const tl_cli_option *option = find_option(table, word, error);
     if (!option)
         return false;
+    table->is_given[option - table->options] = true;
     int found = getopt_long(argc, argv, "+:h", table->long_options, NULL);
     if (found == '?')
         return tl_fail(error, "--%s takes no value", option->name);
 
-    char *values[MAX_VALUES] = {optarg};
+    char *values[TL_MAX_OPTION_VALUES] = {optarg};
     size_t count = 1;
     bool complete = found != ':';
     for (const char *letter = option->values; complete && letter && *letter; letter++) {
         if (*letter == ' ') {
-            assert(count < MAX_VALUES);
+            assert(count < TL_MAX_OPTION_VALUES);
             complete = optind < argc;
             values[count++] = complete ? argv[optind++] : NULL;
         }
@@ -146,6 +149,15 @@ static bool read_options(tl_cli *cli, option_table *table, tl_error *error)
             return false;
         }
     }
+    return true;
+}
+
+/* The command's own options lead the table. */
+static bool read_environment(tl_cli *cli, const tl_cli_option *options, const option_table *table, tl_error *error)
+{
+    for (size_t i = 0; cli->program->variable_prefix && options && options[i].name; i++)
+        if (!table->is_given[i] && !tl_read_variables(cli, &options[i], error))
+            return false;
     return true;
 }
 
@@ -183,7 +195,7 @@ bool tl_cli_parse(tl_cli *cli, const tl_cli_option *options, int least, int most
         tl_cli_print_help(cli, table.options, table.count);
     else if (table.version)
         printf("%s %s\n", cli->program->name, TL_VERSION);
-    else if (!understood || !count_words(cli, least, most, &error))
+    else if (!understood || !count_words(cli, least, most, &error) || !read_environment(cli, options, &table, &error))
         cli->status = tl_cli_usage_error(cli, "%s", error.message);
     else
         return true;
@@ -218,6 +230,7 @@ int tl_cli_main(const tl_cli_program *program, int argc, char **argv)
         return tl_cli_print_completion(program, argv + 2, argc - 2);
     tl_cli cli = {.program = program, .words = argv + 1, .word_count = argc - 1};
     int status = tl_cli_parse(&cli, NULL, 1, argc) ? run_command(&cli) : cli.status;
+    tl_pool_free(&cli.pool);
     tl_cli_flush(&cli);
     if (cli.output_error)
         return tl_cli_fail(&cli, "cannot write the output: %s", strerror(cli.output_error));

@@ -1,6 +1,9 @@
 #include "help.h"
 
 #include <stdio.h>
+#include <string.h>
+
+#include "environment.h"
 
 static void print_program(const tl_cli_program *program)
 {
@@ -30,6 +33,9 @@ void tl_cli_print_help(const tl_cli *cli, const tl_cli_option *options, size_t o
                        options[i].values ? options[i].values : "");
         printf("  %-20s %s\n", spelling, options[i].help);
     }
+    if (cli->command && cli->program->variable_prefix && strcmp(options[0].name, "help") != 0)
+        printf("\nEach of the command's options can come from the environment, as --%s does from %s.\n",
+               options[0].name, tl_variable_for(cli, options[0].name).text);
     if (!cli->command)
         printf("\nRun '%s COMMAND --help' for a command's own options.\n", cli->program->name);
 }

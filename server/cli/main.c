@@ -21,6 +21,7 @@ int main(int argc, char **argv)
         .summary = "An authoritative physics server. A SCENE is a YAML or JSON file, or the name of one that ships.",
         .commands = commands,
         .suggest = tl_suggest_scenes,
+        .variable_prefix = "THRUSTLINE",
     };
     /* Left to itself, glibc raises this, and then keeps the old copy of each array that has grown. */
     mallopt(M_MMAP_THRESHOLD, 128 * 1024);

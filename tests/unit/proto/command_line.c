@@ -1,3 +1,5 @@
+#include <stdlib.h>
+
 #include "cli/cli.h"
 #include "scene_text.h"
 
@@ -32,7 +34,7 @@ static int run_words(seen *got, char **argv)
     int argc = 0;
     while (argv[argc])
         argc++;
-    return tl_cli_main(&(tl_cli_program){"program", "A test", commands, options, got}, argc, argv);
+    return tl_cli_main(&(tl_cli_program){"program", "A test", commands, options, got, NULL, "TL_TEST"}, argc, argv);
 }
 
 #define RUN(got, ...) run_words(got, (char *[]){"program", __VA_ARGS__, NULL})
@@ -107,6 +109,33 @@ static void test_a_bad_value_is_quoted(void **state)
     }
 }
 
+static void test_the_environment_gives_what_the_command_line_does_not(void **state)
+{
+    (void)state;
+    setenv("TL_TEST_AT", " 1 -2  3\r", 1);
+    setenv("TL_TEST_FOR", "2s", 1);
+    setenv("TL_TEST_FOR_10", "4s", 1);
+    setenv("TL_TEST_FOR_9", "3s", 1);
+    setenv("TL_TEST_LOCAL", "True", 1);
+    seen got = {0};
+    assert_int_equal(RUN(&got, "push", "crate"), TL_EXIT_THRESHOLD);
+    assert_memory_equal(got.at.values, ((double[]){1, -2, 3}), sizeof got.at.values);
+    assert_near(got.seconds, 4, 0);
+    assert_true(got.local);
+
+    setenv("TL_TEST_AT", "", 1);
+    setenv("TL_TEST_FOR", "never read", 1);
+    setenv("TL_TEST_LOCAL", "0", 1);
+    got = (seen){0};
+    assert_int_equal(RUN(&got, "push", "crate", "--for", "1s"), TL_EXIT_THRESHOLD);
+    assert_near(got.seconds, 1, 0);
+    assert_false(got.at.given || got.local);
+
+    setenv("TL_TEST_AT", "1 2", 1);
+    assert_int_equal(RUN(&got, "push", "crate", "--for", "1s"), TL_EXIT_USAGE);
+    clearenv();
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -114,6 +143,7 @@ int main(void)
         cmocka_unit_test(test_bad_usage_has_status_2_and_help_has_0),
         cmocka_unit_test(test_times_have_units),
         cmocka_unit_test(test_a_bad_value_is_quoted),
+        cmocka_unit_test(test_the_environment_gives_what_the_command_line_does_not),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -78,6 +78,9 @@ typedef struct tl_cli_program {
     void *context;                /* For the commands: where those options go, say. */
     /* Offers what a word of a usage, such as "SCENE", may stand for. May be NULL. */
     void (*suggest)(const tl_cli *cli, const char *placeholder, tl_cli_completion *completion);
+    /* Unless it is NULL, an option that the command line lacks is read from the environment: --max-rooms of the first
+     * command from PREFIX_MAX_ROOMS, and of another from PREFIX_COMMAND_MAX_ROOMS. */
+    const char *variable_prefix;
 } tl_cli_program;
 
 struct tl_cli {
@@ -88,6 +91,7 @@ struct tl_cli {
     int status;                    /* What to exit with, when tl_cli_parse returns false. */
     int output_error;              /* The errno of the first failure to write standard output, or 0. */
     tl_cli_completion *completion; /* If set, tl_cli_parse fills it and returns false. So a command parses first. */
+    tl_pool pool;                  /* The values that came from the environment. */
 };
 
 /* Runs the command that the arguments name, and returns the exit status. Output that could not be written is a
