@@ -163,6 +163,14 @@ bool tl_client_body_by_name(const tl_client *client, const char *name, tl_client
     return client && body && tl_mirror_read(&client->mirror, tl_mirror_find_name(&client->mirror, name), body);
 }
 
+size_t tl_client_bodies(const tl_client *client, tl_client_body *bodies, size_t capacity)
+{
+    size_t count = 0;
+    while (count < capacity && tl_client_body_at(client, count, &bodies[count]))
+        count++;
+    return count;
+}
+
 const char *tl_client_thruster_name(const tl_client *client, uint32_t body_id, uint32_t thruster)
 {
     if (!client)

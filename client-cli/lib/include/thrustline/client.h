@@ -230,6 +230,9 @@ bool tl_client_body_at(const tl_client *client, size_t index, tl_client_body *bo
 bool tl_client_body_by_id(const tl_client *client, uint32_t id, tl_client_body *body);
 bool tl_client_body_by_name(const tl_client *client, const char *name, tl_client_body *body);
 
+/* Reads the first `capacity` bodies in one call, for bindings in which a call is dear. Returns how many it read. */
+size_t tl_client_bodies(const tl_client *client, tl_client_body *bodies, size_t capacity);
+
 /* NULL if the body has no such thruster. They count from 0. */
 const char *tl_client_thruster_name(const tl_client *client, uint32_t body_id, uint32_t thruster);
 
