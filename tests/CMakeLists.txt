@@ -17,4 +17,5 @@ endfunction()
 
 add_subdirectory(unit)
 add_subdirectory(e2e)
+add_subdirectory(python)
 add_subdirectory(bench)
