@@ -53,7 +53,9 @@ class Driving(Case):
                 craft.impulse((100, 0, 0))
                 client.settle()
                 self.assert_near(craft.velocity, [1, 0, 0], 0.01)
+                craft.throttle(main=1)  # It lapses, and raises nothing.
                 client.reset(seed=7)
+                client.step()
                 self.assert_near(craft.velocity, [0, 0, 0])
                 self.assertEqual(client.room().seed, 7)
 

@@ -47,6 +47,7 @@ class Link:
         self.commanded = 0  # The input of the last command.
         self.settled = (0, 0)  # The last input that was applied or refused, and the tick by which that shows.
         self.end: Disconnected | None = None
+        self._lapsed = 0  # The last command before the last reset.
         self._events: deque[Event] = deque()
         self._events_lost = 0
         self._refusals: deque[Refused] = deque()
@@ -206,7 +207,9 @@ class Link:
         self.ready = False
         self.version += 1
         self.resets += 1
-        self.settled = (self.commanded, 0)
+        # The commands that were under way have lapsed with their world, which is no fault of the script.
+        self.settled, self._lapsed = (self.commanded, 0), self.commanded
+        self._refusals.clear()
         self._keep(event)
 
     def _on_applied(self, event: Any) -> None:
@@ -224,7 +227,7 @@ class Link:
         refusal = Refused(_c.string(event.text), _c.string(event.key))
         if self._awaited.pop(event.input, None):
             self._replies[event.input] = refusal
-        else:
+        elif not 0 < event.input <= self._lapsed:
             self.settled = max(self.settled, (event.input, 0))
             self._refusals.append(refusal)
 
