@@ -37,6 +37,13 @@ static char *trimmed(tl_pool *pool, const char *text)
     return tl_pool_copy_text(pool, text, length);
 }
 
+char *tl_cli_variable(tl_cli *cli, const char *name)
+{
+    const char *value = getenv(name);
+    char *text = trimmed(&cli->pool, value ? value : "");
+    return *text ? text : NULL;
+}
+
 static bool read_switch(const tl_cli_option *option, const char *text, tl_error *error)
 {
     static const char *const answers[][2] = {{"0", "1"}, {"false", "true"}, {"no", "yes"}, {"off", "on"}};

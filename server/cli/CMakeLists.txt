@@ -3,6 +3,7 @@ add_executable(thrustlined
     bench_text.c
     check.c
     csv.c
+    health.c
     http.c
     keygen.c
     launch.c

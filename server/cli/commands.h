@@ -9,6 +9,7 @@ int tl_run_simulate(tl_cli *cli);
 int tl_run_bench(tl_cli *cli);
 int tl_run_check(tl_cli *cli);
 int tl_run_scenes(tl_cli *cli);
+int tl_run_health(tl_cli *cli);
 int tl_run_keygen(tl_cli *cli);
 int tl_run_token(tl_cli *cli);
 

@@ -14,8 +14,9 @@ static bool read_origin(char *const *words, void *target, tl_error *error)
 
 tl_cli_option tl_http_option(tl_web_settings *settings)
 {
-    return (tl_cli_option){"http", "HOST:PORT", "where to serve the viewer and WebSocket; port 0 picks a free one",
-                           read_address, settings};
+    return (tl_cli_option){"http", "HOST:PORT",
+                           "where to serve the viewer, WebSocket and metrics; port 0 picks a free one", read_address,
+                           settings};
 }
 
 tl_cli_option tl_origin_option(tl_web_settings *settings)

@@ -12,6 +12,7 @@ int main(int argc, char **argv)
         {"bench", "SCENE", "Time a scene's steps, and tell how many such rooms a core would carry", tl_run_bench},
         {"check", "SCENE", "Report what is wrong with a scene", tl_run_check},
         {"scenes", NULL, "List the scenes that ship", tl_run_scenes},
+        {"health", NULL, "Ask a running server whether it is well, and answer by the exit status", tl_run_health},
         {"keygen", "FILE", "Write a new key, for a server and its game's backend to share", tl_run_keygen},
         {"token", "--key FILE --player NAME", "Print a token that lets a client in", tl_run_token},
         {0},

@@ -10,7 +10,7 @@
 #include "http.h"
 #include "import/shipped.h"
 #include "launch.h"
-#include "ops/logger.h"
+#include "ops/ops.h"
 
 /* ENet has room for 4,095 peers, and each of its calls takes time for every one of them. */
 enum { USUAL_PLAYERS = 1100, MAX_PLAYERS = 4000, USUAL_ROOMS = 1000, MAX_ROOMS = 10000 };
@@ -31,6 +31,8 @@ typedef struct service {
     tl_shelf shelf;
     tl_logger_options logging;
     tl_logger *logger;
+    bool wants_agones;
+    tl_ops_options ops;
 } service;
 
 static bool read_up_to(char *const *words, uint64_t *target, uint64_t most, tl_error *error)
@@ -143,8 +145,11 @@ static int serve(service *run)
     printf("listening on %s\n", tl_address_format(tl_host_address(host)).text);
     tl_http_announce(host);
     tl_cli_flush(run->cli);
+    tl_ops *ops = tl_ops_create(host, run->logger, run->ops);
     tl_host_run(host);
+    tl_ops_stop(ops);
     tl_host_destroy(host);
+    tl_ops_destroy(ops);
     return TL_EXIT_DONE;
 }
 
@@ -160,6 +165,9 @@ static int check_and_serve(service *run, const char *path)
             tl_address_format(widest).text);
     if (run->web.origin_count > 0 && !run->web.is_wanted)
         return tl_cli_usage_error(run->cli, "--origin needs --http HOST:PORT");
+    run->ops.idle_for = run->empty_for;
+    if (!tl_ops_find_agones(&run->ops, run->wants_agones, &error))
+        return tl_cli_usage_error(run->cli, "%s", error.message);
     tl_launch *launch = &run->launch;
     run->shelf = (tl_shelf){
         path, names_folder(path), {launch->overrides, launch->override_count}, {0}, PTHREAD_MUTEX_INITIALIZER};
@@ -203,6 +211,8 @@ int tl_run_serve(tl_cli *cli)
          read_players, &run.lockstep},
         {"step-timeout", "TIME", "how long they wait for one that has not asked (default: 5s)", tl_cli_time,
          &run.step_timeout},
+        {"agones", NULL, "report to Agones' sidecar (default: if AGONES_SDK_HTTP_PORT is set)", tl_cli_flag,
+         &run.wants_agones},
         {"log-format", "FORMAT", "text (the default) or json", tl_read_log_format, &run.logging.format},
         {"log-level", "LEVEL", "the least to log: info (the default), warning or error", tl_read_log_level,
          &run.logging.least},

@@ -28,6 +28,7 @@ struct tl_host {
     tl_lobby *lobby;
     tl_crew *crew;
     tl_web *web;
+    tl_udp_traffic traffic;
     double last_read;
     double rests_until; /* 0 while the socket is watched. */
     double alarm_time;
@@ -260,6 +261,17 @@ tl_lobby *tl_host_lobby(const tl_host *host)
 tl_web *tl_host_web(const tl_host *host)
 {
     return host->web;
+}
+
+uv_loop_t *tl_host_loop(tl_host *host)
+{
+    return &host->loop;
+}
+
+tl_udp_traffic tl_host_traffic(tl_host *host)
+{
+    tl_udp_count_traffic(host->udp, &host->traffic);
+    return host->traffic;
 }
 
 tl_address tl_host_address(const tl_host *host)

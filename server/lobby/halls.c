@@ -235,7 +235,6 @@ void tl_hall_end(tl_hall *hall, const Tl__Ending *ending)
 {
     tl_lobby *lobby = hall->lobby;
     hall->state.ending = tl_message_copy(&ending->base);
-    lobby->counts.endings[ending->cause]++;
     tl_hall *last = lobby->halls[--lobby->hall_count];
     list_at(lobby, last, hall->index);
     tl_names_remove(&lobby->halls_by_name, hall->state.name);

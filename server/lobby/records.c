@@ -25,6 +25,7 @@ void tl_record_room(tl_lobby *lobby, const Tl__RoomState *state)
     *place = tl_message_copy(&state->base);
     (*place)->clients = 0;
     const Tl__Ending *ending = state->ending;
+    lobby->counts.endings[ending->cause]++;
     if (ending->cause == TL__ENDING__CAUSE__FINISHED || ending->cause == TL__ENDING__CAUSE__FAILED)
         tl_lobby_log(lobby, ending->cause == TL__ENDING__CAUSE__FAILED ? TL_LOG_ERROR : TL_LOG_INFO, state->name,
                      "%s%s%s", tl_describe_ending(state).message, ending->result ? ": " : "",

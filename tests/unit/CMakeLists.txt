@@ -2,6 +2,7 @@
 add_subdirectory(physics)
 add_subdirectory(proto)
 add_subdirectory(host)
+add_subdirectory(ops)
 add_subdirectory(client)
 add_subdirectory(display)
 add_subdirectory(wire)

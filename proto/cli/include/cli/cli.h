@@ -109,6 +109,9 @@ void tl_cli_completion_free(tl_cli_completion *completion);
 /* Adds the three texts as one word, if it is printable and begins as the typed one does. */
 void tl_cli_offer(tl_cli_completion *completion, const char *lead, const char *word, const char *tail);
 
+/* A variable's value without the blanks around it, or NULL if that leaves nothing. */
+char *tl_cli_variable(tl_cli *cli, const char *name);
+
 /* Flushes standard output. After a failure, tl_cli_main reports its cause. */
 void tl_cli_flush(tl_cli *cli);
 

@@ -33,6 +33,12 @@ tl_lobby *tl_host_lobby(const tl_host *host);
 /* NULL unless it was wanted. */
 tl_web *tl_host_web(const tl_host *host);
 
+/* For handles of the caller's own, which tl_host_destroy closes. It waits for their requests too. */
+struct uv_loop_s *tl_host_loop(tl_host *host);
+
+/* Since the start. It is right if it is asked for at least once in every 4 GiB. */
+tl_udp_traffic tl_host_traffic(tl_host *host);
+
 /* With the port that was picked, if 0 was asked for. */
 tl_address tl_host_address(const tl_host *host);
 
