@@ -186,15 +186,11 @@ static uint64_t write_lines(int descriptor, const tl_writer *lines)
     return lost;
 }
 
-/* It can be canceled only while it writes, when it holds no lock. */
 static void *run_thread(void *context)
 {
     tl_logger *logger = context;
-    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, NULL);
     while (take_lines(logger)) {
-        pthread_setcancelstate(PTHREAD_CANCEL_ENABLE, NULL);
         uint64_t lost = write_lines(logger->descriptor, &logger->taken);
-        pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, NULL);
         uv_mutex_lock(&logger->lock);
         logger->dropped += lost;
         uv_mutex_unlock(&logger->lock);
@@ -221,9 +217,12 @@ void tl_logger_destroy(tl_logger *logger)
     uv_cond_signal(&logger->has_work);
     while (!logger->is_closed && uv_cond_timedwait(&logger->has_ended, &logger->lock, last_wait) == 0)
         ;
-    if (!logger->is_closed)
-        pthread_cancel(logger->thread);
+    bool is_stuck = !logger->is_closed;
     uv_mutex_unlock(&logger->lock);
+    if (is_stuck) {
+        pthread_detach(logger->thread);
+        return;
+    }
     pthread_join(logger->thread, NULL);
     uv_cond_destroy(&logger->has_work);
     uv_cond_destroy(&logger->has_ended);

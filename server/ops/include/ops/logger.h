@@ -24,7 +24,7 @@ typedef struct tl_logger tl_logger;
 /* The descriptor stays the caller's. */
 tl_logger *tl_logger_create(int descriptor, tl_logger_options options);
 
-/* Waits up to a second for what has yet to be written. */
+/* Waits up to a second for what has yet to be written, and then leaves its thread to end with the process. */
 void tl_logger_destroy(tl_logger *logger);
 
 /* Adds one line, whatever the texts hold. `room` may be NULL. These two are for any thread. */
