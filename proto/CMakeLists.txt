@@ -3,6 +3,7 @@ pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET GLOBAL libxxhash)
 find_program(PROTOC_C protoc-c REQUIRED)
 
 set(schemas
+    archive
     batch
     bench
     body

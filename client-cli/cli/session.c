@@ -120,7 +120,10 @@ bool tl_session_act(tl_session *session, tl_cli *cli)
             return true;
         tl_session_leave(session);
     }
-    return tl_session_open(session, cli, (tl_client_options){0});
+    return tl_session_open(session, cli, (tl_client_options){0}) &&
+           (caller->shell || !tl_client_is_lockstep(session->client) ||
+            tl_session_fail(
+                session, "the room is in lockstep, where a player's command waits for its step; use thrustline shell"));
 }
 
 void tl_session_limit(tl_session *session, double seconds)
@@ -226,7 +229,9 @@ bool tl_session_await_applied(tl_session *session, tl_client_input input, const 
             return tl_session_fail(session, tl_keys_blame(keys, prefix, event.key, event.text).message);
         if (event.kind == TL_CLIENT_APPLIED)
             *applied = event;
-        if (applied->input && tl_client_tick(session->client) > applied->tick)
+        /* In lockstep, a visitor's command needs no tick, and the state comes with the receipt. */
+        if (applied->input &&
+            (tl_client_is_lockstep(session->client) || tl_client_tick(session->client) > applied->tick))
             return true;
     }
     return false;

@@ -8,10 +8,13 @@ add_executable(thrustlined
     keygen.c
     launch.c
     main.c
+    printer.c
     progress.c
     remarks.c
+    replay.c
     saves.c
     scenes.c
+    screening.c
     serve.c
     simulate.c
     token.c

@@ -6,6 +6,7 @@
 
 int tl_run_serve(tl_cli *cli);
 int tl_run_simulate(tl_cli *cli);
+int tl_run_replay(tl_cli *cli);
 int tl_run_bench(tl_cli *cli);
 int tl_run_check(tl_cli *cli);
 int tl_run_scenes(tl_cli *cli);

@@ -9,6 +9,8 @@ int main(int argc, char **argv)
          tl_run_serve},
         {"simulate", "SCENE --ticks N", "Run a scene offline, as fast as it goes, and print its states",
          tl_run_simulate},
+        {"replay", "FILE", "Run a recording again, verify it and print its states, or show it in the viewer",
+         tl_run_replay},
         {"bench", "SCENE", "Time a scene's steps, and tell how many such rooms a core would carry", tl_run_bench},
         {"check", "SCENE", "Report what is wrong with a scene", tl_run_check},
         {"scenes", NULL, "List the scenes that ship", tl_run_scenes},

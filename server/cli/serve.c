@@ -1,3 +1,4 @@
+#include <inttypes.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -21,7 +22,7 @@ typedef struct service {
     tl_web_settings web;
     bool is_open;
     uint64_t max_players, max_rooms;
-    double empty_for;
+    double empty_for, drain_for;
     uint64_t lockstep;
     double step_timeout;
     const char *key_files[TL_MAX_KEYS];
@@ -33,6 +34,10 @@ typedef struct service {
     tl_logger *logger;
     bool wants_agones;
     tl_ops_options ops;
+    tl_archive_options keeping;
+    tl_archive *archive;
+    tl_host *host;
+    bool has_resumed_main;
 } service;
 
 static bool read_up_to(char *const *words, uint64_t *target, uint64_t most, tl_error *error)
@@ -113,10 +118,60 @@ static bool check_folder(service *run, tl_room_source source)
     return count > 0;
 }
 
+static void take_resumed_room(void *context, const Tl__CreateRoom *order, tl_opened_room opened)
+{
+    service *run = context;
+    run->has_resumed_main |= strcmp(order->room, TL_MAIN_ROOM) == 0;
+    tl_log(run->logger, TL_LOG_INFO, order->room, "resumed %s at tick %" PRIu64, opened.scene,
+           tl_room_tick(opened.room));
+    tl_lobby_add_room(tl_host_lobby(run->host), order, opened);
+}
+
+/* `fresh` has no room if a folder is served, and gives way to a checkpoint. */
+static void fill_lobby(service *run, const Tl__CreateRoom *order, tl_opened_room fresh)
+{
+    tl_lobby *lobby = tl_host_lobby(run->host);
+    if (fresh.room) {
+        tl_log(run->logger, TL_LOG_INFO, TL_MAIN_ROOM, "%g ticks a second, on the %s SIMD path",
+               tl_room_scene(fresh.room)->rate, tl_simd_name(tl_room_simd(fresh.room)));
+        tl_lobby_set_main(lobby, order);
+    }
+    tl_archive_resume(run->archive, take_resumed_room, run);
+    if (fresh.room && run->has_resumed_main)
+        run->keeping.source.close(run->keeping.source.context, fresh);
+    else if (fresh.room)
+        tl_lobby_add_room(lobby, order, tl_archive_adopt(run->archive, order, fresh));
+}
+
+static bool open_host(service *run, tl_error *error)
+{
+    run->archive = tl_archive_create(&run->keeping, error);
+    if (!run->archive)
+        return false;
+    run->host = tl_host_create(&(tl_host_options){.address = run->address,
+                                                  .max_players = run->max_players,
+                                                  .max_rooms = run->max_rooms,
+                                                  .empty_for = run->empty_for,
+                                                  .keys = &run->keys,
+                                                  .source = tl_archive_source(run->archive),
+                                                  .context = run,
+                                                  .log = log_line,
+                                                  .reload = run->key_file_count ? reload_keys : NULL,
+                                                  .web = run->web,
+                                                  .drain_for = run->drain_for,
+                                                  .archive = run->archive},
+                               error);
+    if (!run->host)
+        tl_archive_destroy(run->archive);
+    return run->host != NULL;
+}
+
 static int serve(service *run)
 {
-    tl_room_source source = tl_shelf_source(&run->shelf);
+    tl_room_source source = run->keeping.source = tl_shelf_source(&run->shelf);
+    run->keeping.room_options = run->shelf.options;
     Tl__CreateRoom order = TL__CREATE_ROOM__INIT;
+    order.room = TL_MAIN_ROOM;
     order.has_seed = run->launch.has_seed;
     order.seed = run->launch.seed;
     Tl__Lockstep lockstep = TL__LOCKSTEP__INIT;
@@ -128,28 +183,21 @@ static int serve(service *run)
         return TL_EXIT_FAILED;
 
     tl_error error;
-    tl_host *host =
-        tl_host_create(&(tl_host_options){run->address, run->max_players, run->max_rooms, run->empty_for, &run->keys,
-                                          source, run, log_line, run->key_file_count ? reload_keys : NULL, run->web},
-                       &error);
-    if (main_room.room && !host)
-        source.close(source.context, main_room);
-    if (!host)
+    if (!open_host(run, &error)) {
+        if (main_room.room)
+            source.close(source.context, main_room);
         return tl_cli_fail(run->cli, "%s", error.message);
-    if (main_room.room) {
-        tl_log(run->logger, TL_LOG_INFO, TL_MAIN_ROOM, "%g ticks a second, on the %s SIMD path",
-               tl_room_scene(main_room.room)->rate, tl_simd_name(tl_room_simd(main_room.room)));
-        tl_lobby_open_main(tl_host_lobby(host), &order, main_room);
     }
-
-    printf("listening on %s\n", tl_address_format(tl_host_address(host)).text);
-    tl_http_announce(host);
+    fill_lobby(run, &order, main_room);
+    printf("listening on %s\n", tl_address_format(tl_host_address(run->host)).text);
+    tl_http_announce(run->host);
     tl_cli_flush(run->cli);
-    tl_ops *ops = tl_ops_create(host, run->logger, run->ops);
-    tl_host_run(host);
+    tl_ops *ops = tl_ops_create(run->host, run->logger, run->ops);
+    tl_host_run(run->host);
     tl_ops_stop(ops);
-    tl_host_destroy(host);
+    tl_host_destroy(run->host);
     tl_ops_destroy(ops);
+    tl_archive_destroy(run->archive);
     return TL_EXIT_DONE;
 }
 
@@ -174,12 +222,17 @@ static int check_and_serve(service *run, const char *path)
     if (run->shelf.is_folder && (launch->override_count > 0 || launch->has_seed || run->lockstep))
         return tl_cli_usage_error(run->cli,
                                   "--set, --seed and --lockstep are for one scene; give them as each room is created");
+    const char *record = run->keeping.record;
+    if (run->shelf.is_folder && record && !tl_archive_names_folder(record))
+        return tl_cli_usage_error(run->cli, "a folder's rooms are recorded in a folder; end --record's path with a /");
     if (run->step_timeout > 0 && !run->lockstep)
         return tl_cli_usage_error(run->cli, "--step-timeout needs --lockstep N");
     if (!tl_launch_prepare(launch, run->cli, &run->shelf.options))
         return TL_EXIT_FAILED;
     /* Whoever started the server may stop reading once they have its address. */
     signal(SIGPIPE, SIG_IGN);
+    /* A limit on the size of files is then as a full disk. */
+    signal(SIGXFSZ, SIG_IGN);
     run->logger = tl_logger_create(STDERR_FILENO, run->logging);
     int status = serve(run);
     tl_logger_destroy(run->logger);
@@ -213,6 +266,12 @@ int tl_run_serve(tl_cli *cli)
          &run.step_timeout},
         {"agones", NULL, "report to Agones' sidecar (default: if AGONES_SDK_HTTP_PORT is set)", tl_cli_flag,
          &run.wants_agones},
+        {"record", "FILE", "record the room main; or, given a folder, each room in a file of its own", tl_cli_text,
+         &run.keeping.record},
+        {"checkpoints", "FOLDER", "keep each room's state there, and resume the rooms found there", tl_cli_text,
+         &run.keeping.checkpoints},
+        {"drain-for", "TIME", "how long SIGTERM lets rooms with clients go on (default: not at all)", tl_cli_time,
+         &run.drain_for},
         {"log-format", "FORMAT", "text (the default) or json", tl_read_log_format, &run.logging.format},
         {"log-level", "LEVEL", "the least to log: info (the default), warning or error", tl_read_log_level,
          &run.logging.least},

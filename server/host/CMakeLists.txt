@@ -4,4 +4,4 @@ tl_add_layer(tl_host
     shelf.c
     workers.c
 )
-target_link_libraries(tl_host PUBLIC tl_import tl_lobby tl_web PRIVATE PkgConfig::LIBUV)
+target_link_libraries(tl_host PUBLIC tl_archive tl_import tl_lobby tl_web PRIVATE PkgConfig::LIBUV)

@@ -22,6 +22,8 @@ enum {
 /* s. ENet resends only while it is being called. */
 static const double longest_sleep = 0.025;
 
+static const double longest_farewell = 0.3; /* s */
+
 struct tl_host {
     tl_host_options options;
     tl_udp *udp;
@@ -32,6 +34,7 @@ struct tl_host {
     double last_read;
     double rests_until; /* 0 while the socket is watched. */
     double alarm_time;
+    double drain_ends; /* 0 until SIGTERM. */
 
     int alarm; /* A timerfd: libuv's timers count whole milliseconds, which makes 60 Hz into 58. */
     uv_loop_t loop;
@@ -63,6 +66,12 @@ static void read_socket(tl_host *host)
     }
 }
 
+static void log_complaints(const tl_host *host)
+{
+    for (tl_error complaint; host->options.archive && tl_archive_take_complaint(host->options.archive, &complaint);)
+        host->options.log(host->options.context, TL_LOG_WARNING, NULL, complaint.message);
+}
+
 /* What follows everything that happens. A room runs one tick at a time, so that inputs and signals get their turn
  * during a catch-up. */
 static void carry_on(tl_host *host)
@@ -74,6 +83,9 @@ static void carry_on(tl_host *host)
         tl_udp_flush(host->udp);
         tl_lobby_note_sent(host->lobby);
     }
+    log_complaints(host);
+    if (host->drain_ends > 0 && (tl_now() >= host->drain_ends || !tl_lobby_is_in_use(host->lobby)))
+        uv_stop(&host->loop);
     deadline = fmin(deadline, host->rests_until > 0 ? host->rests_until : host->last_read + longest_sleep);
     set_alarm(host, fmin(deadline, tl_lobby_deadline(host->lobby)));
 }
@@ -106,11 +118,22 @@ static void on_jobs_done(uv_async_t *handle)
     carry_on(handle->loop->data);
 }
 
+static void start_draining(tl_host *host)
+{
+    host->drain_ends = tl_now() + host->options.drain_for;
+    tl_lobby_drain(host->lobby);
+    if (host->options.drain_for > 0)
+        host->options.log(host->options.context, TL_LOG_INFO, NULL, "draining: no more rooms are opened");
+    carry_on(host);
+}
+
 static void on_signal(uv_signal_t *handle, int number)
 {
-    const tl_host *host = handle->loop->data;
+    tl_host *host = handle->loop->data;
     if (number == SIGHUP)
         host->options.reload(host->options.context);
+    else if (number == SIGTERM && host->drain_ends == 0)
+        start_draining(host);
     else
         uv_stop(handle->loop);
 }
@@ -235,11 +258,36 @@ static void close_handle(uv_handle_t *handle, void *context)
         uv_close(handle, NULL);
 }
 
-void tl_host_destroy(tl_host *host)
+/* A Dismissal may need sending again, so the port stays open until the clients have hung up. */
+static void bid_farewell(tl_host *host)
 {
+    bool is_kept = host->options.archive && tl_archive_has_checkpoints(host->options.archive);
+    tl_lobby_dismiss_all(host->lobby, is_kept ? "the server has stopped, and its rooms go on when it is back"
+                                              : "the server has stopped");
+    for (double end = tl_now() + longest_farewell; tl_lobby_guest_count(host->lobby) > 0 && tl_now() < end;
+         uv_sleep(2)) {
+        tl_listener_pump(host->udp, host->lobby);
+        tl_udp_flush(host->udp);
+    }
+}
+
+static void close_lobby(tl_host *host)
+{
+    tl_archive *archive = host->options.archive;
     tl_lobby_stop(host->lobby);
     tl_crew_destroy(host->crew);
+    bid_farewell(host);
+    if (archive)
+        tl_archive_preserve(archive);
     tl_lobby_destroy(host->lobby);
+    if (archive)
+        tl_archive_finish(archive);
+    log_complaints(host);
+}
+
+void tl_host_destroy(tl_host *host)
+{
+    close_lobby(host);
     /* The web's farewell runs the loop, where nothing may call the lobby any more. */
     uv_poll_stop(&host->alarm_watcher);
     uv_poll_stop(&host->socket_watcher);

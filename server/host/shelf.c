@@ -154,6 +154,8 @@ bool tl_shelf_open(tl_shelf *shelf, const Tl__CreateRoom *order, tl_opened_room 
 static bool open_room(void *context, const Tl__CreateRoom *order, tl_opened_room *opened, tl_error *error)
 {
     tl_located_error located;
+    if (order->has_from)
+        return tl_fail(error, "only a recording can begin at a given tick");
     return tl_shelf_open(context, order, opened, &located) || tl_fail(error, "%s", located.text);
 }
 

@@ -8,6 +8,7 @@ tl_add_layer(tl_lobby
     loading.c
     lobby.c
     mail.c
+    playback.c
     records.c
     requests.c
     schedule.c

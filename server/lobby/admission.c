@@ -113,7 +113,7 @@ static void refuse_room(tl_guest *guest, const char *name)
 static tl_hall *find_hall(tl_lobby *lobby, const char *name)
 {
     tl_hall *hall = tl_hall_named(lobby, name);
-    if (hall || !lobby->main_order || strcmp(name, TL_MAIN_ROOM) != 0)
+    if (hall || !lobby->main_order || lobby->is_draining || strcmp(name, TL_MAIN_ROOM) != 0)
         return hall;
     hall = tl_hall_create(lobby, lobby->main_order);
     tl_load_room(hall, lobby->main_order, NULL, 0);

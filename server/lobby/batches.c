@@ -118,6 +118,8 @@ static bool check_request(const tl_guest *guest, const Tl__ClientMessage *reques
     if (request->kind_case == TL__CLIENT_MESSAGE__KIND_STEP_BATCH)
         return (work && work->batch) || tl_fail(error, "the client has no batch");
     size_t others = tl_lobby_room_count(lobby) - (work ? work->rooms : 0);
+    if (!tl_lobby_check_open(lobby, error))
+        return false;
     return others + request->open_batch->rooms <= lobby->options.max_rooms ||
            tl_fail(error, "the server has space for %zu more rooms, not %u; see its --max-rooms",
                    lobby->options.max_rooms - others, request->open_batch->rooms);

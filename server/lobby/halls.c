@@ -54,7 +54,8 @@ static void describe_scene(tl_hall *hall, tl_opened_room opened)
     state->rate = scene->rate;
     state->tick = tl_room_tick(opened.room);
     state->seed = scene->seed;
-    state->paused = hall->must_set_pace = false;
+    state->paused = opened.playback ? state->paused : tl_room_is_paused(opened.room);
+    hall->must_set_pace = false;
     state->seats = tl_seat_count(scene);
     hall->is_game = scene->n_seats > 0 || scene->rules;
 }
@@ -80,6 +81,8 @@ void tl_hall_furnish(tl_hall *hall, tl_opened_room opened, tl_server *server)
     double phase = (double)(hall->number % PHASES) / PHASES;
     hall->schedule = (tl_schedule){.start = (floor(now * rate - phase) + phase) / rate, .rate = rate};
     hall->lobby->deadline = 0;
+    if (opened.playback)
+        tl_playback_furnish(hall, opened.playback);
 }
 
 /* Between guests and sessions */
@@ -213,6 +216,7 @@ static void free_hall(tl_job *job)
     tl__create_room__free_unpacked(hall->order, NULL);
     tl__ending__free_unpacked(hall->state.ending, NULL);
     free(hall->state.scene);
+    free(hall->projector);
     free(hall);
 }
 

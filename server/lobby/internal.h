@@ -47,6 +47,18 @@ typedef struct tl_turn {
     double query_time; /* What is left of it in this tick, in s. A query that overran leaves a debt. */
 } tl_turn;
 
+/* A hall that plays a recording. */
+typedef struct tl_projector {
+    Tl__Playback state;
+    bool must_seek;
+    uint64_t wanted_tick;
+
+    /* The job's, while the hall is lent: */
+    uint64_t steps_due;
+    tl_playback_cue cue;
+    tl_error error;
+} tl_projector;
+
 /* A room by its name, from before it has loaded until it has been freed. */
 typedef struct tl_hall {
     tl_job job;
@@ -69,6 +81,7 @@ typedef struct tl_hall {
     bool is_loading;
     Tl__RoomState state; /* With an ending, it is no longer listed, and waits to be freed. */
     Tl__CreateRoom *order;
+    tl_projector *projector; /* NULL unless it plays a recording. */
     size_t index;
     uint32_t number;
     double empty_for, last_occupied;
@@ -98,7 +111,7 @@ typedef struct tl_unsent_tick {
 
 struct tl_lobby {
     tl_lobby_options options;
-    bool is_stopping;
+    bool is_draining, is_stopping;
     double deadline, next_chores;
 
     tl_guest_list strangers, admitted; /* Oldest first. */
@@ -132,6 +145,9 @@ void tl_lobby_log(const tl_lobby *lobby, tl_log_level level, const char *room, c
 
 /* Those of batches too. */
 size_t tl_lobby_room_count(const tl_lobby *lobby);
+
+/* Fails while the lobby drains. */
+bool tl_lobby_check_open(const tl_lobby *lobby, tl_error *error);
 
 /* Once the lobby is stopping, the job is done at once. */
 void tl_lobby_submit(tl_lobby *lobby, tl_job *job);
@@ -190,7 +206,24 @@ void tl_hall_end_for(tl_hall *hall, Tl__Ending__Cause cause, const char *reason)
 double tl_turn_deadline(const tl_hall *hall);
 void tl_turn_start(tl_hall *hall, double now);
 
+/* playback.c: what a hall with a projector does besides. */
+
+/* As the hall gets a room. */
+void tl_playback_furnish(tl_hall *hall, const tl_reel *playback);
+
+double tl_playback_deadline(const tl_hall *hall);
+
+/* Before a turn, in its job, and after it. */
+void tl_playback_plan(tl_hall *hall, double now);
+void tl_playback_run(tl_hall *hall);
+void tl_playback_conclude(tl_hall *hall);
+
+bool tl_playback_steer(tl_hall *hall, const Tl__PlayRoom *play, tl_error *error);
+
 /* loading.c */
+
+/* A server for a room that has just been opened. */
+tl_server *tl_serve_room(tl_opened_room opened, const char *name, const Tl__CreateRoom *order);
 
 /* Loads the hall's room, or another to replace it. The asker, which may be NULL, gets a Response. */
 void tl_load_room(tl_hall *hall, const Tl__CreateRoom *order, tl_guest *asker, uint64_t request);

@@ -3,6 +3,12 @@
 
 #include "internal.h"
 
+tl_server *tl_serve_room(tl_opened_room opened, const char *name, const Tl__CreateRoom *order)
+{
+    return opened.playback ? tl_server_create_for_playback(opened.room, name)
+                           : tl_server_create(opened.room, name, order->lockstep);
+}
+
 static void load(tl_job *job)
 {
     tl_load *work = (tl_load *)job;
@@ -12,7 +18,7 @@ static void load(tl_job *job)
     else if (!source->open(source->context, work->order, &work->opened, &work->error))
         work->opened = (tl_opened_room){0};
     else if (!work->is_reset)
-        work->server = tl_server_create(work->opened.room, work->name, work->order->lockstep);
+        work->server = tl_serve_room(work->opened, work->name, work->order);
 }
 
 static void report(const tl_load *work)

@@ -3,6 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "internal.h"
 #include "proto/text.h"
@@ -20,14 +21,42 @@ tl_lobby *tl_lobby_create(const tl_lobby_options *options)
     return lobby;
 }
 
-void tl_lobby_open_main(tl_lobby *lobby, const Tl__CreateRoom *order, tl_opened_room opened)
+void tl_lobby_set_main(tl_lobby *lobby, const Tl__CreateRoom *order)
 {
     Tl__CreateRoom named = *order;
     named.room = TL_MAIN_ROOM;
     TL_PUT(named, empty_for, INFINITY);
     lobby->main_order = tl_message_copy(&named.base);
-    tl_hall *hall = tl_hall_create(lobby, lobby->main_order);
-    tl_hall_furnish(hall, opened, tl_server_create(opened.room, hall->state.name, order->lockstep));
+}
+
+void tl_lobby_add_room(tl_lobby *lobby, const Tl__CreateRoom *order, tl_opened_room opened)
+{
+    bool is_main = lobby->main_order && strcmp(order->room, TL_MAIN_ROOM) == 0;
+    tl_hall *hall = tl_hall_create(lobby, is_main ? lobby->main_order : order);
+    tl_hall_furnish(hall, opened, tl_serve_room(opened, hall->state.name, hall->order));
+}
+
+void tl_lobby_drain(tl_lobby *lobby)
+{
+    lobby->is_draining = true;
+}
+
+bool tl_lobby_is_draining(const tl_lobby *lobby)
+{
+    return lobby->is_draining;
+}
+
+bool tl_lobby_check_open(const tl_lobby *lobby, tl_error *error)
+{
+    return !lobby->is_draining || tl_fail(error, "the server is about to stop, and opens no more rooms");
+}
+
+bool tl_lobby_is_in_use(const tl_lobby *lobby)
+{
+    for (size_t i = 0; i < lobby->hall_count; i++)
+        if (lobby->halls[i]->state.clients > 0)
+            return true;
+    return lobby->batch_rooms > 0;
 }
 
 void tl_lobby_stop(tl_lobby *lobby)
@@ -35,20 +64,26 @@ void tl_lobby_stop(tl_lobby *lobby)
     lobby->is_stopping = true;
 }
 
-static void dismiss_all(tl_guest_list *guests)
+void tl_lobby_dismiss_all(tl_lobby *lobby, const char *reason)
 {
-    while (!TAILQ_EMPTY(guests)) {
-        tl_guest *guest = TAILQ_FIRST(guests);
-        tl_guest_dismiss(guest, TL__DISMISSAL__CAUSE__SHUTDOWN, "the server has stopped", NULL);
-        tl_guest_drop(guest);
-    }
+    tl_guest_list *lists[] = {&lobby->strangers, &lobby->admitted};
+    for (size_t i = 0; i < 2; i++)
+        for (tl_guest *guest = TAILQ_FIRST(lists[i]); guest; guest = TAILQ_NEXT(guest, in_lobby))
+            tl_guest_dismiss(guest, TL__DISMISSAL__CAUSE__SHUTDOWN, reason, NULL);
+}
+
+static void drop_all(tl_guest_list *guests)
+{
+    while (!TAILQ_EMPTY(guests))
+        tl_guest_drop(TAILQ_FIRST(guests));
 }
 
 void tl_lobby_destroy(tl_lobby *lobby)
 {
     tl_lobby_stop(lobby);
-    dismiss_all(&lobby->strangers);
-    dismiss_all(&lobby->admitted);
+    tl_lobby_dismiss_all(lobby, "the server has stopped");
+    drop_all(&lobby->strangers);
+    drop_all(&lobby->admitted);
     while (lobby->hall_count > 0)
         tl_hall_end_for(lobby->halls[0], TL__ENDING__CAUSE__CLOSED, NULL);
     for (size_t i = 0; i < TL_MAX_RECORDS; i++)

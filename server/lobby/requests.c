@@ -128,7 +128,7 @@ static bool check_order(const tl_guest *guest, const Tl__CreateRoom *order, tl_e
     if (!name[0] || strlen(name) > MAX_ROOM_NAME || !tl_text_is_printable(name) || strcmp(name, TL_ANY_ROOM) == 0)
         return tl_fail(error, "a room's name is 1 to %d bytes of printable text, and not \"%s\"", MAX_ROOM_NAME,
                        TL_ANY_ROOM);
-    if (!check_scope(guest, name, error) || !check_seed(order->seed, error))
+    if (!check_scope(guest, name, error) || !tl_lobby_check_open(lobby, error) || !check_seed(order->seed, error))
         return false;
     if (tl_hall_named(lobby, name))
         return tl_fail(error, "there is already a room \"%s\"", name);
@@ -197,6 +197,15 @@ static bool set_pace(tl_guest *guest, uint64_t number, const char *name, bool pa
     return true;
 }
 
+static bool play(tl_guest *guest, uint64_t number, const Tl__PlayRoom *wish, tl_error *error)
+{
+    tl_hall *hall = find_open_room(guest, wish->room, error);
+    if (!hall || !tl_playback_steer(hall, wish, error))
+        return false;
+    tl_respond(guest, number, &hall->state, NULL);
+    return true;
+}
+
 /* The response goes first, since the asker may be in that very room. */
 static bool close_room(tl_guest *guest, uint64_t number, const char *name, tl_error *error)
 {
@@ -250,6 +259,8 @@ static bool carry_out(tl_guest *guest, const Tl__Request *request, tl_error *err
         return close_room(guest, number, request->close->room, error);
     case TL__REQUEST__KIND_RESULT:
         return tell_result(guest, number, request->result->room, error);
+    case TL__REQUEST__KIND_PLAY:
+        return play(guest, number, request->play, error);
     default:
         return tl_fail(error, "this server does not know that request");
     }

@@ -4,7 +4,7 @@
 #include "internal.h"
 #include "room/game.h"
 
-static const double upkeep_interval = 0.025;
+static const double upkeep_interval = 0.025, idle_interval = 0.5;
 static const double lockstep_slice = 0.001; /* s, after which a room in lockstep lets others have a turn. */
 static const double query_share = 0.25;     /* Of the time from one tick to the next. */
 static const double log_lines_a_second = 20, log_lines_at_once = 200;
@@ -14,7 +14,7 @@ static double lockstep_deadline(const tl_hall *hall)
     if (hall->successor.room || hall->must_set_pace || tl_server_has_questions(hall->server))
         return 0;
     return fmin(tl_server_lockstep_deadline(hall->server),
-                hall->state.clients > 0 ? hall->turn.started + upkeep_interval : INFINITY);
+                hall->turn.started + (hall->state.clients > 0 ? upkeep_interval : idle_interval));
 }
 
 double tl_turn_deadline(const tl_hall *hall)
@@ -22,7 +22,7 @@ double tl_turn_deadline(const tl_hall *hall)
     if (hall->is_lent || !hall->server)
         return INFINITY;
     if (hall->state.lockstep)
-        return lockstep_deadline(hall);
+        return fmin(lockstep_deadline(hall), hall->projector ? tl_playback_deadline(hall) : INFINITY);
     double deadline = tl_schedule_deadline(&hall->schedule);
     if (hall->state.clients == 0)
         return deadline;
@@ -72,10 +72,14 @@ static void take_turn(tl_job *job)
         start_over(hall);
     if (hall->turn.sets_pace)
         tl_server_set_paused(hall->server, hall->turn.paused);
-    if (hall->order->lockstep)
+    if (hall->opened.playback)
+        tl_playback_run(hall);
+    else if (hall->order->lockstep)
         run_lockstep(hall);
     else if (hall->turn.ticks)
         tl_server_tick(hall->server, hall->turn.started);
+    if (!hall->turn.ticks)
+        tl_room_idle(hall->opened.room);
     tl_server_upkeep(hall->server, hall->turn.started);
     answer_queries(hall);
 }
@@ -123,6 +127,8 @@ static void end_turn(tl_job *job)
     tl_hall *hall = (tl_hall *)job;
     hall->is_lent = false;
     hall->lobby->has_unsent = true;
+    if (hall->projector)
+        tl_playback_conclude(hall);
     /* A room that has been closed or reset meanwhile has no more say. */
     bool counts = hall->turn.ticks && !hall->state.ending && !hall->successor.room;
     if (counts && !hall->state.lockstep)
@@ -158,7 +164,7 @@ static void plan_turn(tl_hall *hall, double now)
     if (!turn->ticks && !hall->state.lockstep)
         return;
     turn->successor = hall->successor;
-    turn->sets_pace = hall->must_set_pace;
+    turn->sets_pace = hall->must_set_pace && !hall->projector;
     turn->paused = hall->state.paused;
     hall->successor = (tl_opened_room){0};
     hall->must_set_pace = false;
@@ -177,6 +183,8 @@ static void lend(tl_hall *hall)
 void tl_turn_start(tl_hall *hall, double now)
 {
     plan_turn(hall, now);
+    if (hall->projector)
+        tl_playback_plan(hall, now);
     if (hall->lobby->hall_count > 1) {
         lend(hall);
         return;

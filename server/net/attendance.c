@@ -22,6 +22,17 @@ void tl_remove_player(tl_server *server, tl_session *session)
     part(server, session);
 }
 
+void tl_drop_absent_players(tl_server *server)
+{
+    static const Tl__Drop outage = {PROTOBUF_C_MESSAGE_INIT(&tl__drop__descriptor), .has_outage = true, .outage = true};
+    static const Tl__Command command = {PROTOBUF_C_MESSAGE_INIT(&tl__command__descriptor),
+                                        .action_case = TL__COMMAND__ACTION_DROP, .drop = (Tl__Drop *)&outage};
+    const tl_player *player;
+    for (size_t i = 0; (player = tl_room_player_at(server->stage.room, i)); i++)
+        if (player->id <= TL_LAST_PLAYER_ID && !player->away)
+            tl_add_input(server, player->id, &command, (tl_origin){0});
+}
+
 static tl_player_id new_id(tl_server *server)
 {
     do

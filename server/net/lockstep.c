@@ -4,7 +4,7 @@
 #include "state.h"
 
 /* Those who are not waiting for a step follow the room no faster than this. */
-static const double onlookers_interval = 1.0 / 60;
+static const double onlookers_interval = 0.014; /* s. Ticks at 60 Hz fit, even when they come unevenly. */
 enum { MAX_ONLOOKERS_BACKLOG = 16 << 10 };
 
 static bool is_stepper(const tl_session *session)
@@ -153,20 +153,34 @@ static void report_to(tl_session *session, uint64_t tick, double now)
         tl_session_look_on(session, now);
 }
 
+static void run_and_report(tl_server *server, bool is_step, double now)
+{
+    uint64_t tick = tl_room_tick(server->stage.room);
+    tl_run_inputs(server, is_step ? tl_room_step : tl_room_pass);
+    tl_changes_follow(server->stage.changes);
+    for (size_t i = 0; i < server->session_count; i++)
+        if (server->sessions[i]->state == TL_SESSION_PLAYING)
+            report_to(server->sessions[i], tick, now);
+}
+
 bool tl_server_run_lockstep(tl_server *server, double now)
 {
     roll_call roll = call_the_roll(server);
     bool is_step = !roll.has_chores && is_step_due(server, roll, now);
     if (!is_step && !roll.has_chores)
         return false;
-    uint64_t tick = tl_room_tick(server->stage.room);
     server->has_gathered |= is_step;
     tl_add_joins(server);
     gather_all(server, is_step);
-    tl_run_inputs(server, is_step ? tl_room_step : tl_room_pass);
-    tl_changes_follow(server->stage.changes);
-    for (size_t i = 0; i < server->session_count; i++)
-        if (server->sessions[i]->state == TL_SESSION_PLAYING)
-            report_to(server->sessions[i], tick, now);
+    run_and_report(server, is_step, now);
     return true;
+}
+
+void tl_server_play(tl_server *server, const tl_room_turn *turn, double now)
+{
+    for (size_t i = 0; i < server->session_count; i++)
+        server->sessions[i]->pacing.acts = false;
+    for (const tl_room_input *input = turn->inputs; input < turn->inputs + turn->count; input++)
+        tl_add_input(server, input->player, input->command, (tl_origin){0});
+    run_and_report(server, turn->is_step, now);
 }

@@ -13,23 +13,21 @@ static const double upkeep_interval = 0.02;
 static const Tl__Command pause_command = TL_BARE_COMMAND(PAUSE, Tl__Pause, pause);
 static const Tl__Command resume_command = TL_BARE_COMMAND(RESUME, Tl__Resume, resume);
 
-static void set_stage(tl_server *server, tl_room *room, const char *name, uint32_t epoch)
+static void set_stage(tl_server *server, tl_room *room, uint32_t epoch)
 {
+    tl_stage *stage = &server->stage;
+    *stage = (tl_stage){
+        .room = room, .name = stage->name, .tally = &server->tally, .epoch = epoch, .is_playback = stage->is_playback};
+    /* A recording's players have counted from 1, and its viewers keep clear of them. */
+    server->last_player = stage->is_playback ? TL_LAST_PLAYER_ID / 2 : 0;
     if (server->lockstep.players > 0) {
-        server->stage = (tl_stage){
-            .room = room, .name = name, .tally = &server->tally, .changes = tl_changes_create(room), .epoch = epoch};
+        stage->changes = tl_changes_create(room);
         return;
     }
     server->recorder = tl_recorder_create(room);
-    server->stage = (tl_stage){
-        .room = room,
-        .name = name,
-        .tally = &server->tally,
-        .frames = tl_recorder_frames(server->recorder),
-        .snapshot_rate = tl_recorder_rate(server->recorder),
-        .budget = tl_recorder_budget(server->recorder),
-        .epoch = epoch,
-    };
+    stage->frames = tl_recorder_frames(server->recorder);
+    stage->snapshot_rate = tl_recorder_rate(server->recorder);
+    stage->budget = tl_recorder_budget(server->recorder);
 }
 
 static void clear_stage(tl_server *server)
@@ -45,7 +43,18 @@ tl_server *tl_server_create(tl_room *room, const char *name, const Tl__Lockstep 
     tl_server *server = tl_allocate(1, sizeof *server);
     if (lockstep)
         server->lockstep = *lockstep;
-    set_stage(server, room, name, 0);
+    server->stage.name = name;
+    set_stage(server, room, 0);
+    tl_drop_absent_players(server);
+    return server;
+}
+
+tl_server *tl_server_create_for_playback(tl_room *room, const char *name)
+{
+    tl_server *server = tl_allocate(1, sizeof *server);
+    server->lockstep.players = 1;
+    server->stage = (tl_stage){.name = name, .is_playback = true};
+    set_stage(server, room, 0);
     return server;
 }
 
@@ -62,9 +71,8 @@ void tl_server_replace_room(tl_server *server, tl_room *room)
     server->input_count = server->next_foci = 0;
     server->has_newcomers = true;
     server->has_gathered = false;
-    server->last_player = 0;
     clear_stage(server);
-    set_stage(server, room, server->stage.name, server->stage.epoch + 1);
+    set_stage(server, room, server->stage.epoch + 1);
 }
 
 void tl_server_destroy(tl_server *server)
@@ -127,6 +135,15 @@ static void ask_for_feeds(const tl_server *server, size_t index)
             tl_feed_prefetch(server->sessions[index + ahead]->feed, ahead);
 }
 
+static void add_order(tl_server *server, tl_session *session, size_t index)
+{
+    static const tl_error read_only = {.message = "the room plays a recording, which nothing can change"};
+    if (server->stage.is_playback)
+        tl_controls_refuse(&session->controls, index, &read_only);
+    else
+        tl_add_input(server, session->player, session->controls.orders[index].command, (tl_origin){session, index});
+}
+
 void tl_gather_inputs(tl_server *server, tl_session *session)
 {
     if (session->state == TL_SESSION_PLAYING) {
@@ -134,7 +151,7 @@ void tl_gather_inputs(tl_server *server, tl_session *session)
         session->inputs_heard = 0;
         tl_controls_gather(controls, tl_room_tick(server->stage.room));
         for (size_t i = 0; i < controls->order_count; i++)
-            tl_add_input(server, session->player, controls->orders[i].command, (tl_origin){session, i});
+            add_order(server, session, i);
     } else if (session->state == TL_SESSION_DISMISSED) {
         tl_remove_player(server, session);
     }
@@ -155,7 +172,7 @@ static void report_spawns(const tl_server *server)
     for (size_t i = 0; i < server->input_count; i++) {
         tl_id_range ids = tl_room_spawned_by(server->stage.room, i);
         tl_origin from = server->origins[i];
-        if (ids.count > 0)
+        if (ids.count > 0 && from.session)
             tl_controls_report_spawn(&from.session->controls, from.order_index, ids.first, ids.count);
     }
 }

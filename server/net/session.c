@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "proto/fields.h"
 #include "wire/interest.h"
 
 enum {
@@ -56,6 +57,8 @@ tl_session *tl_session_create(tl_stage *stage, tl_link link, const tl_entrant *e
     command.action_case = TL__COMMAND__ACTION_JOIN;
     command.join = (Tl__Join *)entrant->join;
     session->join_command = tl_message_copy(&command.base);
+    if (stage->is_playback)
+        TL_GIVE(*session->join_command->join, visitor, true);
     return session;
 }
 

@@ -20,6 +20,7 @@ typedef struct tl_stage {
     tl_changes *changes;
     double snapshot_rate, budget;
     uint32_t epoch;
+    bool is_playback;
     bool has_questions; /* Some session may have one that can be answered. */
 } tl_stage;
 

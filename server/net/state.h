@@ -50,6 +50,7 @@ void tl_run_inputs(tl_server *server, tl_room_driver *drive);
 
 /* attendance.c: sessions become players, and cease to be. */
 
+void tl_drop_absent_players(tl_server *server);
 void tl_add_joins(tl_server *server);
 void tl_refuse_join(tl_server *server, tl_session *session, const tl_error *error);
 void tl_remove_player(tl_server *server, tl_session *session);

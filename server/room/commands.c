@@ -145,7 +145,7 @@ static bool obey_as_player(tl_room *room, tl_player *player, const Tl__Command *
         tl_obey_leave(room, player, NULL);
         return true;
     case TL__COMMAND__ACTION_DROP:
-        tl_obey_drop(room, player);
+        tl_obey_drop(room, player, command->drop);
         return true;
     case TL__COMMAND__ACTION_RELEASE:
         tl_model_release(room->model, player->id);

@@ -25,6 +25,9 @@ struct tl_room {
     void *rules; /* NULL in a scene without any. */
     bool is_in_hook;
 
+    tl_room_witness *witness;
+    void *witness_context;
+
     Tl__Ending *ending;
     tl_pool pool; /* Holds that. */
 
@@ -66,7 +69,7 @@ tl_player *tl_find_player(const tl_room *room, const char *key, const char *name
 /* membership.c */
 
 bool tl_obey_join(tl_room *room, tl_player_id id, const Tl__Join *join, tl_error *error);
-void tl_obey_drop(tl_room *room, tl_player *player);
+void tl_obey_drop(tl_room *room, tl_player *player, const Tl__Drop *drop);
 
 /* `reason` is NULL unless the player was kicked. */
 void tl_obey_leave(tl_room *room, tl_player *player, const char *reason);

@@ -4,6 +4,8 @@
 
 #include "internal.h"
 
+static const double least_grace_in_outage = 60; /* s */
+
 static void announce(tl_room *room, const tl_player *player, Tl__Event__Kind kind, const char *reason)
 {
     tl_ledger_touch(&room->ledger, (tl_subject){.player = player->id}, 0);
@@ -64,18 +66,19 @@ bool tl_obey_join(tl_room *room, tl_player_id id, const Tl__Join *join, tl_error
 static bool is_waited_for(const tl_room *room, const tl_player *player)
 {
     const Tl__Scene *scene = room->scene;
-    return scene->grace > 0 && (scene->n_seats > 0 || scene->rules) && !player->anonymous && !player->visitor &&
+    return (scene->n_seats > 0 || scene->rules) && !player->anonymous && !player->visitor &&
            player->role != TL__ROLE__SPECTATOR;
 }
 
-void tl_obey_drop(tl_room *room, tl_player *player)
+void tl_obey_drop(tl_room *room, tl_player *player, const Tl__Drop *drop)
 {
-    if (!is_waited_for(room, player)) {
+    double grace = fmax(room->scene->grace, drop->outage ? least_grace_in_outage : 0);
+    if (grace == 0 || !is_waited_for(room, player)) {
         tl_obey_leave(room, player, NULL);
     } else if (!player->away) {
         tl_model_release(room->model, player->id);
         tl_players_set_away(&room->players, player, true);
-        player->leaves_at = tl_room_world_tick(room) + (uint64_t)ceil(room->scene->grace * room->scene->rate);
+        player->leaves_at = tl_room_world_tick(room) + (uint64_t)ceil(grace * room->scene->rate);
         announce(room, player, TL__EVENT__KIND__PLAYER_DROPPED, NULL);
     }
 }

@@ -8,6 +8,9 @@
 
 enum { MAX_GRACE = 3600 };
 
+/* Of the model, the room and the rules. Raise it when a recording's commands would give other hashes than before. */
+enum { REVISION = 1 };
+
 static bool check_grace(const Tl__Scene *scene, tl_error *error)
 {
     return (scene->grace >= 0 && scene->grace <= MAX_GRACE) ||
@@ -57,6 +60,12 @@ void tl_room_destroy(tl_room *room)
 void tl_room_observe(tl_room *room, tl_observer observer)
 {
     tl_model_observe(room->model, observer);
+}
+
+void tl_room_set_witness(tl_room *room, tl_room_witness *witness, void *context)
+{
+    room->witness = witness;
+    room->witness_context = context;
 }
 
 tl_id_range tl_room_spawned_by(const tl_room *room, size_t input_index)
@@ -118,6 +127,17 @@ uint64_t tl_room_hash(const tl_room *room)
     uint64_t hash = tl_ledger_hash(&room->ledger, tl_players_hash(&room->players, tl_model_hash(room->model)));
     const uint64_t values[] = {room->tick, room->still_ticks, room->paused, room->ending != NULL};
     return XXH3_64bits_withSeed(values, sizeof values, room->rules ? hash_rules(room, hash) : hash);
+}
+
+uint32_t tl_room_digest(const tl_room *room)
+{
+    const uint64_t counts[] = {room->tick, room->news.count, room->ledger.changed_count, tl_room_last_body_id(room)};
+    return (uint32_t)XXH3_64bits_withSeed(counts, sizeof counts, tl_world_motion_hash(tl_model_world(room->model)));
+}
+
+uint32_t tl_room_revision(void)
+{
+    return tl_physics_revision() << 16 | REVISION;
 }
 
 uint32_t tl_room_body_named(const tl_room *room, const char *name)

@@ -69,6 +69,17 @@ static void play_timeline(tl_room *room)
     }
 }
 
+/* Visitors may still come and go, to see how a room ended. */
+static bool is_visit(const tl_room *room, const tl_room_input *input)
+{
+    const tl_player *player = tl_room_player(room, input->player);
+    const Tl__Command *command = input->command;
+    if (command->action_case == TL__COMMAND__ACTION_JOIN)
+        return command->join->visitor && !player;
+    return player && player->visitor &&
+           (command->action_case == TL__COMMAND__ACTION_LEAVE || command->action_case == TL__COMMAND__ACTION_DROP);
+}
+
 static void obey_inputs(tl_room *room, const tl_room_input *inputs, size_t count, tl_room_refusal *refused,
                         void *context)
 {
@@ -77,8 +88,9 @@ static void obey_inputs(tl_room *room, const tl_room_input *inputs, size_t count
     for (size_t i = 0; i < count; i++) {
         uint32_t last_id = tl_room_last_body_id(room);
         tl_error error;
-        bool obeyed = is_over ? TL_FAIL_FOR(TIMING, &error, "the room has ended")
-                              : tl_obey(room, inputs[i].player, inputs[i].command, &error);
+        bool obeyed = is_over && !is_visit(room, &inputs[i])
+                          ? TL_FAIL_FOR(TIMING, &error, "the room has ended")
+                          : tl_obey(room, inputs[i].player, inputs[i].command, &error);
         if (!obeyed && refused)
             refused(context, i, &error);
         bool spawns = inputs[i].command->action_case == TL__COMMAND__ACTION_SPAWN;
@@ -123,23 +135,36 @@ static bool begin_step(tl_room *room, const tl_room_input *inputs, size_t count,
     return goes_on;
 }
 
+static void tell_witness(const tl_room *room, const tl_room_turn *turn)
+{
+    if (room->witness)
+        room->witness(room->witness_context, room, turn);
+}
+
 void tl_room_step(tl_room *room, const tl_room_input *inputs, size_t count, tl_room_refusal *refused, void *context)
 {
-    if (!begin_step(room, inputs, count, refused, context))
-        return;
-    tl_remove_overdue(room);
-    tl_remove_kicked(room);
-    move_world(room);
-    room->tick++;
-    room->has_begun = false;
+    if (begin_step(room, inputs, count, refused, context)) {
+        tl_remove_overdue(room);
+        tl_remove_kicked(room);
+        move_world(room);
+        room->tick++;
+        room->has_begun = false;
+    }
+    tell_witness(room, &(tl_room_turn){inputs, count, true});
 }
 
 void tl_room_pass(tl_room *room, const tl_room_input *inputs, size_t count, tl_room_refusal *refused, void *context)
 {
-    if (!begin_step(room, inputs, count, refused, context))
-        return;
-    tl_model_stand_still(room->model);
-    room->has_begun = true;
-    if (room->ending)
-        room->ending->tick = room->tick;
+    if (begin_step(room, inputs, count, refused, context)) {
+        tl_model_stand_still(room->model);
+        room->has_begun = true;
+        if (room->ending)
+            room->ending->tick = room->tick;
+    }
+    tell_witness(room, &(tl_room_turn){inputs, count, false});
+}
+
+void tl_room_idle(const tl_room *room)
+{
+    tell_witness(room, NULL);
 }

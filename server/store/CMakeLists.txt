@@ -1,6 +1,8 @@
 pkg_check_modules(ZSTD REQUIRED IMPORTED_TARGET libzstd)
 
 tl_add_layer(tl_store
+    chunks.c
+    frame.c
     replace.c
     same_scene.c
     save_file.c

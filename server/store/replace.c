@@ -53,7 +53,7 @@ static bool open_draft(draft *file, const char *path, tl_error *error)
     unsigned long long tag;
     if (getentropy(&tag, sizeof tag) != 0)
         return fail_with_errno(error);
-    (void)snprintf(file->path, sizeof file->path, "%s/.thrustline-%016llx", file->folder, tag);
+    (void)snprintf(file->path, sizeof file->path, "%s/" TL_DRAFT_PREFIX "%016llx", file->folder, tag);
     file->stream = fopen(file->path, "wbxe");
     if (!file->stream)
         return fail_with_errno(error);

@@ -5,6 +5,7 @@
 #include "craft/craft.h"
 #include "lagrange/field.h"
 #include "lagrange/mechanisms.h"
+#include "saved.h"
 
 static double weighted_square(tl_vec3 v, tl_vec3 weights)
 {
@@ -75,6 +76,11 @@ uint32_t tl_world_workload(const tl_world *world, tl_workload kind)
     return 0;
 }
 
+uint32_t tl_physics_revision(void)
+{
+    return TL_REVISION;
+}
+
 #define mix(hash, value) XXH3_64bits_withSeed(&(value), sizeof(value), hash)
 
 /* Mixes in a record's fields from `first` up to `end`. */
@@ -142,4 +148,12 @@ uint64_t tl_world_hash(const tl_world *world)
         if (pair->a != TL_NONE)
             hash += hash_pair(world, pair);
     return hash;
+}
+
+uint64_t tl_world_motion_hash(const tl_world *world)
+{
+    uint64_t sum = 0;
+    tl_array_each (body, &world->awake)
+        sum += mix(mix(*body, world->places.items[*body].center), world->speeds.items[*body]);
+    return sum;
 }

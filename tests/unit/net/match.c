@@ -252,7 +252,7 @@ static bool open_room(void *context, const Tl__CreateRoom *order, tl_opened_room
     match *game = context;
     if (order->scene && strcmp(order->scene, "test") != 0)
         return tl_fail(error, "no such scene");
-    *opened = (tl_opened_room){game->next_room, "test", NULL};
+    *opened = (tl_opened_room){game->next_room, "test", NULL, NULL};
     game->next_room = NULL;
     Tl__Scene *scene = scene_from(&game->pool, game->scene);
     scene->seed = order->seed;
@@ -330,7 +330,9 @@ match *match_start_for(const char *scene, uint64_t seed, size_t max_players)
     if (!open_room(game, &order, &opened, &error))
         fail_msg("%s: %s", error.path, error.message);
     game->rate = tl_room_scene(game->room)->rate;
-    tl_lobby_open_main(game->lobby, &order, opened);
+    order.room = TL_MAIN_ROOM;
+    tl_lobby_set_main(game->lobby, &order);
+    tl_lobby_add_room(game->lobby, &order, opened);
     return game;
 }
 

@@ -2,6 +2,7 @@
 #ifndef TL_HOST_HOST_H
 #define TL_HOST_HOST_H
 
+#include "archive/archive.h"
 #include "lobby/lobby.h"
 #include "web/web.h"
 #include "wire/udp.h"
@@ -20,12 +21,15 @@ typedef struct tl_host_options {
     tl_log_sink *log;
     void (*reload)(void *context); /* On SIGHUP, unless it is NULL. */
     tl_web_settings web;
+
+    double drain_for;    /* How long SIGTERM lets the rooms that have clients go on, in s. */
+    tl_archive *archive; /* The one that `source` is of, or NULL. */
 } tl_host_options;
 
 /* Opens the port, and takes over SIGINT and SIGTERM. Returns NULL on failure. */
 tl_host *tl_host_create(const tl_host_options *options, tl_error *error);
 
-/* Says goodbye to the clients. */
+/* Says goodbye to the clients, and gives each room a last checkpoint. */
 void tl_host_destroy(tl_host *host);
 
 tl_lobby *tl_host_lobby(const tl_host *host);
@@ -42,7 +46,7 @@ tl_udp_traffic tl_host_traffic(tl_host *host);
 /* With the port that was picked, if 0 was asked for. */
 tl_address tl_host_address(const tl_host *host);
 
-/* Returns on SIGINT or SIGTERM. */
+/* Returns on SIGINT, or once it has drained after SIGTERM. */
 void tl_host_run(tl_host *host);
 
 #endif

@@ -41,13 +41,27 @@ typedef struct tl_lobby_options {
 
 tl_lobby *tl_lobby_create(const tl_lobby_options *options);
 
-/* Takes over the room "main", which being empty never ends. If it ends otherwise, the next client opens it again. */
-void tl_lobby_open_main(tl_lobby *lobby, const Tl__CreateRoom *order, tl_opened_room opened);
+/* What the room "main" is made from. Being empty never ends that. If it ends otherwise, the next client opens it again.
+ */
+void tl_lobby_set_main(tl_lobby *lobby, const Tl__CreateRoom *order);
+
+/* Takes over a room of its source. The order names it, as no other is named. */
+void tl_lobby_add_room(tl_lobby *lobby, const Tl__CreateRoom *order, tl_opened_room opened);
+
+/* From now on it opens no room. */
+void tl_lobby_drain(tl_lobby *lobby);
+bool tl_lobby_is_draining(const tl_lobby *lobby);
+
+/* Whether any room has a client. */
+bool tl_lobby_is_in_use(const tl_lobby *lobby);
 
 /* From now on it submits no job. Once those under way have finished, it can be destroyed. */
 void tl_lobby_stop(tl_lobby *lobby);
 
-/* Tells each client that the server is stopping. */
+/* Tells each client that the server is stopping. No job may be under way. */
+void tl_lobby_dismiss_all(tl_lobby *lobby, const char *reason);
+
+/* Dismisses those that are left. */
 void tl_lobby_destroy(tl_lobby *lobby);
 
 /* A transport calls these. A guest lasts until it is dropped, even after its link has been closed, or until the lobby

@@ -11,8 +11,12 @@ typedef struct tl_server tl_server;
 typedef struct tl_session tl_session;
 
 /* The room and its name must outlive the server, and nothing else may step the room. `lockstep` is NULL for one that
- * follows the clock. */
+ * follows the clock. Players whom a restored room has count as dropped. */
 tl_server *tl_server_create(tl_room *room, const char *name, const Tl__Lockstep *lockstep);
+
+/* For a room that plays a recording. It is served as one in lockstep, to visitors who can change nothing. */
+tl_server *tl_server_create_for_playback(tl_room *room, const char *name);
+void tl_server_play(tl_server *server, const tl_room_turn *turn, double now);
 
 /* Frees the sessions too, without a word on their links. */
 void tl_server_destroy(tl_server *server);

@@ -47,6 +47,18 @@ void tl_room_step(tl_room *room, const tl_room_input *inputs, size_t count, tl_r
  * is said below of the last step holds for this instead. */
 void tl_room_pass(tl_room *room, const tl_room_input *inputs, size_t count, tl_room_refusal *refused, void *context);
 
+typedef struct tl_room_turn {
+    const tl_room_input *inputs;
+    size_t count;
+    bool is_step; /* Or else a pass. */
+} tl_room_turn;
+
+/* It is called after each step and pass, and with a NULL turn by tl_room_idle. A driver that may leave a room alone for
+ * long calls that at least twice a second. */
+typedef void tl_room_witness(void *context, const tl_room *room, const tl_room_turn *turn);
+void tl_room_set_witness(tl_room *room, tl_room_witness *witness, void *context);
+void tl_room_idle(const tl_room *room);
+
 /* From now on, tells the observer of each step's stages: "commands", and then the world's. */
 void tl_room_observe(tl_room *room, tl_observer observer);
 
@@ -65,6 +77,12 @@ tl_vec3 tl_room_gravity(const tl_room *room);
 tl_simd tl_room_simd(const tl_room *room);
 uint64_t tl_room_tick(const tl_room *room);
 uint64_t tl_room_hash(const tl_room *room);
+
+/* Of the last step's motion and events alone, which makes it cheap enough for every tick. */
+uint32_t tl_room_digest(const tl_room *room);
+
+/* It changes whenever the same commands come to give other hashes or digests. */
+uint32_t tl_room_revision(void);
 
 /* Bodies have the ids 1 to tl_room_last_body_id, in the scene's order and then as spawned. An id is never reused. */
 uint32_t tl_room_last_body_id(const tl_room *room);

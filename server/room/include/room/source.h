@@ -5,11 +5,26 @@
 #include "lobby.pb-c.h"
 #include "room/room.h"
 
+typedef enum tl_playback_cue {
+    TL_CUE_TURN,
+    TL_CUE_END,
+    TL_CUE_STATE, /* The room has to be opened again, from `state_tick`. */
+    TL_CUE_FAILURE,
+} tl_playback_cue;
+
+/* The turns of a room that plays a recording. Each lasts until the next is taken. */
+typedef struct tl_reel {
+    uint64_t first_tick, last_tick, state_tick;
+    void *context;
+    tl_playback_cue (*next)(void *context, tl_room_turn *turn, tl_error *error);
+} tl_reel;
+
 /* A room, and whatever it needs to be kept with it. */
 typedef struct tl_opened_room {
     tl_room *room;
     const char *scene; /* Its name. */
     void *keep;
+    const tl_reel *playback; /* Or NULL. */
 } tl_opened_room;
 
 /* Any threads may call these at once. */

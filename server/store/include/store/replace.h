@@ -6,6 +6,9 @@
 
 #include "proto/error.h"
 
+/* The name of a file in the making starts so. A crash may leave one beside the path. */
+#define TL_DRAFT_PREFIX ".thrustline-"
+
 /* Whenever this fails or the machine stops, the path holds either what it held before or all of the bytes. A file that
  * is there keeps its permissions, and a link to it stays a link. Only a regular file is replaced. */
 bool tl_file_replace(const char *path, const void *bytes, size_t size, tl_error *error);

@@ -72,6 +72,12 @@ tl_simd tl_world_simd(const tl_world *world);
 /* Covers all that decides the world's future. It takes time in proportion to the world's size. */
 uint64_t tl_world_hash(const tl_world *world);
 
+/* Covers only the positions and velocities of the bodies that are awake, and takes a few nanoseconds for each. */
+uint64_t tl_world_motion_hash(const tl_world *world);
+
+/* It rises whenever the same calls come to give other results. */
+uint32_t tl_physics_revision(void);
+
 typedef struct tl_energy {
     double kinetic,
         potential; /* J, of the dynamic bodies. Gravity's potential is zero at the origin. Mechanisms add their own. */

@@ -1,0 +1,28 @@
+/* A thread that does errands in the order in which they were given. */
+#ifndef TL_ARCHIVE_SCRIBE_H
+#define TL_ARCHIVE_SCRIBE_H
+
+#include <protobuf-c/protobuf-c.h>
+#include <stdbool.h>
+
+#include "store/chunks.h"
+
+typedef struct tl_errand {
+    void (*run)(const struct tl_errand *errand);
+    void *subject;
+    tl_chunk chunk;            /* For a recording. */
+    ProtobufCBinaryData bytes; /* The scribe frees them. */
+} tl_errand;
+
+typedef struct tl_scribe tl_scribe;
+
+tl_scribe *tl_scribe_create(void);
+
+/* After the last errand. */
+void tl_scribe_destroy(tl_scribe *scribe);
+
+/* Any thread may call these. */
+void tl_scribe_give(tl_scribe *scribe, tl_errand errand);
+size_t tl_scribe_backlog(tl_scribe *scribe); /* Bytes. */
+
+#endif
