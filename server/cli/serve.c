@@ -192,6 +192,7 @@ static int serve(service *run)
     printf("listening on %s\n", tl_address_format(tl_host_address(run->host)).text);
     tl_http_announce(run->host);
     tl_cli_flush(run->cli);
+    run->ops.archive = run->archive;
     tl_ops *ops = tl_ops_create(run->host, run->logger, run->ops);
     tl_host_run(run->host);
     tl_ops_stop(ops);

@@ -16,7 +16,8 @@ tl_lobby_figures tl_lobby_measure(const tl_lobby *lobby)
         .rooms = rooms,
         .max_rooms = options->max_rooms,
         .is_full = lobby->admitted_count >= options->max_players || (!lobby->main_order && rooms >= options->max_rooms),
-        .is_in_use = rooms > idle_rooms,
+        .is_occupied = rooms > idle_rooms,
+        .is_draining = tl_lobby_is_draining(lobby),
     };
 }
 

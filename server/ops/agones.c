@@ -145,7 +145,7 @@ static phase phase_due(const tl_agones *agones, bool is_draining)
 
 void tl_agones_report(tl_agones *agones, const tl_lobby_figures *figures)
 {
-    if (figures->is_in_use)
+    if (figures->is_occupied)
         agones->last_used = tl_now();
     if (agones->is_busy)
         return;

@@ -146,6 +146,17 @@ static void write_traffic(tl_writer *out, tl_udp_traffic udp, tl_web_counts web)
               (double)web.refused_origins);
 }
 
+/* The disk */
+
+static void write_archive(tl_writer *out, tl_archive_counts counts)
+{
+    tl_expose(out, "thrustline_checkpoints_total", "Checkpoints that have been written.", (double)counts.checkpoints);
+    tl_expose(out, "thrustline_recorded_bytes_total", "What has been written to recordings.",
+              (double)counts.recorded_bytes);
+    tl_expose(out, "thrustline_failed_writes_total", "Writes of checkpoints and recordings that failed.",
+              (double)counts.failures);
+}
+
 /* The process */
 
 static void write_process(tl_writer *out, double started)
@@ -162,7 +173,7 @@ static void write_process(tl_writer *out, double started)
     tl_expose_sample(out, "thrustline_build_info", "version", TL_VERSION, 1);
 }
 
-void tl_write_metrics(tl_writer *out, tl_host *host, tl_logger *logger, double started)
+void tl_write_metrics(tl_writer *out, tl_host *host, tl_logger *logger, const tl_archive *archive, double started)
 {
     tl_lobby_figures figures = tl_lobby_measure(tl_host_lobby(host));
     write_ticks(out, figures.ticks);
@@ -170,6 +181,7 @@ void tl_write_metrics(tl_writer *out, tl_host *host, tl_logger *logger, double s
     write_scenes(out, tl_host_lobby(host));
     write_refusals(out, figures.counts);
     write_traffic(out, tl_host_traffic(host), tl_web_count(tl_host_web(host)));
+    write_archive(out, tl_archive_count(archive));
     tl_expose(out, "thrustline_dropped_log_lines_total", "Lines that the log had no room for, or could not write.",
               (double)tl_logger_dropped(logger));
     write_process(out, started);

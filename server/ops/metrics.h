@@ -5,6 +5,6 @@
 #include "ops/ops.h"
 
 /* `started` is in seconds since 1970. */
-void tl_write_metrics(tl_writer *out, tl_host *host, tl_logger *logger, double started);
+void tl_write_metrics(tl_writer *out, tl_host *host, tl_logger *logger, const tl_archive *archive, double started);
 
 #endif

@@ -13,6 +13,7 @@ enum { BEAT_MILLISECONDS = 1000, UNAVAILABLE = 503 };
 struct tl_ops {
     tl_host *host; /* NULL once it has stopped. Its loop then still runs for a moment, without a lobby. */
     tl_logger *logger;
+    const tl_archive *archive;
     tl_agones *agones; /* Or NULL. */
     double started;
     uv_timer_t beat; /* The host closes it with its loop. */
@@ -34,7 +35,7 @@ static void answer_metrics(void *context, tl_web_response *response)
         return;
     }
     response->type = TL_EXPOSITION_TYPE;
-    tl_write_metrics(&response->body, ops->host, ops->logger, ops->started);
+    tl_write_metrics(&response->body, ops->host, ops->logger, ops->archive, ops->started);
 }
 
 /* The loop that answers is the one that runs the rooms, so an answer is the proof. */
@@ -71,7 +72,8 @@ static void on_beat(uv_timer_t *timer)
 tl_ops *tl_ops_create(tl_host *host, tl_logger *logger, tl_ops_options options)
 {
     tl_ops *ops = tl_allocate(1, sizeof *ops);
-    *ops = (tl_ops){.host = host, .logger = logger, .started = tl_trust_date(), .beat.data = ops};
+    *ops = (tl_ops){
+        .host = host, .logger = logger, .archive = options.archive, .started = tl_trust_date(), .beat.data = ops};
     if (options.agones_port)
         ops->agones = tl_agones_create(tl_host_loop(host), logger, options);
     tl_web *web = tl_host_web(host);

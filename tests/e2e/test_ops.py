@@ -89,6 +89,14 @@ class Metrics(Operated):
                                  'ended_rooms_total{cause="closed"}': 1})
         self.assertEqual(self.metrics()["refused_requests_total"], 1)
 
+    def test_checkpoints_and_failed_writes_are_counted(self):
+        kept = self.folder / "kept"
+        self.operate(SEATED, "--checkpoints", kept)
+        self.wait_until(lambda: self.metrics()["checkpoints_total"] > 0)
+        self.assertEqual(self.metrics()["failed_writes_total"], 0)
+        kept.rename(self.folder / "moved")
+        self.wait_until(lambda: self.metrics()["failed_writes_total"] > 0)
+
     def test_promtool_accepts_them_whatever_a_scene_is_called(self):
         name = 'é"} 1 \\n'
         self.operate(self.shelf(**{name: SEATED}))
@@ -189,6 +197,19 @@ class Agones(Operated):
         self.assertEqual(sidecar.states, ["Ready", "Allocated", "Ready", "Shutdown"])
         self.assertEqual(sidecar.counters, {"rooms": (0, 9), "players": (0, 20)})
         self.assertGreaterEqual(sidecar.pings, 3)
+
+    def test_a_draining_server_is_not_ready_and_has_no_space_to_allocate(self):
+        sidecar = self.enterContext(Sidecar("rooms", "players"))
+        sidecar.start(self)
+        self.operate(SEATED, "--drain-for", "1h", AGONES_SDK_HTTP_PORT=str(sidecar.server_port))
+        self.join()
+        self.server.terminate()
+        self.wait_until(lambda: sidecar.counters == {"rooms": (1, 1), "players": (1, 1)})
+        self.assertEqual([self.get("/healthz"), self.get("/readyz")], [(200, "ok\n"), (503, "draining\n")])
+        self.assertEqual(self.metrics()["draining"], 1)
+        self.assertNotIn("Shutdown", sidecar.states)
+        self.stop(self.server)
+        self.assertEqual(sidecar.states[-1], "Shutdown")
 
     def test_a_fleet_without_counters_gets_a_warning_and_a_ready_server(self):
         sidecar = self.enterContext(Sidecar())

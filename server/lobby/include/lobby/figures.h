@@ -29,7 +29,7 @@ typedef struct tl_lobby_figures {
     size_t strangers, players, max_players;
     size_t rooms, max_rooms; /* Those of batches too. */
     bool is_full;            /* It takes no more players or, if it has no main room, no more rooms. */
-    bool is_in_use;          /* It has a room beside the main one, or somebody in that. */
+    bool is_occupied;        /* It has a room beside the main one, or somebody in that. */
     bool is_draining;
 } tl_lobby_figures;
 

@@ -6,6 +6,7 @@
 #include "ops/logger.h"
 
 typedef struct tl_ops_options {
+    const tl_archive *archive;
     uint16_t agones_port; /* The sidecar's, on loopback, or 0 for none. */
     double idle_for;      /* s without use, after which the server offers itself to Agones again. */
 } tl_ops_options;
