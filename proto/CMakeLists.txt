@@ -18,6 +18,7 @@ set(schemas
     save
     scene
     state
+    view
     wire
 )
 

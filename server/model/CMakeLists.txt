@@ -31,5 +31,7 @@ tl_add_layer(tl_model
     spawn.c
     template.c
     trail.c
+    view.c
+    workings.c
 )
 target_link_libraries(tl_model PUBLIC tl_physics tl_proto PRIVATE PkgConfig::XXHASH m)

@@ -75,8 +75,11 @@ void tl_end_forces_on(tl_model *model, const tl_model_body *body)
 
 void tl_exert_forces(tl_model *model)
 {
+    model->exerted_count = model->force_count;
     for (size_t i = 0; i < model->force_count; i++) {
         tl_running_force *force = &model->forces[i];
+        model->exerted = tl_reserve(model->exerted, &model->exerted_capacity, i + 1, sizeof *model->exerted);
+        model->exerted[i] = (tl_exerted_force){force->body->id, force->push};
         bool is_frozen = tl_body_add_force(model->world, force->body->handle, &force->push) == TL_FROZEN;
         force->ticks_left = is_frozen ? 0 : force->ticks_left - 1;
     }

@@ -69,6 +69,11 @@ typedef struct tl_running_force {
     double size;
 } tl_running_force;
 
+typedef struct tl_exerted_force {
+    uint32_t body;
+    tl_push push;
+} tl_exerted_force;
+
 /* A body that a command spawned, changed or removed, and what must be freed once no reader can need it. */
 typedef struct tl_edit {
     uint32_t id;
@@ -134,6 +139,8 @@ struct tl_model {
 
     tl_running_force *forces; /* In the order in which they began. */
     size_t force_count, force_capacity;
+    tl_exerted_force *exerted; /* In the last step. Only viewers read them. */
+    size_t exerted_count, exerted_capacity;
 
     uint32_t *moved;
     size_t moved_capacity;
@@ -245,6 +252,16 @@ bool tl_add_landscapes(tl_model *model, const tl_model *start, tl_error *error);
 
 /* field.c: the answer to a query. It borrows nothing. NULL on failure. */
 Tl__Field *tl_report_field(const tl_model *model, const Tl__AskField *query, tl_pool *pool, tl_error *error);
+
+/* query.c */
+bool tl_is_mechanism_shown(const tl_model *model, const tl_model_mechanism *mechanism);
+
+/* view.c. The outline borrows from the scene. */
+bool tl_check_keys_and_view(const Tl__Scene *scene, tl_error *error);
+Tl__Outline *tl_report_outline(const Tl__Scene *scene, tl_pool *pool);
+
+/* workings.c */
+Tl__Workings *tl_report_workings(const tl_model *model, tl_pool *pool);
 
 /* template.c */
 

@@ -113,6 +113,7 @@ void tl_model_destroy(tl_model *model)
     tl_names_free(&model->mechanisms_by_name);
     tl_pool_free(&model->pool);
     free(model->forces);
+    free(model->exerted);
     free(model->moved);
     free(model);
 }

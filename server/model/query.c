@@ -162,7 +162,7 @@ static bool find_overlaps(asking *ask, const Tl__Overlap *overlap, tl_error *err
 }
 
 /* Its coordinates would tell where any of its bodies is. */
-static bool is_shown(const tl_model *model, const tl_model_mechanism *mechanism)
+bool tl_is_mechanism_shown(const tl_model *model, const tl_model_mechanism *mechanism)
 {
     bool shown = mechanism->exists;
     for (size_t i = 0; shown && model->hidden && i < mechanism->description->n_bodies; i++)
@@ -196,7 +196,7 @@ static bool inspect(asking *ask, const Tl__Inspect *query, tl_error *error)
     }
     ask->answer->kind_case = TL__ANSWER__KIND_BODY;
     ask->answer->body = state;
-    if (body->mechanism && is_shown(ask->model, body->mechanism))
+    if (body->mechanism && tl_is_mechanism_shown(ask->model, body->mechanism))
         ask->answer->mechanism = inspect_mechanism(ask, body->mechanism);
     return true;
 }
@@ -205,7 +205,7 @@ static bool refuse_unknown_mechanism(const tl_model *model, const char *name, tl
 {
     tl_suggestion suggestion = {.word = name, .cut_short = model->scene->n_mechanisms > MAX_MECHANISMS_SUGGESTED};
     for (size_t i = 0; i < model->scene->n_mechanisms && i < MAX_MECHANISMS_SUGGESTED; i++)
-        if (is_shown(model, &model->mechanisms[i]) && model->mechanisms[i].description->name[0])
+        if (tl_is_mechanism_shown(model, &model->mechanisms[i]) && model->mechanisms[i].description->name[0])
             tl_suggestion_offer(&suggestion, model->mechanisms[i].description->name);
     return tl_fail_at(error, "name", "there is no mechanism \"%.255s\"%s", name,
                       tl_suggestion_hint(&suggestion, "there are"));
@@ -217,7 +217,7 @@ static bool list_mechanisms(asking *ask, const Tl__ListMechanisms *query, tl_err
     size_t first = 0, end = model->scene->n_mechanisms, size = 0;
     if (query->name) {
         end = tl_names_find(&model->mechanisms_by_name, query->name);
-        if (end == 0 || (model->hidden && !is_shown(model, &model->mechanisms[end - 1])))
+        if (end == 0 || (model->hidden && !tl_is_mechanism_shown(model, &model->mechanisms[end - 1])))
             return refuse_unknown_mechanism(model, query->name, error);
         first = end - 1;
     }
@@ -225,7 +225,7 @@ static bool list_mechanisms(asking *ask, const Tl__ListMechanisms *query, tl_err
     found->has_count = true;
     found->mechanisms = tl_pool_allocate(ask->pool, end - first, sizeof(Tl__MechanismState *));
     for (size_t i = first; i < end; i++) {
-        if (!is_shown(model, &model->mechanisms[i]))
+        if (!tl_is_mechanism_shown(model, &model->mechanisms[i]))
             continue;
         found->count++;
         if (found->count <= query->skip || size >= MAX_LISTED_BYTES)
@@ -256,8 +256,17 @@ static bool answer_kind(asking *ask, const Tl__Query *query, tl_error *error)
         ask->answer->kind_case = TL__ANSWER__KIND_FIELD;
         ask->answer->field = tl_report_field(ask->model, query->field, ask->pool, error);
         return ask->answer->field || tl_fail_within(error, "field");
+    case TL__QUERY__KIND_OUTLINE:
+        ask->answer->kind_case = TL__ANSWER__KIND_OUTLINE;
+        ask->answer->outline = tl_report_outline(ask->model->scene, ask->pool);
+        return true;
+    case TL__QUERY__KIND_WORKINGS:
+        ask->answer->kind_case = TL__ANSWER__KIND_WORKINGS;
+        ask->answer->workings = tl_report_workings(ask->model, ask->pool);
+        return true;
     default:
-        return tl_fail(error, "a query needs one of ray, cast, overlap, inspect, mechanisms and field");
+        return tl_fail(error,
+                       "a query needs one of ray, cast, overlap, inspect, mechanisms, field, outline and workings");
     }
 }
 

@@ -64,7 +64,7 @@ bool tl_read_settings(const Tl__Scene *scene, tl_model *model, tl_error *error)
     if (scene->replication && !check_replication(scene->replication, error))
         return tl_fail_within(error, "replication");
     return tl_check_range("rate", scene->rate, 1, MAX_RATE, error) && tl_check_label_names(scene, error) &&
-           read_history(scene, model, error) &&
+           read_history(scene, model, error) && tl_check_keys_and_view(scene, error) &&
            tl_check_length("gravity", TL_LIST(scene, gravity), MAX_GRAVITY, &settings->gravity, error);
 }
 

@@ -129,3 +129,16 @@ timeline:
   - {tick: 120, throttle: {body: craft3, thruster: right, value: 0}}
   - {tick: 120, throttle: {body: craft4, thruster: left, value: 0}}
   - {tick: 120, throttle: {body: craft4, thruster: right, value: 0}}
+
+keys:
+  - {press: [w, up], label: ahead, thrusters: [{name: left, throttle: 1}, {name: right, throttle: 1}]}
+  - {press: [s, down], label: back, thrusters: [{name: left, throttle: -1}, {name: right, throttle: -1}]}
+  - {press: [a, left], label: turn left, thrusters: [{name: left, throttle: -0.5}, {name: right, throttle: 0.5}]}
+  - {press: [d, right], label: turn right, thrusters: [{name: left, throttle: 0.5}, {name: right, throttle: -0.5}]}
+
+view:
+  eye: [-30, 30, -38]
+  target: [0, -3, -3]
+  seat_camera: chase
+  colors:
+    - {bodies: "crate*", color: "#c9a26b"}

@@ -37,3 +37,13 @@ mechanisms:
     constraints:
       - {name: left, expression: reach + s, one_sided: true}
       - {name: right, expression: reach - s, one_sided: true}
+
+keys:
+  - {press: [a, left], label: left, thrusters: [{name: drive, throttle: -1}]}
+  - {press: [d, right], label: right, thrusters: [{name: drive, throttle: 1}]}
+
+view:
+  eye: [0.8, 1, 5]
+  target: [0, 0.2, 0]
+  seat_camera: orbit
+  rods: [{at_a: [-reach, 0, 0], at_b: [reach, 0, 0]}]

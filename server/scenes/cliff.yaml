@@ -25,3 +25,10 @@ bodies:
     position: [100, -47, 0]
     shapes:
       - box: {size: [300, 4, 200]}
+
+view:
+  eye: [55, 12, 115]
+  target: [20, -22, 0]
+  colors:
+    - {bodies: "car", color: "#f2555a"}
+    - {bodies: "beach", color: "#8c7f63"}

@@ -62,3 +62,19 @@ timeline:
   - {tick: 60, throttle: {body: west.trolley, thruster: drive, value: 1}}
   - {tick: 300, throttle: {body: west.jib, thruster: slew, value: 1}}
   - {tick: 1500, set: {body: west.load, mass: 1000}}
+
+keys:
+  - {press: [w, up], label: trolley out, thrusters: [{name: drive, throttle: 1}]}
+  - {press: [s, down], label: trolley in, thrusters: [{name: drive, throttle: -1}]}
+  - {press: [a, left], label: slew left, thrusters: [{name: slew, throttle: 1}]}
+  - {press: [d, right], label: slew right, thrusters: [{name: slew, throttle: -1}]}
+
+view:
+  eye: [-16, 15, 33]
+  target: [-1, 5, 2]
+  seat_camera: orbit
+  colors:
+    - {bodies: "*.jib", color: "#f5c451"}
+    - {bodies: "*.load", color: "#f2555a"}
+    - {bodies: "*.trolley", color: "#4c9ffe"}
+    - {bodies: "*.*", color: "#aab4c3"}

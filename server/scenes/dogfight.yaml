@@ -67,3 +67,19 @@ bodies:
     position: [-22, 0, 0]
     shapes:
       - {sphere: {radius: 10}, sensor: true}
+
+keys:
+  - {press: [w, up], label: ahead, thrusters: [{name: left, throttle: 1}, {name: right, throttle: 1}]}
+  - {press: [s, down], label: back, thrusters: [{name: left, throttle: -1}, {name: right, throttle: -1}]}
+  - {press: [a, left], label: turn left, thrusters: [{name: left, throttle: -0.5}, {name: right, throttle: 0.5}]}
+  - {press: [d, right], label: turn right, thrusters: [{name: left, throttle: 0.5}, {name: right, throttle: -0.5}]}
+  - {press: [space], label: fire, send: fire, repeat: 0.05}
+
+view:
+  eye: [62, 68, 0]
+  target: [5, 0, 0]
+  seat_camera: chase
+  beams: [shot]
+  colors:
+    - {bodies: "red*", color: "#f2555a"}
+    - {bodies: "blue*", color: "#4c9ffe"}

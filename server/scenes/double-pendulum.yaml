@@ -21,3 +21,8 @@ mechanisms:
     bodies:
       - {body: upper, position: [R1 * sin(a), -R1 * cos(a), 0]}
       - {body: lower, position: [R1 * sin(a) + R2 * sin(b), -R1 * cos(a) - R2 * cos(b), 0]}
+
+view:
+  eye: [0.8, 0.3, 6]
+  target: [0, -0.4, 0]
+  rods: [{b: upper}, {a: upper, b: lower}]

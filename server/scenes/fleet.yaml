@@ -30,3 +30,12 @@ instances: # craft1 to craft1000
     name: craft
     position: [gap / 2 - half_width, 0, gap / 2 - half_depth]
     grid: {count: [columns, 1, rows], spacing: [gap, 0, gap]}
+
+keys:
+  - press: [w, up]
+    label: ahead
+    thrusters: [{name: left, throttle: 1}, {name: right, throttle: 1}, {name: top, throttle: 1}]
+  - {press: [a, left], label: turn left, thrusters: [{name: left, throttle: -0.2}, {name: right, throttle: 0.2}]}
+  - {press: [d, right], label: turn right, thrusters: [{name: left, throttle: 0.2}, {name: right, throttle: -0.2}]}
+
+view: {eye: [-60, 45, -130], target: [0, 0, 0], seat_camera: chase}

@@ -28,3 +28,11 @@ bodies:
         max_force: 600
         drag: 30
         min_throttle: -1
+
+keys:
+  - {press: [w, up], label: ahead, thrusters: [{name: left, throttle: 1}, {name: right, throttle: 1}]}
+  - {press: [s, down], label: back, thrusters: [{name: left, throttle: -1}, {name: right, throttle: -1}]}
+  - {press: [a, left], label: turn left, thrusters: [{name: left, throttle: -0.5}, {name: right, throttle: 0.5}]}
+  - {press: [d, right], label: turn right, thrusters: [{name: left, throttle: 0.5}, {name: right, throttle: -0.5}]}
+
+view: {follow: heli, eye: [7, 5, -10], seat_camera: chase}

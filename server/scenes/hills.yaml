@@ -44,3 +44,5 @@ instances:
   - {template: log, name: log-2, position: [2, 8, 22], rotation: [0, 1, 0, 1]}
   - {template: rock, name: rock-1, position: [16, 10, -16], velocity: [-3, 0, 3], angular_velocity: [5, 0, 5]}
   - {template: rock, name: rock-2, position: [-22, 10, -6], velocity: [4, 0, 1], angular_velocity: [0, 0, -7]}
+
+view: {eye: [30, 42, 52], target: [0, 0, 3]}

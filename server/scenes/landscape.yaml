@@ -36,3 +36,16 @@ bodies:
 landscapes:
   - ground: dunes
     vehicles: [{body: sled}]
+
+keys:
+  - {press: [w, up], label: ahead, thrusters: [{name: left, throttle: 1}, {name: right, throttle: 1}]}
+  - {press: [a, left], label: turn left, thrusters: [{name: left, throttle: -0.5}, {name: right, throttle: 0.5}]}
+  - {press: [d, right], label: turn right, thrusters: [{name: left, throttle: 0.5}, {name: right, throttle: -0.5}]}
+
+view:
+  follow: sled
+  eye: [-9, 7, -14]
+  seat_camera: chase
+  colors:
+    - {bodies: "dunes", color: "#b08d5b"}
+    - {bodies: "sled", color: "#f2555a"}

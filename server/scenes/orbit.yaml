@@ -35,3 +35,16 @@ bodies:
     motion: static
     shapes:
       - sphere: {radius: 10}
+
+keys:
+  - {press: [w, up], label: thrust, thrusters: [{name: main, throttle: 1}]}
+  - {press: [s, down], label: reverse, thrusters: [{name: main, throttle: -1}]}
+
+view:
+  eye: [-12, -30, 150]
+  target: [-12, 0, 0]
+  seat_camera: orbit
+  colors:
+    - {bodies: "planet", color: "#3f7fd6"}
+    - {bodies: "moon", color: "#d5d9e0"}
+    - {bodies: "probe", color: "#f5c451"}

@@ -18,3 +18,8 @@ mechanisms:
     bodies:
       # Without `turns` the bob does not spin, so it swings as a point mass would.
       - {body: bob, position: [R * sin(theta), -R * cos(theta), 0]}
+
+view:
+  eye: [0.5, 0, 3]
+  target: [0, -0.45, 0]
+  rods: [{b: bob}]

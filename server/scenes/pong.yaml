@@ -66,3 +66,16 @@ bodies:
     shapes:
       - {box: {size: [0.5, 12, 1]}, position: [-9.8, 0, 0], sensor: true}
       - {box: {size: [0.5, 12, 1]}, position: [9.8, 0, 0], sensor: true}
+
+keys:
+  - {press: [w, up], label: up, thrusters: [{name: slide, throttle: 1}]}
+  - {press: [s, down], label: down, thrusters: [{name: slide, throttle: -1}]}
+  - {press: [space], label: serve, send: serve}
+
+view:
+  eye: [0, -2, 27]
+  seat_camera: orbit
+  colors:
+    - {bodies: "west", color: "#f2555a"}
+    - {bodies: "east", color: "#4c9ffe"}
+    - {bodies: "ball", color: "#ffffff"}

@@ -54,3 +54,18 @@ timeline:
   - {tick: 480, gimbal: {body: lander, thruster: main, direction: [0.1, 1, 0]}}
   - {tick: 540, gimbal: {body: lander, thruster: main, direction: [0, 1, 0]}} # It is upright, over the pad.
   - {tick: 840, throttle: {body: lander, thruster: main, value: 0}}
+
+keys:
+  - {press: [w, space], label: burn, thrusters: [{name: main, throttle: 1}]}
+  - {press: [a, left], label: lean left, thrusters: [{name: main, swing: [0.1, 0, 0]}]}
+  - {press: [d, right], label: lean right, thrusters: [{name: main, swing: [-0.1, 0, 0]}]}
+  - {press: [up], label: lean away, thrusters: [{name: main, swing: [0, 0, 0.1]}]}
+  - {press: [down], label: lean back, thrusters: [{name: main, swing: [0, 0, -0.1]}]}
+
+view:
+  follow: lander
+  eye: [4, 6, 17]
+  target: [0, -1, 0]
+  colors:
+    - {bodies: "lander", color: "#e6e9ef"}
+    - {bodies: "pad", color: "#f5c451"}

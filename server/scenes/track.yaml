@@ -47,3 +47,17 @@ instances:
 timeline:
   - {tick: 0, throttle: {body: red, thruster: left, value: 1}}
   - {tick: 0, throttle: {body: red, thruster: right, value: 1}}
+
+keys:
+  - {press: [w, up], label: ahead, thrusters: [{name: left, throttle: 1}, {name: right, throttle: 1}]}
+  - {press: [s, down], label: back, thrusters: [{name: left, throttle: -1}, {name: right, throttle: -1}]}
+  - {press: [a, left], label: turn left, thrusters: [{name: left, throttle: -0.5}, {name: right, throttle: 0.5}]}
+  - {press: [d, right], label: turn right, thrusters: [{name: left, throttle: 0.5}, {name: right, throttle: -0.5}]}
+
+view:
+  eye: [-38, 30, 42]
+  target: [0, -3, 0]
+  seat_camera: chase
+  colors:
+    - {bodies: "red", color: "#f2555a"}
+    - {bodies: "blue", color: "#4c9ffe"}

@@ -51,7 +51,8 @@ static bool same_message(const ProtobufCMessage *a, const ProtobufCMessage *b, t
 {
     for (unsigned i = 0; i < a->descriptor->n_fields; i++) {
         const ProtobufCFieldDescriptor *field = &a->descriptor->fields[i];
-        bool counts = strcmp(field->name, "description") != 0 && strcmp(field->name, "file") != 0;
+        bool counts = strcmp(field->name, "description") != 0 && strcmp(field->name, "file") != 0 &&
+                      field->descriptor != &tl__key__descriptor && field->descriptor != &tl__view__descriptor;
         /* A file has no key for the only field of a wrapper, such as a list of points. */
         if (counts && !same_field(a, b, field, error))
             return a->descriptor->n_fields > 1 && tl_fail_within(error, "%s", field->name);
