@@ -2,9 +2,12 @@
 import * as THREE from "./three.js";
 import {makeMaterial} from "./shapes.js";
 
+/** This three.js keeps the last mesh's instances for the next if their geometry is the same object. */
+const aliasOf = ({attributes, index}) => Object.assign(new THREE.BufferGeometry(), {attributes, index});
+
 class Batch {
   constructor(group, geometry, finish, color) {
-    Object.assign(this, {group, geometry, finish, material: makeMaterial(finish, color), count: 0});
+    Object.assign(this, {group, geometry: aliasOf(geometry), finish, material: makeMaterial(finish, color), count: 0});
     this.grow(16);
   }
 

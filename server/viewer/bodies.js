@@ -3,7 +3,7 @@ import * as THREE from "./three.js";
 import {BALL, CUBE, fetchedGeometry, placeShape, vector} from "./shapes.js";
 
 const PALETTE = ["#4c9ffe", "#f2555a", "#f5c451", "#3dd6a0", "#b18cff", "#ff9457", "#45cfe6", "#f07cc0"];
-const STATIC = "#525f78", TERRAIN = "#5b8f6e", SENSOR = "#a8d4ff", METAL = "#2c3342";
+const STATIC = "#3a465e", TERRAIN = "#437561", SENSOR = "#a8d4ff", METAL = "#2c3342";
 const NOZZLE = new THREE.CylinderBufferGeometry(0.7, 1, 2.4, 16);
 const UP = new THREE.Vector3(0, 1, 0), ONE = new THREE.Vector3(1, 1, 1);
 

@@ -44,7 +44,7 @@ export class Camera {
   follow(mode, figure, keepsTarget = false) {
     Object.assign(this, {mode, subject: figure ? figure.id : 0, lead: Math.PI, glides: !keepsTarget});
     if (figure) this.offset.copy(this.target).sub(figure.position);
-    if (figure && mode === "chase") this.orbit.set(7 * figure.radius, 1.2, this.orbit.theta);
+    if (figure && mode === "chase") this.orbit.set(8 * figure.radius, 1.3, this.orbit.theta);
     else if (figure && mode === "follow" && !keepsTarget) this.orbit.radius = Math.min(this.orbit.radius, 16 * figure.radius);
   }
 

@@ -36,6 +36,7 @@ export class Pilot {
   fly(bodies) {
     this.bodies = bodies;
     this.keys = keysFor(bodies, this.sceneKeys);
+    this.act();
   }
 
   isHeld(key) {
@@ -49,8 +50,8 @@ export class Pilot {
 
   notice(event, isDown) {
     const name = nameOf(event), isOurs = !event.ctrlKey && !event.metaKey && !event.altKey && !event.target.matches("input");
-    if (isDown ? !isOurs || !this.keys.some(key => key.press.includes(name)) : !this.pressed.has(name)) return;
-    event.preventDefault();
+    if (isDown && !isOurs) return;
+    if (isOurs && this.keys.some(key => key.press.includes(name))) event.preventDefault();
     if (isDown) this.pressed.add(name);
     else this.pressed.delete(name);
     this.act();

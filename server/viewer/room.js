@@ -121,7 +121,7 @@ export class Room {
   findOwnBodies() {
     const {world, page, bodies} = this, self = world.players.get(world.welcome.player), had = this.own[0];
     const ids = page.wish.body ? [world.named(page.wish.body)] : self ? self.bodies : [];
-    this.own = this.isFramed ? ids.filter(id => bodies.figures.has(id)) : [];
+    this.own = this.hasGrid ? ids.filter(id => bodies.figures.has(id)) : [];
     this.pilot.fly(this.own.map(id => bodies.figures.get(id).body));
     if (this.own[0] === had || !this.own.length) return;
     this.selected = this.own[0];

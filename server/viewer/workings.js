@@ -51,7 +51,7 @@ export class Workings {
       span(this.batches.of(SHAFT, "plain", color), tip, way.add(tip), this.hair);
       return;
     }
-    const size = Math.max(Math.min(figure.radius, 60 * this.hair), 20 * this.hair);
+    const {x, y, z} = figure.bounds.getSize(new THREE.Vector3()), size = Math.max(Math.cbrt(x * y * z), 22 * this.hair);
     const length = size * (kind === "thrust" ? 1.9 * level : Math.min(1.5 * Math.log2(1 + level / GRAVITY) + 0.3 * Math.min(level, 1), 4));
     const head = Math.min(0.4 * size, 0.5 * length), behind = share => way.clone().setLength(-share).add(tip);
     span(this.batches.of(SHAFT, "glow", color), behind(length), behind(head), 0.13 * head);
