@@ -14,7 +14,7 @@
 #include "store/replace.h"
 #include "store/save_file.h"
 
-static const double interval = 4; /* s. With the time to write it, a checkpoint is then never 5 s old. */
+static const double interval = 4.5; /* s. With the time to write it, a checkpoint is then never 5 s old. */
 
 struct tl_checkpoints {
     tl_archive *archive;
@@ -52,31 +52,29 @@ bool tl_open_checkpoints(tl_archive *archive, tl_error *error)
     tl_error cause;
     if (!take_folder(archive, &cause))
         return tl_fail(error, "cannot keep checkpoints in %s: %s", archive->options.checkpoints, cause.message);
-    archive->checkpoint_scribe = tl_scribe_create();
+    archive->checkpoint_scribe = tl_scribe_create(archive->folder);
     return true;
 }
 
 /* The scribe's errands */
 
-static bool write_files(tl_checkpoints *room, ProtobufCBinaryData checkpoint, tl_error *error)
+static bool write_files(tl_checkpoints *room, ProtobufCBinaryData checkpoint, tl_compressor *compressor, tl_error *error)
 {
     if (room->scene.data &&
-        !tl_save_file_write_packed(tl_checkpoint_file(room->archive, room->serial, TL_SCENE_SUFFIX).text, room->scene,
-                                   error))
+        !tl_save_file_write_packed(tl_checkpoint_file(room->archive, room->serial, TL_SCENE_SUFFIX).text, room->scene, compressor, error))
         return false;
     free(room->scene.data);
     room->scene.data = NULL;
-    return tl_save_file_write_packed(tl_checkpoint_file(room->archive, room->serial, TL_ROOM_SUFFIX).text, checkpoint,
-                                     error);
+    return tl_save_file_write_packed(tl_checkpoint_file(room->archive, room->serial, TL_ROOM_SUFFIX).text, checkpoint, compressor, error);
 }
 
 /* A full disk fails every room every few seconds, so only the changes are told. */
-static void write_checkpoint(const tl_errand *errand)
+static void write_checkpoint(const tl_errand *errand, tl_compressor *compressor)
 {
     tl_checkpoints *room = errand->subject;
     tl_archive *archive = room->archive;
     tl_error error;
-    bool is_written = write_files(room, errand->bytes, &error);
+    bool is_written = write_files(room, errand->bytes, compressor, &error);
     room->is_waiting = false;
     ++*(is_written ? &archive->checkpoints : &archive->failures);
     if (!is_written && !archive->is_failing)
@@ -88,20 +86,20 @@ static void write_checkpoint(const tl_errand *errand)
     room->has_failed = !is_written;
 }
 
-static void forget_room(const tl_errand *errand)
-{
+static void forget_room(const tl_errand *errand, tl_compressor *compressor) {
+ (void)compressor;
     tl_checkpoints *room = errand->subject;
     tl__create_room__free_unpacked(room->order, NULL);
     free(room->scene.data);
     free(room);
 }
 
-static void remove_files(const tl_errand *errand)
+static void remove_files(const tl_errand *errand, tl_compressor *compressor)
 {
     const tl_checkpoints *room = errand->subject;
     (void)unlink(tl_checkpoint_file(room->archive, room->serial, TL_ROOM_SUFFIX).text);
     (void)unlink(tl_checkpoint_file(room->archive, room->serial, TL_SCENE_SUFFIX).text);
-    forget_room(errand);
+    forget_room(errand, compressor);
 }
 
 /* The room's side */

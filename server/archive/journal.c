@@ -50,7 +50,7 @@ bool tl_open_recordings(tl_archive *archive, tl_error *error)
         return tl_fail(error, "cannot record in %s: %s", path, strerror(errno));
     if (!is_folder && !tl_chunk_file_open_to_append(&archive->main_file, path, &cause))
         return tl_fail(error, "cannot record to %s: %s", path, cause.message);
-    archive->journal_scribe = tl_scribe_create();
+    archive->journal_scribe = tl_scribe_create(-1);
     return true;
 }
 
@@ -72,7 +72,7 @@ static bool open_file(tl_journal *journal, tl_error *error)
     return journal->file != NULL;
 }
 
-static void write_chunk(const tl_errand *errand)
+static void write_chunk(const tl_errand *errand, tl_compressor *compressor)
 {
     tl_journal *journal = errand->subject;
     if (journal->has_failed)
@@ -80,14 +80,14 @@ static void write_chunk(const tl_errand *errand)
     tl_error error;
     bool is_open = open_file(journal, &error);
     uint64_t before = is_open ? journal->file->end : 0;
-    if (is_open && tl_chunk_file_append(journal->file, errand->chunk, errand->bytes, &error))
+    if (is_open && tl_chunk_file_append(journal->file, errand->chunk, errand->bytes, compressor, &error))
         journal->archive->recorded_bytes += journal->file->end - before;
     else
         give_up(journal, errand->chunk.tick, error.message);
 }
 
-static void close_journal(const tl_errand *errand)
-{
+static void close_journal(const tl_errand *errand, tl_compressor *compressor) {
+ (void)compressor;
     tl_journal *journal = errand->subject;
     if (journal->file == &journal->own_file)
         tl_chunk_file_close(journal->file);

@@ -2,13 +2,16 @@
 
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <unistd.h>
 #include <uv.h>
 
 /* Errands are left to gather for this long, since waking a thread costs more than most of them do. */
-enum { REST_NANOSECONDS = 100 * 1000 * 1000 };
+enum { REST_NANOSECONDS = 250 * 1000 * 1000 };
 
 struct tl_scribe {
     uv_thread_t thread;
+    tl_compressor *compressor;
+    int folder;
     atomic_size_t backlog;
 
     uv_mutex_t lock; /* Of the rest. */
@@ -26,12 +29,14 @@ static void run_waiting(tl_scribe *scribe)
     scribe->count = scribe->capacity = 0;
     uv_mutex_unlock(&scribe->lock);
     for (const tl_errand *errand = errands; errand < errands + count; errand++) {
-        errand->run(errand);
+        errand->run(errand, scribe->compressor);
         scribe->backlog -= errand->bytes.len;
         free(errand->bytes.data);
     }
     free(errands);
-    uv_mutex_lock(&scribe->lock);
+ if (scribe->folder >= 0)
+ (void)fsync(scribe->folder);
+ uv_mutex_lock(&scribe->lock);
 }
 
 static void work(void *argument)
@@ -51,9 +56,10 @@ static void work(void *argument)
     uv_mutex_unlock(&scribe->lock);
 }
 
-tl_scribe *tl_scribe_create(void)
-{
-    tl_scribe *scribe = tl_allocate(1, sizeof *scribe);
+tl_scribe *tl_scribe_create(int folder) {
+ tl_scribe *scribe = tl_allocate(1, sizeof *scribe);
+ scribe->compressor = tl_compressor_create();
+ scribe->folder = folder;
     if (uv_mutex_init(&scribe->lock) != 0 || uv_cond_init(&scribe->alarm) != 0 ||
         uv_thread_create(&scribe->thread, work, scribe) != 0)
         abort();
@@ -71,7 +77,8 @@ void tl_scribe_destroy(tl_scribe *scribe)
     uv_thread_join(&scribe->thread);
     uv_cond_destroy(&scribe->alarm);
     uv_mutex_destroy(&scribe->lock);
-    free(scribe);
+    tl_compressor_destroy(scribe->compressor);
+ free(scribe);
 }
 
 void tl_scribe_give(tl_scribe *scribe, tl_errand errand)

@@ -8,7 +8,7 @@
 #include "store/chunks.h"
 
 typedef struct tl_errand {
-    void (*run)(const struct tl_errand *errand);
+    void (*run)(const struct tl_errand *errand, tl_compressor *compressor);
     void *subject;
     tl_chunk chunk;            /* For a recording. */
     ProtobufCBinaryData bytes; /* The scribe frees them. */
@@ -16,7 +16,8 @@ typedef struct tl_errand {
 
 typedef struct tl_scribe tl_scribe;
 
-tl_scribe *tl_scribe_create(void);
+/* After each round of errands it syncs that folder, unless it is -1. */
+tl_scribe *tl_scribe_create(int folder);
 
 /* After the last errand. */
 void tl_scribe_destroy(tl_scribe *scribe);

@@ -3,6 +3,9 @@
 #include <stdlib.h>
 #include <zstd.h>
 
+/* Most of a save is floating-point numbers, which higher levels hardly shrink. */
+enum { LEVEL = 1 };
+
 /* An empty message takes two bytes in the file and hundreds in memory, so the file's size alone bounds nothing. */
 #define MAX_UNPACKED_BYTES (4 * (size_t)TL_SAVE_MAX_BYTES)
 
@@ -26,7 +29,20 @@ static void leave_to_pool(void *context, void *pointer)
     (void)pointer;
 }
 
-void *tl_frame_compress(ProtobufCBinaryData packed, size_t room, size_t *size, tl_error *error)
+tl_compressor *tl_compressor_create(void)
+{
+    ZSTD_CCtx *context = ZSTD_createCCtx();
+    if (!context)
+        abort();
+    return context;
+}
+
+void tl_compressor_destroy(tl_compressor *compressor)
+{
+    ZSTD_freeCCtx(compressor);
+}
+
+void *tl_frame_compress(tl_compressor *compressor, ProtobufCBinaryData packed, size_t room, size_t *size, tl_error *error)
 {
     size_t capacity = ZSTD_compressBound(packed.len);
     if (room + capacity > TL_SAVE_MAX_BYTES) {
@@ -34,7 +50,7 @@ void *tl_frame_compress(ProtobufCBinaryData packed, size_t room, size_t *size, t
         return NULL;
     }
     char *bytes = tl_allocate(room + capacity, 1);
-    *size = ZSTD_compress(bytes + room, capacity, packed.data, packed.len, ZSTD_CLEVEL_DEFAULT);
+    *size = ZSTD_compressCCtx(compressor, bytes + room, capacity, packed.data, packed.len, LEVEL);
     if (!ZSTD_isError(*size))
         return bytes;
     tl_fail(error, "cannot be compressed: %s", ZSTD_getErrorName(*size));

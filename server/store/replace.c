@@ -78,18 +78,30 @@ static void sync_folder(const char *path)
     (void)close(folder);
 }
 
+static bool swap(draft *file, const char *path, const void *bytes, size_t size, tl_error *error)
+{
+    if (!open_draft(file, path, error))
+        return false;
+    if (fwrite(bytes, 1, size, file->stream) != size || fflush(file->stream) != 0 || fsync(fileno(file->stream)) != 0 ||
+        rename(file->path, file->target) != 0) {
+        fail_with_errno(error);
+        discard_draft(file);
+        return false;
+    }
+    (void)fclose(file->stream);
+    return true;
+}
+
+bool tl_file_swap(const char *path, const void *bytes, size_t size, tl_error *error)
+{
+    return swap(&(draft){0}, path, bytes, size, error);
+}
+
 bool tl_file_replace(const char *path, const void *bytes, size_t size, tl_error *error)
 {
     draft file = {0};
-    if (!open_draft(&file, path, error))
+    if (!swap(&file, path, bytes, size, error))
         return false;
-    if (fwrite(bytes, 1, size, file.stream) != size || fflush(file.stream) != 0 || fsync(fileno(file.stream)) != 0 ||
-        rename(file.path, file.target) != 0) {
-        fail_with_errno(error);
-        discard_draft(&file);
-        return false;
-    }
-    (void)fclose(file.stream);
     sync_folder(file.folder);
     return true;
 }

@@ -22,26 +22,35 @@ typedef struct header {
 } header;
 _Static_assert(sizeof(header) == 32, "the header has no padding");
 
-bool tl_save_file_write_packed(const char *path, ProtobufCBinaryData packed, tl_error *error)
+typedef bool file_writer(const char *path, const void *bytes, size_t size, tl_error *error);
+
+static bool write_with(file_writer *put, const char *path, ProtobufCBinaryData packed, tl_compressor *compressor, tl_error *error)
 {
     size_t frame_size;
-    header *file = tl_frame_compress(packed, sizeof *file, &frame_size, error);
+    header *file = tl_frame_compress(compressor, packed, sizeof *file, &frame_size, error);
     if (!file)
         return false;
     memcpy(file->magic, magic, sizeof magic);
     file->format = htole32(TL_SAVE_FORMAT);
     file->frame_size = htole64(frame_size);
     file->checksum = htole64(XXH3_64bits(file + 1, frame_size));
-    bool written = tl_file_replace(path, file, sizeof *file + frame_size, error);
+    bool written = put(path, file, sizeof *file + frame_size, error);
     free(file);
     return written;
+}
+
+bool tl_save_file_write_packed(const char *path, ProtobufCBinaryData packed, tl_compressor *compressor, tl_error *error)
+{
+    return write_with(tl_file_swap, path, packed, compressor, error);
 }
 
 bool tl_save_file_write(const char *path, const ProtobufCMessage *message, tl_error *error)
 {
     ProtobufCBinaryData packed = {.data = tl_allocate(protobuf_c_message_get_packed_size(message), 1)};
     packed.len = protobuf_c_message_pack(message, packed.data);
-    bool written = tl_save_file_write_packed(path, packed, error);
+    tl_compressor *compressor = tl_compressor_create();
+    bool written = write_with(tl_file_replace, path, packed, compressor, error);
+    tl_compressor_destroy(compressor);
     free(packed.data);
     return written;
 }

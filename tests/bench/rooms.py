@@ -23,12 +23,12 @@ BATCH = 100  # Rooms that are open at a time, in the second part.
 
 
 @contextlib.contextmanager
-def serve():
+def serve(*options):
     """Gives the server's process id, and a function that runs the tester against it."""
     with tempfile.TemporaryDirectory() as folder:
         key = Path(folder) / "key"
         subprocess.run([SERVER, "keygen", key], check=True)
-        command = [SERVER, "serve", SOURCE / "server/scenes", "--key", key, "--listen", "127.0.0.1:0"]
+        command = [SERVER, "serve", SOURCE / "server/scenes", "--key", key, "--listen", "127.0.0.1:0", *options]
         with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
             try:
                 address = server.stdout.readline().split()[-1]

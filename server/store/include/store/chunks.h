@@ -7,6 +7,7 @@
 
 #include "proto/error.h"
 #include "proto/memory.h"
+#include "store/compressor.h"
 
 /* A reader passes over a kind that it does not know. */
 typedef enum tl_chunk_kind { TL_CHUNK_HEADING = 1, TL_CHUNK_TURNS, TL_CHUNK_KEYFRAME, TL_CHUNK_HASH } tl_chunk_kind;
@@ -34,7 +35,7 @@ bool tl_chunk_file_open_to_append(tl_chunk_file *file, const char *path, tl_erro
 void tl_chunk_file_close(tl_chunk_file *file);
 
 /* `packed` is the chunk's message. A failure leaves the file as it was. */
-bool tl_chunk_file_append(tl_chunk_file *file, tl_chunk chunk, ProtobufCBinaryData packed, tl_error *error);
+bool tl_chunk_file_append(tl_chunk_file *file, tl_chunk chunk, ProtobufCBinaryData packed, tl_compressor *compressor, tl_error *error);
 
 /* The message lies in the pool. Any threads may read at once. NULL on failure. */
 void *tl_chunk_file_read(const tl_chunk_file *file, const tl_chunk *chunk, const ProtobufCMessageDescriptor *descriptor,

@@ -13,6 +13,9 @@
  * is there keeps its permissions, and a link to it stays a link. Only a regular file is replaced. */
 bool tl_file_replace(const char *path, const void *bytes, size_t size, tl_error *error);
 
+/* The same, but until the caller syncs the folder, a loss of power may bring back the old file. */
+bool tl_file_swap(const char *path, const void *bytes, size_t size, tl_error *error);
+
 /* Whether that could be done now, room on the disk aside. Changes nothing. */
 bool tl_file_can_replace(const char *path, tl_error *error);
 
