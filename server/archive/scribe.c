@@ -2,6 +2,7 @@
 
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <sys/prctl.h>
 #include <unistd.h>
 #include <uv.h>
 
@@ -34,14 +35,15 @@ static void run_waiting(tl_scribe *scribe)
         free(errand->bytes.data);
     }
     free(errands);
- if (scribe->folder >= 0)
- (void)fsync(scribe->folder);
- uv_mutex_lock(&scribe->lock);
+    if (scribe->folder >= 0)
+        (void)fsync(scribe->folder);
+    uv_mutex_lock(&scribe->lock);
 }
 
 static void work(void *argument)
 {
     tl_scribe *scribe = argument;
+    (void)prctl(PR_SET_NAME, "scribe");
     uv_mutex_lock(&scribe->lock);
     while (scribe->count > 0 || !scribe->is_stopping) {
         scribe->is_idle = scribe->count == 0;
@@ -56,10 +58,11 @@ static void work(void *argument)
     uv_mutex_unlock(&scribe->lock);
 }
 
-tl_scribe *tl_scribe_create(int folder) {
- tl_scribe *scribe = tl_allocate(1, sizeof *scribe);
- scribe->compressor = tl_compressor_create();
- scribe->folder = folder;
+tl_scribe *tl_scribe_create(int folder)
+{
+    tl_scribe *scribe = tl_allocate(1, sizeof *scribe);
+    scribe->compressor = tl_compressor_create();
+    scribe->folder = folder;
     if (uv_mutex_init(&scribe->lock) != 0 || uv_cond_init(&scribe->alarm) != 0 ||
         uv_thread_create(&scribe->thread, work, scribe) != 0)
         abort();
@@ -78,7 +81,7 @@ void tl_scribe_destroy(tl_scribe *scribe)
     uv_cond_destroy(&scribe->alarm);
     uv_mutex_destroy(&scribe->lock);
     tl_compressor_destroy(scribe->compressor);
- free(scribe);
+    free(scribe);
 }
 
 void tl_scribe_give(tl_scribe *scribe, tl_errand errand)

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <math.h>
+#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/timerfd.h>
@@ -17,10 +18,15 @@ enum {
     GUESTS_A_MILLISECOND = 250, /* Of rest between two reads of the socket. */
     MAX_PEERS = 4095,           /* ENet's. */
     HALF_OPEN_PEERS = 64,
+    MOST_GUESTS_FOR_A_VIGIL = 8,
 };
 
 /* s. ENet resends only while it is being called. */
 static const double longest_sleep = 0.025;
+
+/* s. A client in lockstep asks again sooner than a sleeping thread wakes, so while one keeps this up, the loop stays
+ * awake. */
+static const double quick_exchange = 1e-3, vigil = 200e-6;
 
 static const double longest_farewell = 0.3; /* s */
 
@@ -34,12 +40,15 @@ struct tl_host {
     double last_read;
     double rests_until; /* 0 while the socket is watched. */
     double alarm_time;
-    double drain_ends; /* 0 until SIGTERM. */
+    bool has_spare_core;
+    double last_sent, last_answer; /* The second was sent in direct reply to a datagram. */
+    double drain_ends;             /* 0 until SIGTERM. */
 
     int alarm; /* A timerfd: libuv's timers count whole milliseconds, which makes 60 Hz into 58. */
     uv_loop_t loop;
     uv_poll_t alarm_watcher, socket_watcher;
     uv_async_t jobs_done;
+    uv_idle_t vigil_keeper;
     uv_signal_t interrupt, terminate, hang_up;
 };
 
@@ -82,6 +91,7 @@ static void carry_on(tl_host *host)
     if (tl_lobby_has_unsent(host->lobby)) {
         tl_udp_flush(host->udp);
         tl_lobby_note_sent(host->lobby);
+        host->last_sent = tl_now();
     }
     log_complaints(host);
     if (host->drain_ends > 0 && (tl_now() >= host->drain_ends || !tl_lobby_is_in_use(host->lobby)))
@@ -90,11 +100,27 @@ static void carry_on(tl_host *host)
     set_alarm(host, fmin(deadline, tl_lobby_deadline(host->lobby)));
 }
 
+static void keep_vigil(uv_idle_t *handle)
+{
+    const tl_host *host = handle->loop->data;
+    if (tl_now() > host->last_answer + vigil)
+        uv_idle_stop(handle);
+    else
+        sched_yield();
+}
+
 static void on_datagram(uv_poll_t *watcher, int status, int events)
 {
     (void)status, (void)events;
-    read_socket(watcher->loop->data);
-    carry_on(watcher->loop->data);
+    tl_host *host = watcher->loop->data;
+    read_socket(host);
+    carry_on(host);
+    if (host->last_sent < host->last_read || !host->has_spare_core ||
+        tl_lobby_guest_count(host->lobby) > MOST_GUESTS_FOR_A_VIGIL)
+        return;
+    if (host->last_sent < host->last_answer + quick_exchange)
+        uv_idle_start(&host->vigil_keeper, keep_vigil);
+    host->last_answer = host->last_sent;
 }
 
 static void on_alarm(uv_poll_t *watcher, int status, int events)
@@ -152,6 +178,7 @@ static void watch_everything(tl_host *host)
     uv_poll_start(&host->alarm_watcher, UV_READABLE, on_alarm);
     uv_poll_init_socket(loop, &host->socket_watcher, tl_udp_socket(host->udp));
     uv_poll_start(&host->socket_watcher, UV_READABLE, on_datagram);
+    uv_idle_init(loop, &host->vigil_keeper);
     uv_async_init(loop, &host->jobs_done, on_jobs_done);
     watch_signal(host, &host->interrupt, SIGINT);
     watch_signal(host, &host->terminate, SIGTERM);
@@ -231,6 +258,7 @@ tl_host *tl_host_create(const tl_host_options *options, tl_error *error)
 {
     tl_host *host = tl_allocate(1, sizeof *host);
     host->options = *options;
+    host->has_spare_core = uv_available_parallelism() > 1;
     host->alarm_time = INFINITY;
     size_t peers = options->max_players + TL_SPARE_PLACES + TL_MAX_STRANGERS + HALF_OPEN_PEERS;
     host->udp = tl_udp_listen(options->address, peers < MAX_PEERS ? peers : MAX_PEERS, error);

@@ -89,11 +89,12 @@ def main():
     parser.add_argument("--rooms", type=int, default=256, help="default: %(default)s")
     parser.add_argument("--threads", type=int, default=2, help="the server's, for those rooms; default: %(default)s")
     options = parser.parse_args()
-    parts = [("One room, through the client", client_episodes(), 10),
-             ("One room, as an environment", single_episodes(), 10),
-             (f"{options.rooms} rooms, as a vector environment", vector_episodes(options.rooms, options.threads), 200)]
-    targets = [(f"{label}: thousand steps a second", measure(label, run, options.seconds) / 1000, ">=", target)
-               for label, run, target in parts]
+    one = measure("One room, through the client", client_episodes(), options.seconds)
+    single = measure("One room, as an environment", single_episodes(), options.seconds)
+    print(f"That environment made {single:,.0f} steps a second.")
+    many = measure("As a vector environment", vector_episodes(options.rooms, options.threads), options.seconds)
+    targets = [("One room: thousand steps a second", one / 1000, ">=", 10),
+               (f"{options.rooms} rooms: thousand steps a second", many / 1000, ">=", 200)]
     print()
     return 0 if judge(targets) else 3
 

@@ -23,6 +23,8 @@ ONE_AT_A_TIME = (lib.tl_client_step, lib.tl_client_step_batch)
 MAX_EVENTS = 100_000  # Unread ones. Beyond that, the oldest are lost.
 IDLE_AFTER = 0.25  # s without a poll, after which the keeper takes over.
 KEEPER_PERIOD = 0.05
+# s. A step in lockstep is over sooner than a sleeping thread wakes, if the server has a core of its own.
+EAGER_FOR = 200e-6 if len(os.sched_getaffinity(0)) > 1 else 0
 
 
 def read_ending(ending: Any) -> Ending | None:
@@ -56,6 +58,7 @@ class Link:
         self._lock = threading.RLock()
         self._process = os.getpid()
         self._polled = time.monotonic()
+        self._is_quick = False  # The last wait was.
         self._event = ffi.new("tl_client_event *")
         self._handlers = {value: getattr(self.__class__, f"_on_{name}", None) for value, name in KINDS.items()}
         encoded = _c.text(address, "the address")
@@ -143,17 +146,21 @@ class Link:
         """Each sleep in C is short and ends on a signal, so Ctrl-C gets through at once."""
         handle, event, handlers = self._handle, self._event, self._handlers
         poll = lib.tl_client_poll
-        deadline = time.monotonic() + seconds
+        start = time.monotonic()
         while True:
             while poll(handle, event):
                 if handler := handlers[event.kind]:
                     handler(self, event)
             self._polled = time.monotonic()
             if done():
+                self._is_quick = self._polled < start + 2 * EAGER_FOR
                 return
-            if self._polled > deadline:
+            if self._polled > start + seconds:
                 raise Timeout(f"the server has not answered within {seconds:g} s")
-            lib.tl_client_wait(handle, 1.0)
+            if self._awaited and self._is_quick and self._polled < start + EAGER_FOR:
+                os.sched_yield()
+            else:
+                lib.tl_client_wait(handle, 1.0)
 
     def tend(self) -> bool:
         """Polls if nobody else has of late. Returns whether there is still a connection to tend."""

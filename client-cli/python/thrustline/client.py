@@ -55,6 +55,7 @@ class Client(Requests, Queries):
             **{key: pool.text(value, key) for key, value in texts.items()},
             "role": 0 if role is None else _choose(ROLES, role, "role"),
             "visitor": bool(visitor),
+            "look_up": True,
             "world_events": bool(world_events),
             "connect_timeout": _c.positive(connect_timeout, "connect_timeout"),
         })

@@ -31,7 +31,8 @@ class Connection:
 
 def enter_lobby(address: str, token: str | None, timeout: float | None) -> Link:
     pool = _c.Pool()
-    return Link(address, pool.new("tl_client_options *", {"lobby": True, "token": pool.text(token, "token")}), timeout)
+    options = pool.new("tl_client_options *", {"lobby": True, "look_up": True, "token": pool.text(token, "token")})
+    return Link(address, options, timeout)
 
 
 def _read_rooms(event: Any) -> tuple[list[Room], int]:
