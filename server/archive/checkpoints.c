@@ -58,14 +58,17 @@ bool tl_open_checkpoints(tl_archive *archive, tl_error *error)
 
 /* The scribe's errands */
 
-static bool write_files(tl_checkpoints *room, ProtobufCBinaryData checkpoint, tl_compressor *compressor, tl_error *error)
+static bool write_files(tl_checkpoints *room, ProtobufCBinaryData checkpoint, tl_compressor *compressor,
+                        tl_error *error)
 {
     if (room->scene.data &&
-        !tl_save_file_write_packed(tl_checkpoint_file(room->archive, room->serial, TL_SCENE_SUFFIX).text, room->scene, compressor, error))
+        !tl_save_file_write_packed(tl_checkpoint_file(room->archive, room->serial, TL_SCENE_SUFFIX).text, room->scene,
+                                   compressor, error))
         return false;
     free(room->scene.data);
     room->scene.data = NULL;
-    return tl_save_file_write_packed(tl_checkpoint_file(room->archive, room->serial, TL_ROOM_SUFFIX).text, checkpoint, compressor, error);
+    return tl_save_file_write_packed(tl_checkpoint_file(room->archive, room->serial, TL_ROOM_SUFFIX).text, checkpoint,
+                                     compressor, error);
 }
 
 /* A full disk fails every room every few seconds, so only the changes are told. */
@@ -86,8 +89,9 @@ static void write_checkpoint(const tl_errand *errand, tl_compressor *compressor)
     room->has_failed = !is_written;
 }
 
-static void forget_room(const tl_errand *errand, tl_compressor *compressor) {
- (void)compressor;
+static void forget_room(const tl_errand *errand, tl_compressor *compressor)
+{
+    (void)compressor;
     tl_checkpoints *room = errand->subject;
     tl__create_room__free_unpacked(room->order, NULL);
     free(room->scene.data);

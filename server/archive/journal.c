@@ -86,8 +86,9 @@ static void write_chunk(const tl_errand *errand, tl_compressor *compressor)
         give_up(journal, errand->chunk.tick, error.message);
 }
 
-static void close_journal(const tl_errand *errand, tl_compressor *compressor) {
- (void)compressor;
+static void close_journal(const tl_errand *errand, tl_compressor *compressor)
+{
+    (void)compressor;
     tl_journal *journal = errand->subject;
     if (journal->file == &journal->own_file)
         tl_chunk_file_close(journal->file);
@@ -137,7 +138,8 @@ static char *path_in_folder(const char *folder, const char *room, uint64_t seria
     char name[64], date[32], path[PATH_MAX];
     (void)snprintf(name, sizeof name, "%s", room);
     for (char *at = name; *at; at++)
-        *at = strchr("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-", *at) ? *at : '_';
+        if (!strchr("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-", *at))
+            *at = '_';
     (void)strftime(date, sizeof date, "%Y%m%dT%H%M%S",
                    gmtime_r(&(time_t){(time_t)(serial / 1000000)}, &(struct tm){0}));
     (void)snprintf(path, sizeof path, "%s/%s.%06dZ-%s.tlrec", folder, date, (int)(serial % 1000000), name);

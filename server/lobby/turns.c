@@ -56,12 +56,12 @@ static void answer_queries(tl_hall *hall)
 static void run_lockstep(tl_hall *hall)
 {
     size_t events = 0;
-    for (double now = hall->turn.started;
-         events == 0 && !tl_room_ending(hall->opened.room) && now < hall->turn.started + lockstep_slice &&
-         tl_server_run_lockstep(hall->server, now);
-         now = tl_lobby_now(hall->lobby)) {
+    double now = hall->turn.started;
+    while (events == 0 && !tl_room_ending(hall->opened.room) && now < hall->turn.started + lockstep_slice &&
+           tl_server_run_lockstep(hall->server, now)) {
         hall->turn.ticks = true;
         tl_room_events(hall->opened.room, &events);
+        now = tl_lobby_now(hall->lobby);
     }
 }
 

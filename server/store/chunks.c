@@ -159,7 +159,8 @@ void tl_chunk_file_close(tl_chunk_file *file)
 
 /* Chunks */
 
-bool tl_chunk_file_append(tl_chunk_file *file, tl_chunk chunk, ProtobufCBinaryData packed, tl_compressor *compressor, tl_error *error)
+bool tl_chunk_file_append(tl_chunk_file *file, tl_chunk chunk, ProtobufCBinaryData packed, tl_compressor *compressor,
+                          tl_error *error)
 {
     size_t size;
     chunk_header *head = tl_frame_compress(compressor, packed, sizeof *head, &size, error);

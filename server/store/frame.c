@@ -42,7 +42,8 @@ void tl_compressor_destroy(tl_compressor *compressor)
     ZSTD_freeCCtx(compressor);
 }
 
-void *tl_frame_compress(tl_compressor *compressor, ProtobufCBinaryData packed, size_t room, size_t *size, tl_error *error)
+void *tl_frame_compress(tl_compressor *compressor, ProtobufCBinaryData packed, size_t room, size_t *size,
+                        tl_error *error)
 {
     size_t capacity = ZSTD_compressBound(packed.len);
     if (room + capacity > TL_SAVE_MAX_BYTES) {

@@ -24,7 +24,8 @@ _Static_assert(sizeof(header) == 32, "the header has no padding");
 
 typedef bool file_writer(const char *path, const void *bytes, size_t size, tl_error *error);
 
-static bool write_with(file_writer *put, const char *path, ProtobufCBinaryData packed, tl_compressor *compressor, tl_error *error)
+static bool write_with(file_writer *put, const char *path, ProtobufCBinaryData packed, tl_compressor *compressor,
+                       tl_error *error)
 {
     size_t frame_size;
     header *file = tl_frame_compress(compressor, packed, sizeof *file, &frame_size, error);

@@ -155,7 +155,8 @@ class Replays(Recorded):
     def test_a_file_is_added_to_and_never_overwritten(self):
         for _ in range(2):
             self.serve(space(cube("probe")), "--record", self.file)
-            self.assert_refused([SERVER, "serve", "pong", "--listen", "127.0.0.1:0", "--record", self.file], 1, "another")
+            self.assert_refused([SERVER, "serve", "pong", "--listen", "127.0.0.1:0", "--record", self.file], 1,
+                                "another")
             self.ask("reset")
             self.stop(self.server)
         self.assertEqual(len(self.output(SERVER, "replay", self.file, "--list").splitlines()), 4)

@@ -35,7 +35,8 @@ bool tl_chunk_file_open_to_append(tl_chunk_file *file, const char *path, tl_erro
 void tl_chunk_file_close(tl_chunk_file *file);
 
 /* `packed` is the chunk's message. A failure leaves the file as it was. */
-bool tl_chunk_file_append(tl_chunk_file *file, tl_chunk chunk, ProtobufCBinaryData packed, tl_compressor *compressor, tl_error *error);
+bool tl_chunk_file_append(tl_chunk_file *file, tl_chunk chunk, ProtobufCBinaryData packed, tl_compressor *compressor,
+                          tl_error *error);
 
 /* The message lies in the pool. Any threads may read at once. NULL on failure. */
 void *tl_chunk_file_read(const tl_chunk_file *file, const tl_chunk *chunk, const ProtobufCMessageDescriptor *descriptor,

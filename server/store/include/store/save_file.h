@@ -16,7 +16,8 @@ enum {
 /* A failure leaves the file that was there whole. */
 bool tl_save_file_write(const char *path, const ProtobufCMessage *message, tl_error *error);
 /* Likewise, but as tl_file_swap does it. */
-bool tl_save_file_write_packed(const char *path, ProtobufCBinaryData packed, tl_compressor *compressor, tl_error *error);
+bool tl_save_file_write_packed(const char *path, ProtobufCBinaryData packed, tl_compressor *compressor,
+                               tl_error *error);
 
 /* The message lives in the pool, and its values are still to be checked. On failure, returns NULL and says whether the
  * file is empty, foreign, too new, truncated or damaged. */
