@@ -272,6 +272,9 @@ namespace Thrustline
         public uint seated;
         public tl_client_ending* ending;
         public Bool lockstep;
+        public double speed;
+        public ulong first_tick;
+        public ulong last_tick;
         public fixed ulong reserved[6];
     }
 
@@ -546,6 +549,8 @@ namespace Thrustline
         public static extern bool tl_client_body_by_name(IntPtr client, [MarshalAs(Utf8)] string name, tl_client_body*
             body);
         [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern UIntPtr tl_client_bodies(IntPtr client, tl_client_body* bodies, UIntPtr capacity);
+        [DllImport(Library, CallingConvention = Cdecl)]
         public static extern IntPtr tl_client_thruster_name(IntPtr client, uint body_id, uint thruster);
         [DllImport(Library, CallingConvention = Cdecl)]
         public static extern IntPtr tl_client_describe_body(IntPtr client, uint id);
@@ -644,6 +649,12 @@ namespace Thrustline
         [DllImport(Library, CallingConvention = Cdecl)]
         public static extern tl_client_input tl_client_reset_room(IntPtr client, [MarshalAs(Utf8)] string room, ulong*
             seed);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern tl_client_input tl_client_seek_room(IntPtr client, [MarshalAs(Utf8)] string room, ulong
+            tick);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern tl_client_input tl_client_set_room_speed(IntPtr client, [MarshalAs(Utf8)] string room,
+            double speed);
         [DllImport(Library, CallingConvention = Cdecl)]
         public static extern tl_client_input tl_client_ask_room(IntPtr client, [MarshalAs(Utf8)] string room);
         [DllImport(Library, CallingConvention = Cdecl)]

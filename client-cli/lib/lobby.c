@@ -109,6 +109,28 @@ tl_client_input tl_client_reset_room(tl_client *client, const char *room, const 
     return send_request(client, REQUEST_OF(RESET, reset, &reset));
 }
 
+static tl_client_input steer_playback(tl_client *client, const char *room, Tl__PlayRoom play)
+{
+    if (!client)
+        return 0;
+    play.room = room_meant(client, room);
+    return send_request(client, REQUEST_OF(PLAY, play, &play));
+}
+
+tl_client_input tl_client_seek_room(tl_client *client, const char *room, uint64_t tick)
+{
+    Tl__PlayRoom play = TL__PLAY_ROOM__INIT;
+    TL_GIVE(play, tick, tick);
+    return steer_playback(client, room, play);
+}
+
+tl_client_input tl_client_set_room_speed(tl_client *client, const char *room, double speed)
+{
+    Tl__PlayRoom play = TL__PLAY_ROOM__INIT;
+    TL_GIVE(play, speed, speed);
+    return steer_playback(client, room, play);
+}
+
 tl_client_input tl_client_list_rooms(tl_client *client, bool ended, uint32_t skip)
 {
     if (!client)
@@ -141,6 +163,7 @@ const tl_client_ending *tl_keep_ending(const Tl__Ending *message, tl_event_queue
 
 static tl_client_room keep_room(const Tl__RoomState *state, tl_event_queue *events)
 {
+    const Tl__Playback *playback = state->playback ? state->playback : &(Tl__Playback)TL__PLAYBACK__INIT;
     return (tl_client_room){.name = tl_events_keep(events, state->name),
                             .scene = tl_events_keep(events, state->scene),
                             .rate = state->rate,
@@ -152,6 +175,9 @@ static tl_client_room keep_room(const Tl__RoomState *state, tl_event_queue *even
                             .seats = state->seats,
                             .seated = state->seated,
                             .lockstep = state->lockstep,
+                            .speed = playback->speed,
+                            .first_tick = playback->first_tick,
+                            .last_tick = playback->last_tick,
                             .ending = state->ending ? tl_keep_ending(state->ending, events) : NULL};
 }
 

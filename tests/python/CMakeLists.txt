@@ -6,7 +6,7 @@ if(CMAKE_C_FLAGS MATCHES "-fsanitize=address")
     list(APPEND environment LD_PRELOAD=${asan} ASAN_OPTIONS=exitcode=99:detect_leaks=0)
 endif()
 
-foreach(topic IN ITEMS bad_input client examples lifetime tasks)
+foreach(topic IN ITEMS bad_input client examples lifetime playback tasks)
     add_test(NAME python_${topic} COMMAND ${TL_TEST_PYTHON} -B -m unittest -v test_${topic}
              WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
     set_tests_properties(python_${topic} PROPERTIES ENVIRONMENT "${environment}")

@@ -80,6 +80,13 @@ class Requests(Connection):
         pool = _c.Pool()
         return self._request(lib.tl_client_reset_room, _c.optional_text(room, "room"), _seed(pool, seed))
 
+    def seek_room(self, tick: int, room: str | None = None) -> Room:
+        """Like the next, for a room that plays a recording. Its clients see this as a reset."""
+        return self._request(lib.tl_client_seek_room, _c.optional_text(room, "room"), _c.whole(tick, "tick", bits=64))
+
+    def set_room_speed(self, speed: float, room: str | None = None) -> Room:
+        return self._request(lib.tl_client_set_room_speed, _c.optional_text(room, "room"), _c.number(speed, "speed"))
+
     def close_room(self, room: str | None = None) -> Room:
         return self._request(lib.tl_client_close_room, _c.optional_text(room, "room"))
 

@@ -66,6 +66,9 @@ class Room:
     seats: int
     seated: int
     ending: Ending | None
+    speed: float  # 0 unless it plays a recording, which has the ticks below.
+    first_tick: int
+    last_tick: int
 
 
 @dataclass(frozen=True)

@@ -60,14 +60,15 @@ class Server:
 
     `scene` is the name of a shipped scene, a scene file, a folder of them, or a dict with a scene's keys. With
     `lockstep` above 0, the room waits for that many players, and then steps when all have asked it to, or
-    `step_timeout` seconds after the first has. `key` is a key file, and clients then need tokens.
+    `step_timeout` seconds after the first has. `key` is a key file, and clients then need tokens. `record` is a file
+    for `thrustlined replay`.
     """
 
     def __init__(self, scene: Scene, *, lockstep: int = 0, step_timeout: float | None = None,
                  parameters: Parameters | None = None, seed: int | None = None, threads: int = 1,
-                 key: str | os.PathLike[str] | None = None) -> None:
+                 key: str | os.PathLike[str] | None = None, record: str | os.PathLike[str] | None = None) -> None:
         words = _options(
-            listen="127.0.0.1:0", key=key, threads=str(_c.whole(threads, "threads", 1)),
+            listen="127.0.0.1:0", key=key, record=record, threads=str(_c.whole(threads, "threads", 1)),
             lockstep=str(_c.whole(lockstep, "lockstep")) if lockstep else None,
             step_timeout=None if step_timeout is None else f"{_c.positive(step_timeout, 'step_timeout'):f}s",
             seed=None if seed is None else str(_c.whole(seed, "seed", bits=64)))

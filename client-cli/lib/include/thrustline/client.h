@@ -461,6 +461,10 @@ tl_client_input tl_client_close_room(tl_client *client, const char *room);
 /* Loads its scene again, and its clients stay in their seats. With a NULL seed, it keeps the one that it had. */
 tl_client_input tl_client_reset_room(tl_client *client, const char *room, const uint64_t *seed);
 
+/* For a room that plays a recording. Its clients see a seek as a reset. The speed is from 0.01 to 16. */
+tl_client_input tl_client_seek_room(tl_client *client, const char *room, uint64_t tick);
+tl_client_input tl_client_set_room_speed(tl_client *client, const char *room, double speed);
+
 /* The open room of that name or, if there is none, the last that ended, with its result. */
 tl_client_input tl_client_ask_room(tl_client *client, const char *room);
 
@@ -477,6 +481,8 @@ typedef struct tl_client_room {
     uint32_t seats, seated;         /* A player who is away is still seated. */
     const tl_client_ending *ending; /* NULL while it is open. */
     bool lockstep;
+    double speed; /* 0 unless it plays a recording, which has the ticks below. */
+    uint64_t first_tick, last_tick;
     uint64_t reserved[6];
 } tl_client_room;
 
