@@ -141,7 +141,7 @@ class Restarts(Rooms):
         self.launch("--lockstep", 1, scene=scene)
         self.wait_until(self.checkpoints)
         first = self.checkpoints()
-        self.assert_refused(self.command("impulse", "probe", "1,0,0", "--name", "ann"), 1, "lockstep")
+        self.assert_refused(self.command("impulse", "probe", 1, 0, 0, "--name", "ann"), 1, "lockstep")
         self.ask("set", "probe", "position=1,2,3")
         self.wait_until(lambda: self.checkpoints() != first)
         self.crash()
