@@ -133,8 +133,8 @@ timeline:
 keys:
   - {press: [w, up], label: ahead, thrusters: [{name: left, throttle: 1}, {name: right, throttle: 1}]}
   - {press: [s, down], label: back, thrusters: [{name: left, throttle: -1}, {name: right, throttle: -1}]}
-  - {press: [a, left], label: turn left, thrusters: [{name: left, throttle: -0.5}, {name: right, throttle: 0.5}]}
-  - {press: [d, right], label: turn right, thrusters: [{name: left, throttle: 0.5}, {name: right, throttle: -0.5}]}
+  - {press: [a, left], label: turn left, thrusters: [{name: left, throttle: -0.2}, {name: right, throttle: 0.2}]}
+  - {press: [d, right], label: turn right, thrusters: [{name: left, throttle: 0.2}, {name: right, throttle: -0.2}]}
 
 view:
   eye: [-30, 30, -38]

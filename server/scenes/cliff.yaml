@@ -27,8 +27,8 @@ bodies:
       - box: {size: [300, 4, 200]}
 
 view:
-  eye: [55, 12, 115]
-  target: [20, -22, 0]
+  eye: [45, 20, 145]
+  target: [8, -20, 0]
   colors:
-    - {bodies: "car", color: "#f2555a"}
-    - {bodies: "beach", color: "#8c7f63"}
+    - {bodies: car, color: "#f2555a"}
+    - {bodies: beach, color: "#6b6350"}

@@ -70,8 +70,8 @@ keys:
   - {press: [d, right], label: slew right, thrusters: [{name: slew, throttle: -1}]}
 
 view:
-  eye: [-24, 17, 36]
-  target: [-3, 5, 2]
+  eye: [-26, 18, 42]
+  target: [-2, 5, 2]
   seat_camera: orbit
   colors:
     - {bodies: "*.jib", color: "#f5c451"}

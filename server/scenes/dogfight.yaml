@@ -71,15 +71,17 @@ bodies:
 keys:
   - {press: [w, up], label: ahead, thrusters: [{name: left, throttle: 1}, {name: right, throttle: 1}]}
   - {press: [s, down], label: back, thrusters: [{name: left, throttle: -1}, {name: right, throttle: -1}]}
-  - {press: [a, left], label: turn left, thrusters: [{name: left, throttle: -0.5}, {name: right, throttle: 0.5}]}
-  - {press: [d, right], label: turn right, thrusters: [{name: left, throttle: 0.5}, {name: right, throttle: -0.5}]}
+  - {press: [a, left], label: turn left, thrusters: [{name: left, throttle: -0.25}, {name: right, throttle: 0.25}]}
+  - {press: [d, right], label: turn right, thrusters: [{name: left, throttle: 0.25}, {name: right, throttle: -0.25}]}
   - {press: [space], label: fire, send: fire, repeat: 0.05}
 
 view:
-  eye: [62, 68, 0]
-  target: [5, 0, 0]
+  eye: [88, 92, 0]
+  target: [6, 0, 0]
   seat_camera: chase
   beams: [shot]
   colors:
     - {bodies: "red*", color: "#f2555a"}
     - {bodies: "blue*", color: "#4c9ffe"}
+    - {bodies: walls, color: "#66779a"}
+    - {bodies: rocks, color: "#66779a"}

@@ -47,5 +47,5 @@ view:
   eye: [-9, 7, -14]
   seat_camera: chase
   colors:
-    - {bodies: "dunes", color: "#b08d5b"}
-    - {bodies: "sled", color: "#f2555a"}
+    - {bodies: dunes, color: "#8f7049"}
+    - {bodies: sled, color: "#f2555a"}

@@ -41,10 +41,10 @@ keys:
   - {press: [s, down], label: reverse, thrusters: [{name: main, throttle: -1}]}
 
 view:
-  eye: [-12, -30, 150]
+  eye: [-12, -30, 175]
   target: [-12, 0, 0]
   seat_camera: orbit
   colors:
-    - {bodies: "planet", color: "#3f7fd6"}
-    - {bodies: "moon", color: "#d5d9e0"}
-    - {bodies: "probe", color: "#f5c451"}
+    - {bodies: planet, color: "#3f7fd6"}
+    - {bodies: moon, color: "#d5d9e0"}
+    - {bodies: probe, color: "#f5c451"}

@@ -73,9 +73,10 @@ keys:
   - {press: [space], label: serve, send: serve}
 
 view:
-  eye: [0, -2, 27]
+  eye: [0, -2, 32]
   seat_camera: orbit
   colors:
-    - {bodies: "west", color: "#f2555a"}
-    - {bodies: "east", color: "#4c9ffe"}
-    - {bodies: "ball", color: "#ffffff"}
+    - {bodies: west, color: "#f2555a"}
+    - {bodies: east, color: "#4c9ffe"}
+    - {bodies: ball, color: "#ffffff"}
+    - {bodies: court, color: "#66779a"}

@@ -67,5 +67,5 @@ view:
   eye: [4, 6, 17]
   target: [0, -1, 0]
   colors:
-    - {bodies: "lander", color: "#e6e9ef"}
-    - {bodies: "pad", color: "#f5c451"}
+    - {bodies: lander, color: "#e6e9ef"}
+    - {bodies: pad, color: "#a8863a"}

@@ -55,9 +55,9 @@ keys:
   - {press: [d, right], label: turn right, thrusters: [{name: left, throttle: 0.5}, {name: right, throttle: -0.5}]}
 
 view:
-  eye: [-38, 30, 42]
+  eye: [-55, 48, 62]
   target: [0, -3, 0]
   seat_camera: chase
   colors:
-    - {bodies: "red", color: "#f2555a"}
-    - {bodies: "blue", color: "#4c9ffe"}
+    - {bodies: red, color: "#f2555a"}
+    - {bodies: blue, color: "#4c9ffe"}

@@ -20,3 +20,7 @@ endforeach()
 list(TRANSFORM files PREPEND ${folder}/)
 add_custom_target(viewer DEPENDS ${files} ${folder}/schema.js)
 add_dependencies(thrustlined viewer)
+
+# A copy of three.js is installed, so its license asks that its notice goes along.
+set(THRUSTLINE_THREE_NOTICE /usr/share/doc/libjs-three/copyright CACHE FILEPATH "three.js's copyright notice, to install")
+install(FILES ${THRUSTLINE_THREE_NOTICE} TYPE DOC RENAME LICENSE.three.txt)

@@ -50,7 +50,10 @@ export class Blocks {
     this.blocks = new Map();
   }
 
-  /** Stores nothing, and returns false, if a baseline is missing. @param {Snapshot} snapshot */
+  /**
+   * Stores nothing, and returns false, if a baseline is missing.
+   * @param {Snapshot} snapshot
+   */
   store(snapshot) {
     const baselines = snapshot.slices.map(slice => {
       const block = this.blocks.get(slice.block);
@@ -80,7 +83,10 @@ export class Blocks {
     this.changed(slice.block, states);
   }
 
-  /** @param {number} number Of a block that has departed. @param {number} since */
+  /**
+   * @param {number} number Of a block that has departed.
+   * @param {number} since
+   */
   forget(number, since) {
     const block = this.blocks.get(number);
     if (!block) return;

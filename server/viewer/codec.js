@@ -51,7 +51,10 @@ class Reader {
     this.at = 0;
   }
 
-  /** Steps over some bytes, and returns where they began. @param {number} count */
+  /**
+   * Steps over some bytes, and returns where they began.
+   * @param {number} count
+   */
   take(count) {
     this.at += count;
     if (this.at > this.bytes.length) throw new RangeError("the message is cut short");

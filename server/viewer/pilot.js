@@ -57,7 +57,7 @@ export class Pilot {
     this.act();
   }
 
-  /** The commands for one thruster, if a key has ever touched it. Others stay as the scene has them. */
+  /** The commands that one thruster needs. One that no key has touched stays as the scene has it. */
   settingsOf(body, thruster, held) {
     const levers = held.flatMap(key => key.thrusters).filter(({name}) => name === thruster.name);
     const where = {body: body.name, thruster: thruster.name};

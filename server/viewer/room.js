@@ -96,7 +96,8 @@ export class Room {
     if (outline.seats.length) {
       return outline.seats.slice(0, 12).map(({name, count}) => {
         const seated = players.filter(({seat}) => seat === name), isWaiting = seated.some(({away}) => away);
-        return {label: `Join ${name} ${seated.length}/${count}`, wish: {room, plays: true, seat: name}, disabled: seated.length >= count && !isWaiting};
+        const disabled = seated.length >= count && !isWaiting;
+        return {label: `Join ${name} ${seated.length}/${count}`, wish: {room, plays: true, seat: name}, disabled};
       });
     }
     const flies = figure => figure && figure.body.name && figure.body.motion === "dynamic" && figure.body.thrusters.length;
@@ -121,7 +122,8 @@ export class Room {
   findOwnBodies() {
     const {world, page, bodies} = this, self = world.players.get(world.welcome.player), had = this.own[0];
     const ids = page.wish.body ? [world.named(page.wish.body)] : self ? self.bodies : [];
-    this.own = this.hasGrid ? ids.filter(id => bodies.figures.has(id)) : [];
+    const isReady = id => bodies.figures.has(id) && (id === had || !bodies.fetching);
+    this.own = this.isFramed ? ids.filter(isReady) : [];
     this.pilot.fly(this.own.map(id => bodies.figures.get(id).body));
     if (this.own[0] === had || !this.own.length) return;
     this.selected = this.own[0];
@@ -159,18 +161,24 @@ export class Room {
     stage.layGrid(solid.isEmpty() ? lowest : solid.min.y - camera.distance / 500, camera.distance);
   }
 
-  draw(now, seconds) {
-    const {world, bodies, batches, page} = this, {camera, toggles} = page;
-    world.advance(now);
-    bodies.update();
-    if (!this.isFramed && world.isComplete && (this.view.eye.length || !bodies.fetching)) {
+  /** While the world is still coming. A room that is entered again keeps its camera. */
+  settle() {
+    const {world, view, page} = this;
+    this.isSettled = world.isComplete && !this.bodies.fetching;
+    if (!this.isFramed && (this.isSettled || (view.eye.length && !view.follow))) {
       if (page.framedRoom !== world.welcome.room) this.frame();
       else this.selected = page.lastSelected;
       page.framedRoom = world.welcome.room;
       this.isFramed = true;
     }
-    if (this.isFramed && !this.hasGrid) this.layGrid();
-    this.hasGrid = this.hasGrid || (this.isFramed && !bodies.fetching);
+    this.layGrid();
+  }
+
+  draw(now, seconds) {
+    const {world, bodies, batches, page} = this, {camera, toggles} = page;
+    world.advance(now);
+    bodies.update();
+    if (!this.isSettled) this.settle();
     camera.update(bodies.figures, seconds);
     batches.begin(camera.target);
     bodies.draw();

@@ -25,7 +25,7 @@ function makeGrid() {
       ${LINES}
       void main() {
         float line = max(0.4 * lines(place, unit), lines(place, 10.0 * unit));
-        gl_FragColor = vec4(0.5, 0.64, 0.86, 0.4 * line * pow(max(0.0, 1.0 - length(edge)), 2.0));
+        gl_FragColor = vec4(0.5, 0.64, 0.86, 0.55 * line * pow(max(0.0, 1.0 - length(edge)), 2.0));
       }`,
   });
   return new THREE.Mesh(new THREE.PlaneBufferGeometry(2, 2).rotateX(-Math.PI / 2), material);
@@ -45,13 +45,13 @@ export class Stage {
     this.sun.shadow.mapSize.set(2048, 2048);
     this.sun.shadow.bias = -0.0004;
     this.grid = makeGrid();
-    this.scene.add(new THREE.HemisphereLight(0xdbe7ff, 0x4a4f63, 0.7), this.sun, this.sun.target, this.grid);
+    this.scene.add(new THREE.HemisphereLight(0xdbe7ff, 0x9aa3bd, 0.66), this.sun, this.sun.target, this.grid);
   }
 
   /** Puts the grid at a height, with lines that suit a world of that size. */
   layGrid(height, size) {
     this.grid.position.y = height;
-    this.grid.material.uniforms.unit.value = 10 ** Math.round(Math.log10(size / 20));
+    this.grid.material.uniforms.unit.value = 10 ** Math.round(Math.log10(size / 35));
   }
 
   /** The light, the haze and the grid all keep to the part of the world that the camera shows. */

@@ -22,7 +22,7 @@ export {has, World};
 
 const CONTROL = 0, STATE = 1;
 const MAX_ACTION_BYTES = 900; // Of those in one Input, which leaves room for the rest of it.
-const HEARTBEAT = 40; // ms
+const HEARTBEAT = 40, PROBE_PATIENCE = 2000; // ms
 
 /** Why the server refused something or ended the connection. */
 export class Refused extends Error {
@@ -70,7 +70,10 @@ export class Client extends EventTarget {
     this.role = "";
     this.receivedBytes = 0;
     this.sentBytes = 0;
-    /** Set once the connection has ended. @type {Refused | undefined} */
+    /**
+     * Set once the connection has ended.
+     * @type {Refused | undefined}
+     */
     this.ending = undefined;
 
     /** @private @type {Map<string, Waiter>} */
@@ -78,7 +81,7 @@ export class Client extends EventTarget {
     /** @private @type {Map<bigint, {shape: Promise<Shape>, parts: Uint8Array[], size: number}>} */
     this.geometries = new Map();
     /** @private */
-    this.counts = {asked: 0, probes: 0, statuses: 0};
+    this.asked = 0;
     /** @private */
     this.outbox = emptyOutbox();
     /** @private */
@@ -114,7 +117,10 @@ export class Client extends EventTarget {
     return stamp.number;
   }
 
-  /** A message to the rules. @param {string} name @param {unknown} [data] */
+  /**
+   * A message to the rules.
+   * @param {string} name @param {unknown} [data]
+   */
   send(name, data) {
     return this.act({send: {name, data: data === undefined ? undefined : {json: JSON.stringify(data)}}});
   }
@@ -128,25 +134,36 @@ export class Client extends EventTarget {
     return this.expect("step");
   }
 
-  /** @param {object} query Such as `{inspect: {body: "heli"}}`. @returns {Promise<import("./schema.js").Answer>} */
+  /**
+   * @param {object} query Such as `{inspect: {body: "heli"}}`.
+   * @returns {Promise<import("./schema.js").Answer>}
+   */
   ask(query) {
-    this.post({question: {number: ++this.counts.asked, query}});
-    return this.expect(`reply ${this.counts.asked}`);
+    this.post({question: {number: ++this.asked, query}});
+    return this.expect(`reply ${this.asked}`);
   }
 
-  /** @param {object} request An operator's, such as `{rooms: {}}`. @returns {Promise<import("./schema.js").Response>} */
+  /**
+   * @param {object} request An operator's, such as `{rooms: {}}`.
+   * @returns {Promise<import("./schema.js").Response>}
+   */
   request(request) {
-    this.post({request: {...request, number: ++this.counts.asked}});
-    return this.expect(`reply ${this.counts.asked}`);
+    this.post({request: {...request, number: ++this.asked}});
+    return this.expect(`reply ${this.asked}`);
   }
 
   /** @returns {Promise<import("./schema.js").Status>} */
   probe() {
-    this.post({probe: {}});
-    return this.expect(`status ${++this.counts.probes}`);
+    // The server leaves a probe unanswered while the client is behind with its reading.
+    const post = () => this.post({probe: {}}), timer = setInterval(post, PROBE_PATIENCE);
+    post();
+    return this.expect(`status ${++this.asked}`).finally(() => clearInterval(timer));
   }
 
-  /** The hull, mesh or heightfield that a description names. @param {bigint} hash @returns {Promise<Shape>} */
+  /**
+   * The hull, mesh or heightfield that a description names.
+   * @param {bigint} hash @returns {Promise<Shape>}
+   */
   geometry(hash) {
     const known = this.geometries.get(hash);
     if (known) return known.shape;
@@ -217,6 +234,11 @@ export class Client extends EventTarget {
     else if (waiter) waiter.resolve(outcome);
   }
 
+  /** @private @param {string} prefix @param {unknown} outcome */
+  settleAll(prefix, outcome) {
+    [...this.waiters.keys()].filter(key => key.startsWith(prefix)).forEach(key => this.settle(key, outcome));
+  }
+
   /** @private @param {string} type @param {unknown} [detail] */
   emit(type, detail) {
     this.dispatchEvent(new CustomEvent(type, {detail}));
@@ -228,7 +250,7 @@ export class Client extends EventTarget {
     this.ending = ending;
     clearInterval(this.heartbeat);
     this.socket.close();
-    [...this.waiters.keys()].forEach(key => this.settle(key, ending));
+    this.settleAll("", ending);
     this.emit("close", ending);
   }
 
@@ -286,8 +308,7 @@ export class Client extends EventTarget {
   startOver(welcome) {
     this.world = new World(welcome);
     this.outbox = emptyOutbox();
-    for (const key of [...this.waiters.keys()])
-      if (key === "step" || key.startsWith("geometry")) this.settle(key, new Refused("the room has started over"));
+    for (const kind of ["step", "geometry"]) this.settleAll(kind, new Refused("the room has started over"));
     this.emit("welcome", this.world);
   }
 
@@ -306,7 +327,7 @@ export class Client extends EventTarget {
     if (message.sheets) this.world.takeSheets(message.sheets);
     if (message.exact) this.takeExactState(message.exact);
     if (message.geometry) this.takeGeometry(message.geometry);
-    if (message.status) this.settle(`status ${++this.counts.statuses}`, message.status);
+    if (message.status) this.settleAll("status", message.status);
     if (reply) this.settle(`reply ${reply.question}`, reply.answer || new Refused(reply.reason, reply));
     if (response) this.settle(`reply ${response.request}`, response.reason ? new Refused(response.reason) : response);
     if (notice) this.emit("message", {tick: notice.tick, name: notice.name, data: parse(notice.data)});
@@ -317,7 +338,10 @@ export class Client extends EventTarget {
   }
 }
 
-/** The value of a free-form field, or undefined. @param {import("./schema.js").FreeForm | undefined} field */
+/**
+ * The value of a free-form field, or undefined.
+ * @param {import("./schema.js").FreeForm | undefined} field
+ */
 export function parse(field) {
   return field && field.json ? JSON.parse(field.json) : undefined;
 }

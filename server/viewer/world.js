@@ -25,7 +25,10 @@ function blend(from, to, share) {
   return {position: mix(from.position, to.position, share), rotation: rotation.map(value => value / length)};
 }
 
-/** Whether it went much further than its speed could take it. @param {State} from @param {State} to @param {number} rate */
+/**
+ * Whether it went much further than its speed could take it.
+ * @param {State} from @param {State} to @param {number} rate
+ */
 function hasJumped(from, to, rate) {
   const reach = (Math.hypot(...from.velocity) + Math.hypot(...to.velocity)) * (to.tick - from.tick) / rate;
   return Math.hypot(...from.position.map((value, i) => value - to.position[i])) > 2 * reach + 1;
@@ -42,11 +45,17 @@ export class World {
     this.stillTicks = 0;
     /** Whether the first world has all come. */
     this.isComplete = false;
-    /** What each body is, by its id. @type {Map<number, Description>} */
+    /**
+     * What each body is, by its id.
+     * @type {Map<number, Description>}
+     */
     this.descriptions = new Map();
     /** @type {Map<number, Player>} */
     this.players = new Map();
-    /** The room's. @type {Properties} */
+    /**
+     * The room's.
+     * @type {Properties}
+     */
     this.properties = new Map();
     /** @type {Map<number, Properties>} */
     this.bodyProperties = new Map();
@@ -73,14 +82,20 @@ export class World {
     return this.clock.shown;
   }
 
-  /** The id of a body, or 0. @param {string} name */
+  /**
+   * The id of a body, or 0.
+   * @param {string} name
+   */
   named(name) {
     for (const [id, {body}] of this.descriptions)
       if (body && body.name === name) return id;
     return 0;
   }
 
-  /** A body's newest state. @param {number} id @returns {State | undefined} */
+  /**
+   * A body's newest state.
+   * @param {number} id @returns {State | undefined}
+   */
   state(id) {
     const track = this.tracks.get(id);
     return track && track.states[track.states.length - 1];
@@ -100,7 +115,10 @@ export class World {
     clock.shownAt = now;
   }
 
-  /** Where to draw a body. @param {number} id @returns {Pose | undefined} */
+  /**
+   * Where to draw a body.
+   * @param {number} id @returns {Pose | undefined}
+   */
   pose(id, tick = this.clock.shown) {
     const track = this.tracks.get(id), {rate, velocity_step} = this.welcome;
     if (!track) return undefined;
@@ -117,7 +135,10 @@ export class World {
 
   // The rest is for the client to call.
 
-  /** False if it could not be decoded. @param {import("./schema.js").Snapshot} snapshot */
+  /**
+   * False if it could not be decoded.
+   * @param {import("./schema.js").Snapshot} snapshot
+   */
   takeSnapshot(snapshot) {
     if (!this.blocks.store(snapshot)) return false;
     this.reach(snapshot.tick);
@@ -184,7 +205,10 @@ export class World {
     return values;
   }
 
-  /** A room in lockstep, or a recording, goes at its own pace. @private @param {number} tick */
+  /**
+   * A room in lockstep, or a recording, goes at its own pace.
+   * @private @param {number} tick
+   */
   reach(tick) {
     const {clock} = this, now = performance.now(), gap = (now - clock.heardAt) / 1000;
     if (tick <= this.tick) return;

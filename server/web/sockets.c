@@ -128,8 +128,12 @@ static void free_oldest_frame(tl_web_connection *connection)
 
 bool tl_web_write_frames(tl_web_connection *connection)
 {
-    if (STAILQ_EMPTY(&connection->frames))
-        return !connection->is_closing || hang_up(connection, LWS_CLOSE_STATUS_NORMAL, "");
+    if (STAILQ_EMPTY(&connection->frames)) {
+        /* To hang up from here would count as a failed write, and send no closing frame. */
+        if (connection->is_closing)
+            lws_set_timer_usecs(connection->wsi, 1);
+        return true;
+    }
     size_t written = 0;
     do {
         tl_web_frame *frame = STAILQ_FIRST(&connection->frames);

@@ -76,6 +76,9 @@ static bool serve(tl_web_connection *connection, enum lws_callback_reasons reaso
         return connection->web->is_stopping || tl_web_receive(connection, data, size);
     case LWS_CALLBACK_SERVER_WRITEABLE:
         return tl_web_write_frames(connection);
+    case LWS_CALLBACK_TIMER:
+        lws_close_reason(connection->wsi, LWS_CLOSE_STATUS_NORMAL, NULL, 0);
+        return false;
     case LWS_CALLBACK_CLOSED:
     case LWS_CALLBACK_WSI_DESTROY:
         forget(connection);

@@ -15,7 +15,8 @@ FLAGS = ["--headless", "--disable-quic", "--no-first-run", "--disable-background
 
 
 class Browser:
-    def __init__(self, width=900, height=500):
+    def __init__(self, width=900, height=500, scale=0.25):
+        """Few pixels keep software rendering quick."""
         self.driver = subprocess.Popen(["chromedriver", "--port=0"], stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
                                        encoding="utf-8")
         self.port = next(int(found[1]) for line in self.driver.stdout
@@ -26,7 +27,7 @@ class Browser:
         try:
             self.session = "/" + self.call("", capabilities={"alwaysMatch": wanted})["sessionId"]
             self.call("/goog/cdp/execute", cmd="Emulation.setDeviceMetricsOverride",
-                      params={"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False})
+                      params={"width": width, "height": height, "deviceScaleFactor": scale, "mobile": False})
         except BaseException:
             self.close()
             raise
