@@ -38,4 +38,5 @@ keys:
   - {press: [a, left], label: turn left, thrusters: [{name: left, throttle: -0.2}, {name: right, throttle: 0.2}]}
   - {press: [d, right], label: turn right, thrusters: [{name: left, throttle: 0.2}, {name: right, throttle: -0.2}]}
 
-view: {eye: [-60, 45, -130], target: [0, 0, 0], seat_camera: chase}
+# It looks at the first rows, which a client within the budget gets first.
+view: {eye: [-half_width - 40, 40, -half_depth - 50], target: [100 - half_width, 0, 60 - half_depth], seat_camera: chase}

@@ -24,7 +24,7 @@ function makeGrid() {
       uniform float unit;
       ${LINES}
       void main() {
-        float line = max(0.4 * lines(place, unit), lines(place, 10.0 * unit));
+        float line = max(max(0.25 * lines(place, 0.1 * unit), 0.45 * lines(place, unit)), lines(place, 10.0 * unit));
         gl_FragColor = vec4(0.5, 0.64, 0.86, 0.55 * line * pow(max(0.0, 1.0 - length(edge)), 2.0));
       }`,
   });
