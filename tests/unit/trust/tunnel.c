@@ -317,6 +317,32 @@ static void test_a_token_holds_between_its_dates_for_at_most_a_day(void **state)
     assert_false(tl_claims_check_date(&claims, 1000, &denial));
 }
 
+static void test_a_bare_signature_passes_only_where_that_is_allowed(void **state)
+{
+    (void)state;
+    char *token = mint(&RING.keys[1], ADA), *dot = strrchr(token, '.');
+    *dot = '\0';
+    uint8_t signature[crypto_auth_hmacsha256_BYTES];
+    assert_int_equal(sodium_base642bin(signature, sizeof signature, dot + 1, strlen(dot + 1), NULL, NULL, NULL,
+                                       sodium_base64_VARIANT_URLSAFE_NO_PADDING),
+                     0);
+    Tl__Ticket ticket = TL__TICKET__INIT;
+    ticket.claims = token;
+    ticket.has_signature = true;
+    ticket.signature = (ProtobufCBinaryData){sizeof signature, signature};
+    for (int is_allowed = 0; is_allowed <= 1; is_allowed++) {
+        pair ends = {0};
+        tl_link link = link_of(&ends.client);
+        TL_SEND_TO_SERVER(&link, TICKET, ticket, &ticket);
+        ends.server.tunnel = tl_tunnel_accept(link_of(&ends.server), &RING);
+        if (is_allowed)
+            tl_tunnel_allow_unsealed(ends.server.tunnel);
+        assert_int_equal(deliver(&ends.server, last(&ends.client)), is_allowed ? TL_TUNNEL_READY : TL_TUNNEL_BROKEN);
+        part(&ends);
+    }
+    free(token);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -326,6 +352,7 @@ int main(void)
         cmocka_unit_test(test_a_captured_handshake_does_not_work_again),
         cmocka_unit_test(test_a_forged_message_breaks_the_tunnel_and_an_open_dismissal_counts_only_at_first),
         cmocka_unit_test(test_a_hello_or_a_weak_key_is_no_offer),
+        cmocka_unit_test(test_a_bare_signature_passes_only_where_that_is_allowed),
         cmocka_unit_test(test_other_libraries_tokens_pass_with_the_defaults),
         cmocka_unit_test(test_a_signed_token_of_the_wrong_form_names_its_fault),
         cmocka_unit_test(test_only_a_whole_token_has_the_form_of_one),
