@@ -244,7 +244,7 @@ static void test_messages_arrive_once_each_way_through_a_storm(void **state)
     const char *token = match_token(game, "ann", "main", TL__ROLE__PLAYER);
     guest *player = match_join_with(game, STORM, (tl_client_options){.token = token});
     for (int n = 1; n <= 100; n++) {
-        char data[8];
+        char data[16];
         snprintf(data, sizeof data, "%d", n);
         assert_true(tl_client_send(player->client, "next", data) > 0);
         match_run(game, n % 3);
