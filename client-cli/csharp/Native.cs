@@ -1,4 +1,4 @@
-// Written by generate.py from thrustline/client.h, which documents all of it. Do not edit.
+// Written by bind.py from thrustline/client.h, which documents all of it. Do not edit.
 using System;
 using System.Runtime.InteropServices;
 using tl_client_input = System.UInt64;

@@ -120,9 +120,8 @@ static void send_parcel(parcel *out, bool more)
 {
     Tl__ExactState *message = &out->message;
     message->has_more = message->more = more;
-    size_t description_count = message->n_descriptions;
     TL_SEND_TO_CLIENT(out->link, TL_CHANNEL_DESCRIPTIONS, EXACT, exact, message);
-    for (size_t i = 0; i < description_count; i++)
+    for (size_t i = 0; i < message->n_descriptions; i++)
         tl__descriptions__free_unpacked(out->unpacked[i], NULL);
     message->n_descriptions = message->n_departures = message->n_ids = message->n_flags = message->n_states = 0;
     out->description_bytes = 0;
@@ -177,6 +176,7 @@ void tl_exact_feed_send(tl_exact_feed *feed, const tl_changes *changes, uint32_t
     out.link = link;
     out.description_bytes = 0;
     out.message = *header;
+    out.message.n_descriptions = 0;
     out.message.descriptions = out.descriptions;
     out.message.departures = out.departures;
     out.message.ids = out.ids;

@@ -73,7 +73,7 @@ static tl_version *draft_of(tl_frames *frames, uint32_t index)
     uint64_t occupied = frames->outlines[index].occupied;
     uint32_t length = occupied ? 64 - (uint32_t)__builtin_clzll(occupied) : 0;
     block->draft = tl_history_add(&block->history, UINT64_MAX, length);
-    if (length > 0)
+    if (latest && length > 0)
         memcpy(block->draft->slots, latest->slots, length * sizeof(tl_slot));
     tl_numbers_add(&frames->changed, index);
     tl_set_put(&frames->changed_set, index, true);
@@ -171,7 +171,7 @@ void tl_member_move(tl_frames *frames, uint32_t index, uint32_t block)
     leave_block(frames, member);
     member->block = block;
     member->slot = (uint32_t)__builtin_ctzll(~frames->outlines[block].occupied);
- draft_of(frames, block);
+    draft_of(frames, block);
     frames->outlines[block].occupied |= UINT64_C(1) << member->slot;
     tl_block *home = &frames->blocks[block];
     home->members[member->slot] = index;
@@ -288,9 +288,9 @@ static void complete_draft(tl_frames *frames, uint32_t index, uint64_t tick)
     tl_block *block = &frames->blocks[index];
     const tl_version *before = tl_history_at(&block->history, frames->tick);
     tl_history_complete(&block->history, tick);
- frames->outlines[index].tick = tick;
+    frames->outlines[index].tick = tick;
     frames->outlines[index].speed = fastest_in(frames, block->draft, before);
-    
+
     block->draft = NULL;
     tl_block_measure(frames, index);
 }

@@ -69,3 +69,8 @@ view:
   colors:
     - {bodies: lander, color: "#e6e9ef"}
     - {bodies: pad, color: "#a8863a"}
+  rods: # The legs.
+    - {a: lander, at_a: [0.9, -0.5, 0.9], b: lander, at_b: [1.5, -1.3, 1.5]}
+    - {a: lander, at_a: [0.9, -0.5, -0.9], b: lander, at_b: [1.5, -1.3, -1.5]}
+    - {a: lander, at_a: [-0.9, -0.5, 0.9], b: lander, at_b: [-1.5, -1.3, 1.5]}
+    - {a: lander, at_a: [-0.9, -0.5, -0.9], b: lander, at_b: [-1.5, -1.3, -1.5]}

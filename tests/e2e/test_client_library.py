@@ -9,7 +9,7 @@ import shlex
 from harness import BUILD, FLAGS, SOURCE, Case, craft, run, space
 
 MANUAL = (SOURCE / "docs/client.md").read_text()
-READER = runpy.run_path(SOURCE / "client-cli/csharp/generate.py")
+READER = runpy.run_path(SOURCE / "client-cli/csharp/bind.py")
 FUNCTIONS = READER["read_functions"](READER["read_header"]())
 
 # Joins, and then runs the statements that take the place of BODY.

@@ -19,8 +19,8 @@ class CSharp(Case):
                            env={**os.environ, "LD_LIBRARY_PATH": str(BUILD / "lib")})
 
     def test_the_declarations_are_those_of_the_header(self):
-        self.assertEqual((BINDING / "Native.cs").read_text(), runpy.run_path(BINDING / "generate.py")["generate"](),
-                         "in client-cli/csharp, run: python3 generate.py > Native.cs")
+        self.assertEqual((BINDING / "Native.cs").read_text(), runpy.run_path(BINDING / "bind.py")["generate"](),
+                         "in client-cli/csharp, run: python3 bind.py > Native.cs")
 
     def test_mono_lays_structs_out_as_c_does_and_finds_every_function(self):
         claims = self.pilot()

@@ -4,10 +4,10 @@ import re
 
 from harness import CLIENT, SERVER, SOURCE, Case, run
 
-COMMANDS = {SERVER: ["serve", "simulate", "check", "scenes"],
-            CLIENT: ["state", "watch", "throttle", "force", "impulse", "mechanisms", "aim", "raycast", "play", "players",
-                     "send", "tell", "property", "give", "show", "kick", "finish", "rooms", "scenes", "create", "pause",
-                     "resume", "reset", "close", "result"]}
+COMMANDS = {SERVER: ["serve", "simulate", "replay", "check", "scenes"],
+            CLIENT: ["state", "watch", "throttle", "force", "impulse", "mechanisms", "aim", "raycast", "play",
+                     "players", "send", "tell", "property", "give", "show", "kick", "finish", "rooms", "scenes",
+                     "create", "pause", "resume", "reset", "close", "result"]}
 
 
 class Usage(Case):

@@ -5,35 +5,12 @@
 #include <stdio.h>
 
 #include "import/scene_file.h"
+#include "room_fixture.h"
 #include "rules/lua.h"
 #include "scene_text.h"
 
 #define RULES_TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 #define COUNT(array) (sizeof(array) / sizeof *(array))
-
-typedef struct fixture {
-    tl_pool pool;
-    tl_scene_file file;
-    tl_room *room;
-    tl_error error;
-} fixture;
-
-static inline int set_up(void **state)
-{
-    static fixture test;
-    test = (fixture){0};
-    *state = &test;
-    return 0;
-}
-
-static inline int tear_down(void **state)
-{
-    fixture *test = *state;
-    tl_room_destroy(test->room);
-    tl_scene_file_close(&test->file);
-    tl_pool_free(&test->pool);
-    return 0;
-}
 
 static inline tl_room_options with_lua(void)
 {

@@ -6,31 +6,9 @@
 
 #include "import/scene_file.h"
 #include "room/lines.h"
+#include "room_fixture.h"
 #include "rules/lua.h"
 #include "scene_text.h"
-
-typedef struct fixture {
-    tl_scene_file file;
-    tl_room *room;
-    tl_state_line line; /* Has every event so far. */
-} fixture;
-
-static inline int set_up(void **state)
-{
-    static fixture test;
-    test = (fixture){0};
-    *state = &test;
-    return 0;
-}
-
-static inline int tear_down(void **state)
-{
-    fixture *test = *state;
-    tl_state_line_clear(&test->line);
-    tl_room_destroy(test->room);
-    tl_scene_file_close(&test->file);
-    return 0;
-}
 
 static inline fixture *open_scene_with(void **state, const char *name, tl_overrides overrides)
 {

@@ -1,4 +1,4 @@
-"""Prints Native.cs from thrustline/client.h: python3 generate.py > Native.cs"""
+"""Prints Native.cs from thrustline/client.h: python3 bind.py > Native.cs"""
 
 import re
 import textwrap
@@ -88,7 +88,7 @@ def generate() -> str:
         "const UnmanagedType Utf8 = UnmanagedType.LPUTF8Str, Byte = UnmanagedType.U1;",
         "",
         *(line for function in read_functions(header) for line in spell_function(function))])
-    return "\n".join(["// Written by generate.py from thrustline/client.h, which documents all of it. Do not edit.",
+    return "\n".join(["// Written by bind.py from thrustline/client.h, which documents all of it. Do not edit.",
                       "using System;", "using System.Runtime.InteropServices;",
                       "using tl_client_input = System.UInt64;", "", *block("namespace Thrustline", lines), ""])
 
