@@ -159,6 +159,8 @@ class Pool:
 
     def texts(self, values: Iterable[str], what: str) -> Any:
         listed = [values] if isinstance(values, str) else values
+        if not isinstance(listed, Iterable):
+            raise BadInput(f"{what} must be a list of strings, not {values!r:.80}")
         return self.new("char *[]", [self.new("char[]", text(value, f"each of {what}")) for value in listed])
 
     def overrides(self, parameters: Parameters | None) -> dict[str, Any]:

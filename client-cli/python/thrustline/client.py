@@ -110,7 +110,7 @@ class Client(Requests, Queries):
         if count is not None and seconds is not None:
             raise BadInput("give count or seconds, not both")
         if seconds is not None:
-            count = round(_c.positive(seconds, "seconds") * self.rate)
+            count = round(min(_c.positive(seconds, "seconds") * self.rate, 1 << 62))
         return self._loop(math.inf if count is None else _c.whole(count, "count", bits=63), _c.whole(every, "every", 1))
 
     def _loop(self, left: float, every: int) -> Iterator[int]:

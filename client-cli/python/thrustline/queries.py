@@ -29,6 +29,8 @@ class Filter:
 def _filter(pool: _c.Pool, only: Filter | None) -> Any:
     if only is None:
         return _c.NULL
+    if not isinstance(only, Filter):
+        raise BadInput(f"only must be a Filter, not {only!r:.80}")
     layers = pool.texts(only.layers, "layers")
     return pool.new("tl_client_filter *", {
         "layers": layers, "layer_count": len(layers), "ignore": pool.text(only.ignore, "ignore"),
@@ -132,6 +134,8 @@ class Queries:
                             _c.copy_array(found.indices, np.uint32, found.triangle_count, 3),
                             _c.copy_array(found.heights, np.float32, found.rows, found.columns), found.spacing)
 
+        if not isinstance(shape, Shape):
+            raise BadInput(f"shape must be one of a body's shapes, not {shape!r:.80}")
         if not shape.geometry:
             raise BadInput(f"a {shape.kind} has no geometry to fetch")
         return self._link.ask(read, lib.tl_client_fetch_geometry, shape.geometry)

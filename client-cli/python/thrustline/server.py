@@ -32,6 +32,10 @@ def _word(value: str | os.PathLike[str], what: str) -> str:
     word = os.fspath(value) if isinstance(value, os.PathLike) else value
     if not isinstance(word, str) or "\0" in word:
         raise BadInput(f"{what} must be a string or a path, without NUL, not {value!r}")
+    try:
+        os.fsencode(word)
+    except UnicodeEncodeError:
+        raise BadInput(f"{what} is not valid Unicode: {value!r}") from None
     return word
 
 
@@ -69,7 +73,7 @@ class Server:
                  key: str | os.PathLike[str] | None = None, record: str | os.PathLike[str] | None = None) -> None:
         words = _options(
             listen="127.0.0.1:0", key=key, record=record, threads=str(_c.whole(threads, "threads", 1)),
-            lockstep=str(_c.whole(lockstep, "lockstep")) if lockstep else None,
+            lockstep=str(int(lockstep)) if _c.whole(lockstep, "lockstep") else None,
             step_timeout=None if step_timeout is None else f"{_c.positive(step_timeout, 'step_timeout'):f}s",
             seed=None if seed is None else str(_c.whole(seed, "seed", bits=64)))
         for name, value in _c.parameter_texts(parameters):
