@@ -1,7 +1,6 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "internal.h"
@@ -20,6 +19,7 @@ tl_archive *tl_archive_create(const tl_archive_options *options, tl_error *error
     tl_archive *archive = tl_allocate(1, sizeof *archive);
     archive->options = *options;
     archive->folder = archive->main_file.descriptor = -1;
+    STAILQ_INIT(&archive->complaints);
     if (uv_mutex_init(&archive->lock) != 0)
         abort();
     if ((!options->checkpoints || tl_open_checkpoints(archive, error)) &&
@@ -43,6 +43,8 @@ void tl_archive_destroy(tl_archive *archive)
         tl_chunk_file_close(&archive->main_file);
     if (archive->folder >= 0)
         (void)close(archive->folder);
+    while (tl_archive_take_complaint(archive, &(tl_error){0}))
+        continue;
     uv_mutex_destroy(&archive->lock);
     free(archive);
 }
@@ -66,15 +68,17 @@ tl_archive_counts tl_archive_count(const tl_archive *archive)
 
 void tl_complain(tl_archive *archive, const char *format, ...)
 {
-    char text[sizeof archive->complaints->message];
+    tl_complaint *complaint = tl_allocate(1, sizeof *complaint);
+    char text[sizeof complaint->error.message];
     va_list arguments;
     va_start(arguments, format);
     (void)vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
     tl_text_make_printable(text);
+    tl_fail(&complaint->error, "%s", text);
     uv_mutex_lock(&archive->lock);
-    if (archive->complaint_count < TL_MAX_COMPLAINTS)
-        tl_fail(&archive->complaints[archive->complaint_count++], "%s", text);
+    STAILQ_INSERT_TAIL(&archive->complaints, complaint, link);
+    archive->complaint_count++;
     uv_mutex_unlock(&archive->lock);
 }
 
@@ -83,9 +87,12 @@ bool tl_archive_take_complaint(tl_archive *archive, tl_error *complaint)
     if (archive->complaint_count == 0)
         return false;
     uv_mutex_lock(&archive->lock);
-    *complaint = archive->complaints[0];
-    memmove(archive->complaints, archive->complaints + 1, --archive->complaint_count * sizeof *complaint);
+    tl_complaint *first = STAILQ_FIRST(&archive->complaints);
+    STAILQ_REMOVE_HEAD(&archive->complaints, link);
+    archive->complaint_count--;
     uv_mutex_unlock(&archive->lock);
+    *complaint = first->error;
+    free(first);
     return true;
 }
 

@@ -23,10 +23,11 @@ struct tl_checkpoints {
     double next;
     bool is_stale;
     atomic_bool is_waiting; /* For the scribe, so that another would only pile up. */
+    atomic_bool has_failed; /* The last was not written, so another is due though nothing has changed. */
 
-    /* The scribe's: */
+    /* The scribe's, while a checkpoint is waiting: */
     ProtobufCBinaryData scene; /* Until it has been written. */
-    bool has_failed;
+    bool has_lost_scene;       /* Somebody has removed its file, without which the other is of no use. */
 };
 
 tl_checkpoint_path tl_checkpoint_file(const tl_archive *archive, uint64_t serial, const char *suffix)
@@ -61,9 +62,11 @@ bool tl_open_checkpoints(tl_archive *archive, tl_error *error)
 static bool write_files(tl_checkpoints *room, ProtobufCBinaryData checkpoint, tl_compressor *compressor,
                         tl_error *error)
 {
-    if (room->scene.data &&
-        !tl_save_file_write_packed(tl_checkpoint_file(room->archive, room->serial, TL_SCENE_SUFFIX).text, room->scene,
-                                   compressor, error))
+    tl_checkpoint_path scene = tl_checkpoint_file(room->archive, room->serial, TL_SCENE_SUFFIX);
+    room->has_lost_scene = !room->scene.data && access(scene.text, F_OK) != 0;
+    if (room->has_lost_scene)
+        return tl_fail(error, "its " TL_SCENE_SUFFIX " file: %s", strerror(errno));
+    if (room->scene.data && !tl_save_file_write_packed(scene.text, room->scene, compressor, error))
         return false;
     free(room->scene.data);
     room->scene.data = NULL;
@@ -71,28 +74,40 @@ static bool write_files(tl_checkpoints *room, ProtobufCBinaryData checkpoint, tl
                                      compressor, error);
 }
 
-/* A full disk fails every room every few seconds, so only the changes are told. */
+/* A full disk fails every room every few seconds, so only the first to fail and the last to recover are told of. */
+static void note_failure(tl_checkpoints *room, const tl_error *error)
+{
+    tl_archive *archive = room->archive;
+    archive->failures++;
+    if (!atomic_exchange(&room->has_failed, true) && archive->failing_rooms++ == 0)
+        tl_complain(archive, "cannot write a checkpoint of room %s in %s: %s; the last good one stays",
+                    room->order->room, archive->options.checkpoints, error->message);
+}
+
+static void note_success(tl_checkpoints *room)
+{
+    tl_archive *archive = room->archive;
+    archive->checkpoints++;
+    if (atomic_exchange(&room->has_failed, false) && --archive->failing_rooms == 0)
+        tl_complain(archive, "checkpoints are being written again");
+}
+
 static void write_checkpoint(const tl_errand *errand, tl_compressor *compressor)
 {
     tl_checkpoints *room = errand->subject;
-    tl_archive *archive = room->archive;
     tl_error error;
-    bool is_written = write_files(room, errand->bytes, compressor, &error);
+    if (write_files(room, errand->bytes, compressor, &error))
+        note_success(room);
+    else
+        note_failure(room, &error);
     room->is_waiting = false;
-    ++*(is_written ? &archive->checkpoints : &archive->failures);
-    if (!is_written && !archive->is_failing)
-        tl_complain(archive, "cannot write a checkpoint of room %s in %s: %s; the last good one stays",
-                    room->order->room, archive->options.checkpoints, error.message);
-    if (is_written && room->has_failed && archive->is_failing)
-        tl_complain(archive, "checkpoints are being written again");
-    archive->is_failing = !is_written || (archive->is_failing && !room->has_failed);
-    room->has_failed = !is_written;
 }
 
 static void forget_room(const tl_errand *errand, tl_compressor *compressor)
 {
     (void)compressor;
     tl_checkpoints *room = errand->subject;
+    room->archive->failing_rooms -= room->has_failed;
     tl__create_room__free_unpacked(room->order, NULL);
     free(room->scene.data);
     free(room);
@@ -117,6 +132,8 @@ static void take_checkpoint(tl_checkpoints *room, tl_moment *moment)
     checkpoint.room = tl_moment_save(moment);
     if (!checkpoint.room)
         return;
+    if (!room->is_waiting && room->has_lost_scene)
+        room->scene = tl_pack(&tl_room_scene(moment->room)->base);
     room->is_waiting = true;
     tl_scribe_give(room->archive->checkpoint_scribe,
                    (tl_errand){write_checkpoint, room, .bytes = tl_pack(&checkpoint.base)});
@@ -140,7 +157,8 @@ tl_checkpoints *tl_checkpoints_begin(tl_archive *archive, uint64_t serial, const
 void tl_checkpoints_note(tl_checkpoints *room, bool has_changed, tl_moment *moment)
 {
     room->is_stale |= has_changed;
-    if (room->is_stale && moment->now >= room->next && !room->is_waiting && !tl_room_ending(moment->room))
+    bool is_due = moment->now >= room->next && !room->is_waiting && (room->is_stale || room->has_failed);
+    if (is_due && !tl_room_ending(moment->room))
         take_checkpoint(room, moment);
 }
 

@@ -4,6 +4,7 @@
 
 #include <limits.h>
 #include <stdatomic.h>
+#include <sys/queue.h>
 #include <uv.h>
 
 #include "archive.pb-c.h"
@@ -11,7 +12,10 @@
 #include "scribe.h"
 #include "wire/link.h"
 
-enum { TL_MAX_COMPLAINTS = 32 };
+typedef struct tl_complaint {
+    STAILQ_ENTRY(tl_complaint) link;
+    tl_error error;
+} tl_complaint;
 
 struct tl_archive {
     tl_archive_options options;
@@ -22,12 +26,12 @@ struct tl_archive {
     tl_scribe *journal_scribe, *checkpoint_scribe;
     tl_chunk_file main_file; /* Open if the recording is one file. */
     int folder;              /* Of the checkpoints. It holds their lock. */
-    bool is_failing;         /* The last checkpoint could not be written. The scribe's. */
+    size_t failing_rooms;    /* Those whose last checkpoint could not be written. The scribe's. */
 
     atomic_uint_fast64_t checkpoints, recorded_bytes, failures;
     atomic_size_t complaint_count;
     uv_mutex_t lock; /* Of the complaints. */
-    tl_error complaints[TL_MAX_COMPLAINTS];
+    STAILQ_HEAD(, tl_complaint) complaints;
 };
 
 /* A room between two turns, which is saved when that is first asked for. */
@@ -44,7 +48,7 @@ typedef struct tl_moment {
 /* Without its scene. NULL if its rules cannot be saved, which will end it. */
 Tl__SavedRoom *tl_moment_save(tl_moment *moment);
 
-/* Beyond TL_MAX_COMPLAINTS untold ones, it is dropped. */
+/* From any thread. */
 void tl_complain(tl_archive *archive, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 typedef struct tl_resumed {

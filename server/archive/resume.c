@@ -4,6 +4,7 @@
 #include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "internal.h"
@@ -24,13 +25,25 @@ typedef struct resumption {
 static uint64_t serial_of(const char *file, const char *suffix)
 {
     size_t digits = strspn(file, "0123456789abcdef");
-    return digits == 16 && strcmp(file + digits, suffix) == 0 ? strtoull(file, NULL, 16) : 0;
+    uint64_t serial = digits == 16 && strcmp(file + digits, suffix) == 0 ? strtoull(file, NULL, 16) : 0;
+    return serial <= INT64_MAX ? serial : 0; /* The serials of later rooms must have space to rise. */
+}
+
+/* Opening a pipe would wait for ever. */
+static void *read_file(tl_checkpoint_path path, const ProtobufCMessageDescriptor *descriptor, tl_pool *pool,
+                       tl_error *error)
+{
+    struct stat status;
+    if (stat(path.text, &status) != 0 || S_ISREG(status.st_mode))
+        return tl_save_file_read(path.text, descriptor, pool, error);
+    tl_fail(error, "is not a regular file");
+    return NULL;
 }
 
 static Tl__Checkpoint *read_checkpoint(const tl_archive *archive, uint64_t serial, tl_pool *pool, tl_error *error)
 {
-    Tl__Checkpoint *checkpoint = (Tl__Checkpoint *)tl_save_file_read(
-        tl_checkpoint_file(archive, serial, TL_ROOM_SUFFIX).text, &tl__checkpoint__descriptor, pool, error);
+    Tl__Checkpoint *checkpoint =
+        read_file(tl_checkpoint_file(archive, serial, TL_ROOM_SUFFIX), &tl__checkpoint__descriptor, pool, error);
     if (!checkpoint)
         return NULL;
     const Tl__CreateRoom *order = checkpoint->order;
@@ -40,8 +53,8 @@ static Tl__Checkpoint *read_checkpoint(const tl_archive *archive, uint64_t seria
         return NULL;
     }
     tl_error cause;
-    checkpoint->room->scene = (Tl__Scene *)tl_save_file_read(tl_checkpoint_file(archive, serial, TL_SCENE_SUFFIX).text,
-                                                             &tl__scene__descriptor, pool, &cause);
+    checkpoint->room->scene =
+        read_file(tl_checkpoint_file(archive, serial, TL_SCENE_SUFFIX), &tl__scene__descriptor, pool, &cause);
     if (!checkpoint->room->scene)
         tl_fail(error, "its " TL_SCENE_SUFFIX " file: %s", cause.message);
     return checkpoint->room->scene ? checkpoint : NULL;

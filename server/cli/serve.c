@@ -2,6 +2,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -202,6 +203,14 @@ static int serve(service *run)
     return TL_EXIT_DONE;
 }
 
+/* Each recorded room and each WebSocket holds a file open, and the usual soft limit is only 1,024. */
+static void allow_many_files(void)
+{
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) == 0)
+        (void)setrlimit(RLIMIT_NOFILE, &(struct rlimit){limit.rlim_max, limit.rlim_max});
+}
+
 static int check_and_serve(service *run, const char *path)
 {
     tl_error error;
@@ -234,6 +243,7 @@ static int check_and_serve(service *run, const char *path)
     signal(SIGPIPE, SIG_IGN);
     /* A limit on the size of files is then as a full disk. */
     signal(SIGXFSZ, SIG_IGN);
+    allow_many_files();
     run->logger = tl_logger_create(STDERR_FILENO, run->logging);
     int status = serve(run);
     tl_logger_destroy(run->logger);

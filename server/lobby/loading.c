@@ -29,7 +29,7 @@ static void report(const tl_load *work)
         failure = "the room ended while its scene was loading";
     if (work->asker)
         tl_respond(work->asker, work->request, failure ? NULL : &hall->state, failure);
-    else if (failure && !work->is_called_off)
+    else if (!work->opened.room && !work->is_called_off)
         tl_lobby_log(work->lobby, TL_LOG_ERROR, hall->state.name, "%s", failure);
     work->lobby->has_unsent = true;
 }

@@ -179,7 +179,9 @@ static bool reset_room(tl_guest *guest, uint64_t number, const Tl__ResetRoom *re
     if (hall->is_loading)
         return tl_fail(error, "room \"%s\" is being reset already", hall->state.name);
     Tl__CreateRoom order = *hall->order;
-    order.scene = hall->state.scene;
+    /* A resumed main room may be of a scene that the server no longer has. */
+    bool is_main = guest->lobby->main_order && strcmp(order.room, TL_MAIN_ROOM) == 0;
+    order.scene = is_main ? order.scene : hall->state.scene;
     TL_GIVE(order, seed, reset->has_seed ? reset->seed : hall->state.seed);
     tl_load_room(hall, &order, guest, number);
     return true;

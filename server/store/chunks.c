@@ -60,17 +60,26 @@ static bool check_start(const tl_chunk_file *file, tl_error *error)
                    le32toh(head.format), FORMAT);
 }
 
-/* After a loss of power, a file may end in zeros. */
+/* After a loss of power, a file may end in zeros. Zeros before other bytes are damage, which must not be cut off. */
+static bool has_only_zeros_left(const tl_chunk_file *file)
+{
+    static const char zeros[4096];
+    char block[sizeof zeros];
+    ssize_t size;
+    for (off_t at = (off_t)file->end; (size = pread(file->descriptor, block, sizeof block, at)) > 0; at += size)
+        if (memcmp(block, zeros, (size_t)size) != 0)
+            return false;
+    return size == 0;
+}
+
 static bool index_next(tl_chunk_file *file, uint64_t file_size)
 {
-    static const chunk_header zeros;
     chunk_header head;
     file->health = TL_FILE_CUT;
-    if (pread(file->descriptor, &head, sizeof head, (off_t)file->end) < (ssize_t)sizeof head ||
-        memcmp(&head, &zeros, sizeof head) == 0)
+    if (pread(file->descriptor, &head, sizeof head, (off_t)file->end) < (ssize_t)sizeof head)
         return false;
     if (head.own_checksum != own_checksum_of(&head) || le32toh(head.size) > TL_SAVE_MAX_BYTES) {
-        file->health = TL_FILE_DAMAGED;
+        file->health = has_only_zeros_left(file) ? TL_FILE_CUT : TL_FILE_DAMAGED;
         return false;
     }
     tl_chunk chunk = {le32toh(head.kind),      le64toh(head.run),      le64toh(head.tick),

@@ -1,5 +1,6 @@
 """A server that is killed, stopped or out of disk."""
 
+import os
 import random
 import resource
 import subprocess
@@ -148,6 +149,61 @@ class Restarts(Rooms):
         self.launch("--lockstep", 1, scene=scene)
         self.assertEqual(self.body("probe")["position"], [1, 2, 3])
 
+    def limit_files(self, size):
+        resource.prlimit(self.server.pid, resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
+
+    def read_log_until(self, text):
+        while text not in (self.server.stderr.readline() or self.fail(f"the log never said: {text}")):
+            pass
+
+    def test_a_room_at_rest_is_written_once_the_disk_has_room_and_each_outage_is_told(self):
+        self.launch(stderr=subprocess.PIPE)
+        self.limit_files(10)
+        self.ask("create", "drift", "--room", "brief")
+        self.read_log_until("cannot write a checkpoint of room brief")
+        self.ask("close", "brief")
+        self.ask("create", "drift", "--room", "still", "--lockstep", 1)
+        self.read_log_until("cannot write a checkpoint of room still")
+        self.limit_files(resource.RLIM_INFINITY)
+        self.read_log_until("written again")
+        self.crash()
+        self.launch()
+        self.assertEqual(list(self.rooms()), ["still"])
+
+    def test_more_rooms_than_the_soft_limit_on_files_are_kept_and_every_damaged_one_is_named(self):
+        hard = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+        self.launch("--record", f"{self.folder}/games/",
+                    preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (40, hard)))
+        for _ in range(50):
+            self.ask("create", "drift")
+        self.stop(self.server)
+        self.assertNotIn("open files", self.log.read_text())
+        self.assertEqual((len(self.checkpoints()), len(list(self.folder.glob("games/*")))), (50, 50))
+        for path in self.checkpoints():
+            path.write_text("rubbish")
+        self.launch()
+        self.stop(self.server)
+        self.assertEqual(self.log.read_text().count("cannot resume"), 50)
+
+    def test_files_that_are_removed_under_it_are_written_anew(self):
+        self.launch(stderr=subprocess.PIPE)
+        self.ask("create", "drift", "--room", "den")
+        self.wait_until(self.checkpoints)
+        for path in self.store.iterdir():
+            path.unlink()
+        self.read_log_until("its .scene file")
+        self.stop(self.server)
+        self.launch()
+        self.assertEqual(list(self.rooms()), ["den"])
+
+    def test_a_reset_takes_a_resumed_main_room_to_the_scene_that_is_served_now(self):
+        self.launch(scene=self.folder / "scenes/duel.json")
+        self.stop(self.server)
+        self.launch(scene=self.folder / "scenes/drift.json")
+        self.assertEqual(self.rooms()["main"]["scene"], "duel")
+        self.ask("reset")
+        self.assertEqual(self.rooms()["main"]["scene"], "drift")
+
     def test_a_damaged_checkpoint_is_named_and_kept_and_the_others_resume(self):
         self.launch()
         for name in "first", "second":
@@ -156,8 +212,10 @@ class Restarts(Rooms):
         self.stop(self.server)
         victim = min(self.checkpoints())
         victim.write_bytes(victim.read_bytes()[:-3])
+        os.mkfifo(self.store / "0000000000000001.room")
         self.launch()
         self.assertEqual(list(self.rooms()), ["second"])
         self.stop(self.server)
         self.assertRegex(self.log.read_text(), f"cannot resume .*{victim.name}: is truncated")
+        self.assertIn("0001.room: is not a regular file", self.log.read_text())
         self.assertTrue(victim.exists())

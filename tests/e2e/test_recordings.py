@@ -152,6 +152,21 @@ class Replays(Recorded):
                 self.assertEqual(done.returncode, 1)
                 self.assertRegex(done.stderr, "damaged|too new|not a Thrustline recording")
 
+    def test_zeros_are_a_cut_at_the_end_and_damage_before_it(self):
+        self.record_drift()
+        whole = self.file.read_bytes()
+        self.file.write_bytes(whole + bytes(10000))
+        done = run(SERVER, "replay", self.file)
+        self.assertEqual(done.returncode, 0)
+        self.assertIn(f"cut short at byte {len(whole)}", done.stderr)
+        holed = whole + bytes(10000) + whole[len(recording.START):]
+        self.file.write_bytes(holed)
+        done = run(SERVER, "replay", self.file)
+        self.assertEqual(done.returncode, 1)
+        self.assertIn(f"damaged at byte {len(whole)}", done.stderr)
+        self.assert_refused([SERVER, "serve", "pong", "--listen", "127.0.0.1:0", "--record", self.file], 1, "damaged")
+        self.assertEqual(self.file.read_bytes(), holed)
+
     def test_a_file_is_added_to_and_never_overwritten(self):
         for _ in range(2):
             self.serve(space(cube("probe")), "--record", self.file)
