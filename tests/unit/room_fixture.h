@@ -1,4 +1,4 @@
-/* A test's room, and all that is freed with it. */
+/* A room from a scene file, and all that is freed with it. */
 #ifndef TL_TESTS_ROOM_FIXTURE_H
 #define TL_TESTS_ROOM_FIXTURE_H
 
@@ -11,7 +11,6 @@ typedef struct fixture {
     tl_room *room;
     tl_state_line line;
     tl_error error;
-    size_t refused_index;
 } fixture;
 
 static inline int set_up(void **state)

@@ -3,7 +3,6 @@
 #define TL_TESTS_ROOMS_H
 
 #include "room/lines.h"
-#include "room_fixture.h"
 #include "scene_text.h"
 
 #define ROOM_TEST(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
@@ -17,6 +16,31 @@ typedef struct mistake {
 } mistake;
 
 enum { ANN = 7, BOB = 3 };
+
+typedef struct fixture {
+    tl_pool pool;
+    tl_room *room;
+    tl_state_line line;
+    tl_error error;
+    size_t refused_index;
+} fixture;
+
+static inline int set_up(void **state)
+{
+    static fixture test;
+    test = (fixture){0};
+    *state = &test;
+    return 0;
+}
+
+static inline int tear_down(void **state)
+{
+    fixture *test = *state;
+    tl_room_destroy(test->room);
+    tl_state_line_clear(&test->line);
+    tl_pool_free(&test->pool);
+    return 0;
+}
 
 static inline bool open_room(fixture *test, const char *yaml)
 {
