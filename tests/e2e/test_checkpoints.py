@@ -6,7 +6,7 @@ import resource
 import subprocess
 import time
 
-from harness import SERVER, cube, run, space
+from harness import PATIENCE, SERVER, cube, run, space
 from test_rooms import DRIFT, DUEL, Rooms
 
 ROCKS = space(*(cube(f"rock{n}", position=[2 * n, 0, 0], velocity=[0, 1, 0]) for n in range(300)))
@@ -75,10 +75,11 @@ class Restarts(Rooms):
         for round in range(50):
             self.launch("--record", f"{games}/")
             self.assertEqual(list(self.rooms()), names, f"before kill {round}")
+            files = set(self.store.iterdir())
             with script.open() as resets:
                 shell = self.start(*self.command("shell", "--lobby"), stdin=resets, stdout=subprocess.DEVNULL,
                                    stderr=subprocess.DEVNULL)
-            self.wait_for_a_draft()
+            self.wait_for_a_write(files)
             time.sleep(dice.choice([0, dice.uniform(0, 0.005), dice.uniform(0, 0.1)]))
             self.crash()
             shell.kill()
@@ -91,9 +92,10 @@ class Restarts(Rooms):
             done = run(SERVER, "replay", file)
             self.assertTrue(done.returncode == 0 or "first state" in done.stderr or "empty" in done.stderr, done.stderr)
 
-    def wait_for_a_draft(self):
-        deadline = time.monotonic() + 30
-        while not any(self.store.glob(".thrustline-*")):
+    def wait_for_a_write(self, files):
+        """It does not sleep, since a file is under way for only a moment."""
+        deadline = time.monotonic() + PATIENCE
+        while set(self.store.iterdir()) <= files:
             self.assertLess(time.monotonic(), deadline)
 
     def test_sigterm_tells_the_clients_and_writes_a_last_checkpoint(self):
@@ -105,6 +107,7 @@ class Restarts(Rooms):
         self.stop(self.server)
         self.assertIn("go on when it is back", ann.communicate()[1])
         self.launch(scene=scene)
+        self.wait_until(lambda: "resumed" in self.log.read_text())
         self.assertGreaterEqual(int(self.log.read_text().split("at tick ")[1].split()[0]), tick)
         self.assertEqual(self.ask("property", "score").strip(), "3")
         self.assertEqual(list(self.players()), ["ann"])
