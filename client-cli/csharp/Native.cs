@@ -680,6 +680,10 @@ namespace Thrustline
             uint skip);
         [DllImport(Library, CallingConvention = Cdecl)]
         public static extern tl_client_input tl_client_ask_field(IntPtr client, [MarshalAs(Utf8)] string body);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern tl_client_input tl_client_ask_outline(IntPtr client);
+        [DllImport(Library, CallingConvention = Cdecl)]
+        public static extern tl_client_input tl_client_ask_workings(IntPtr client);
         [DllImport(Library, CallingConvention = Cdecl)] [return: MarshalAs(Byte)]
         public static extern bool tl_client_is_lockstep(IntPtr client);
         [DllImport(Library, CallingConvention = Cdecl)]

@@ -4,6 +4,7 @@
 
 #include "connection.h"
 #include "lagrange.h"
+#include "proto/json.h"
 #include "text.h"
 
 /* Asking */
@@ -138,6 +139,16 @@ tl_client_input tl_client_ask_field(tl_client *client, const char *body)
     return send_query(client, &QUERY_OF(FIELD, field, &field));
 }
 
+tl_client_input tl_client_ask_outline(tl_client *client)
+{
+    return client ? send_query(client, &QUERY_OF(OUTLINE, outline, &(Tl__AskOutline)TL__ASK_OUTLINE__INIT)) : 0;
+}
+
+tl_client_input tl_client_ask_workings(tl_client *client)
+{
+    return client ? send_query(client, &QUERY_OF(WORKINGS, workings, &(Tl__AskWorkings)TL__ASK_WORKINGS__INIT)) : 0;
+}
+
 /* Hearing back */
 
 static tl_client_found keep_found(tl_event_queue *events, uint32_t id, const char *name)
@@ -203,6 +214,17 @@ static const tl_client_answer *keep_answer(const Tl__Answer *message, tl_event_q
     return answer;
 }
 
+/* NULL for the answers that have a struct. */
+static const char *keep_as_json(const Tl__Answer *message, tl_event_queue *events)
+{
+    tl_writer json = {0};
+    if (message->kind_case == TL__ANSWER__KIND_OUTLINE)
+        tl_json_write(&json, &message->outline->base);
+    else if (message->kind_case == TL__ANSWER__KIND_WORKINGS)
+        tl_json_write(&json, &message->workings->base);
+    return json.text ? tl_writer_finish(&json, &events->pool) : NULL;
+}
+
 void tl_queries_receive(tl_queries *queries, const Tl__Reply *reply, tl_event_queue *events)
 {
     if (queries->count == 0 || reply->question != queries->inputs[queries->first])
@@ -216,6 +238,7 @@ void tl_queries_receive(tl_queries *queries, const Tl__Reply *reply, tl_event_qu
     if (reply->answer) {
         event.kind = TL_CLIENT_ANSWER;
         event.tick = reply->answer->tick;
+        event.data = keep_as_json(reply->answer, events);
         event.answer = keep_answer(reply->answer, events);
     }
     tl_events_push(events, event);

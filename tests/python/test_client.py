@@ -89,6 +89,15 @@ class Reading(Case):
         self.assert_near(client.cast({"sphere": {"radius": 2}}, (10, 0, 0), (1, 0, 0)).distance, 37, 0.02)
         self.assertEqual(list(client.overlap("{sphere: {radius: 60}}", (0, 0, 0)).values()), ["craft", "rock"])
 
+    def test_the_outline_and_the_workings(self):
+        client = self.play({**SPACE, "description": "Deep space"})
+        self.assertEqual(client.outline()["description"], "Deep space")
+        client.body("craft").throttle(main=0.5)
+        client.step(60)
+        workings = client.workings()
+        self.assert_near([arrow["vector"] for arrow in workings["arrows"]], [[0, 0, 250]])
+        self.assert_near(workings["energy"]["kinetic"], 100 * 2.5**2 / 2, 0.01)
+
     def test_inspection_shapes_and_geometry(self):
         client = self.play("rocket")
         lander = client.body("lander")

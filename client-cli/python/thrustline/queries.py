@@ -49,6 +49,10 @@ def _read_hit(event: Any) -> Hit | None:
     return _c.record(Hit, event.answer, body=_c.string(found.name), id=found.id) if found.id else None
 
 
+def _read_json(event: Any) -> dict[str, Any]:
+    return dict(_c.from_json(event.data))
+
+
 def _read_mechanisms(event: Any) -> list[Mechanism]:
     return [
         _c.record(Mechanism, each,
@@ -116,6 +120,14 @@ class Queries:
         if not found:
             raise _c.not_found("mechanism", name, (each.name for each in self.mechanisms()))
         return found[0]
+
+    def outline(self) -> dict[str, Any]:
+        """The scene's description, seats, keys and view."""
+        return self._link.ask(_read_json, lib.tl_client_ask_outline)
+
+    def workings(self) -> dict[str, Any]:
+        """The world's `energy`, `arrows` for what pushes its bodies, and `links` for what joins them."""
+        return self._link.ask(_read_json, lib.tl_client_ask_workings)
 
     def mechanisms(self) -> list[Mechanism]:
         found: list[Mechanism] = []

@@ -158,7 +158,7 @@ typedef struct tl_client_event {
     const struct tl_client_answer *answer; /* These two are NULL in other events. */
     const struct tl_client_geometry *geometry;
     const char *mechanism;          /* The one that met a singularity. */
-    const char *name, *data;        /* Of a message or a property. */
+    const char *name, *data;        /* Of a message or a property. Some answers have `data` too. */
     const char *player;             /* The name of the one that it is about, or empty. */
     uint32_t player_id;             /* 0 in a world event. */
     tl_client_cause cause;          /* Of the last event. */
@@ -549,6 +549,11 @@ tl_client_input tl_client_list_mechanisms(tl_client *client, const char *name, u
 
 /* Gravity and the potentials, for tl_client_aim. `body` is the one that will fly, or NULL. */
 tl_client_input tl_client_ask_field(tl_client *client, const char *body);
+
+/* For drawing as the viewer does: the scene's description, seats, keys and view; and the energy, the forces and the
+ * joints. The event's `data` has the answer, as JSON with the fields of view.proto. */
+tl_client_input tl_client_ask_outline(tl_client *client);
+tl_client_input tl_client_ask_workings(tl_client *client);
 
 typedef struct tl_client_found {
     uint32_t id; /* 0 for nothing. */
