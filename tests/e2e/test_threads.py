@@ -1,11 +1,13 @@
-"""--threads reaches the physics."""
+"""--threads reaches the physics, and all of a server's threads work side by side."""
 
+import json
 import os
 import re
 import unittest
 from pathlib import Path
 
-from harness import SERVER, Case, cube, space
+from harness import SERVER, SOURCE, cube, space
+from test_web import WebCase
 
 
 def wakings(process):
@@ -15,7 +17,7 @@ def wakings(process):
                for task in others)
 
 
-class Threads(Case):
+class Threads(WebCase):
     @unittest.skipIf(len(os.sched_getaffinity(0)) < 2, "one core gets one thread")
     def test_a_second_thread_takes_part_in_the_steps(self):
         scene = space(*(cube(f"cube{i}", position=[3 * i, 0, 0], velocity=[0, 1, 0]) for i in range(2000)))
@@ -24,3 +26,26 @@ class Threads(Case):
         before = wakings(server)
         self.wait_until(lambda: wakings(server) > before + 30)
         self.stop(server)
+
+    def test_rooms_load_step_and_are_written_side_by_side(self):
+        self.serve(str(SOURCE / "server/scenes"), "--threads", 2, "--record", "runs/", "--checkpoints", "kept")
+        scenes = "dogfight", "arena", "track", "hills", "double-pendulum", "landscape"
+        creators = [self.start(*self.command("create", scene, "--room", scene)) for scene in scenes]
+        self.assertEqual([creator.wait() for creator in creators], [0] * len(scenes))
+        testers = [self.start(*self.command("load", "--json", "--quiet", "--room", room, "--clients", 3, "--for", "1h"))
+                   for room in scenes[:3]]
+        self.wait_until(lambda: "thrustline_players 12\n" in self.get("/metrics")[2].decode())
+        page = self.socket()
+        page.hello(room="hills")
+        for room in scenes[3:]:
+            self.output(*self.command("reset", room))
+            self.output(*self.command("raycast", 0, 500, 0, 0, -1, 0, "--room", room))
+            page.next("snapshot")
+        for tester in testers:
+            tester.terminate()
+            self.assertEqual(json.loads(tester.communicate()[0])["clients"], 3)
+        self.stop(self.server)
+        recordings = list((self.folder / "runs").iterdir())
+        self.assertEqual(len(recordings), len(scenes) + 3)
+        for recording in recordings:
+            self.output(SERVER, "replay", recording, "--threads", 2)
