@@ -3,6 +3,7 @@ add_library(tl_display STATIC
     answers.c
     grid.c
     label.c
+    mechanisms.c
     scoreboard.c
     table.c
     view.c
@@ -25,13 +26,13 @@ add_executable(thrustline
     load.c
     look.c
     main.c
-    mechanisms.c
     play.c
     prompt.c
     report.c
     rooms.c
     session.c
     shell.c
+    signals.c
     words.c
 )
 target_link_libraries(thrustline PRIVATE tl_cli tl_display tl_load tl_reader tl_wire PkgConfig::EDIT m)

@@ -1,4 +1,4 @@
-/* The commands that put a query to the server: raycast, shapecast, overlap and inspect. */
+/* The commands that put a query to the server: raycast, shapecast, overlap, inspect and mechanisms. */
 #include <limits.h>
 #include <string.h>
 
@@ -6,6 +6,7 @@
 #include "body.pb-c.h"
 #include "commands.h"
 #include "keys.h"
+#include "mechanisms.h"
 #include "session.h"
 
 enum { MAX_LAYERS = 32 };
@@ -138,4 +139,27 @@ int tl_run_inspect(tl_cli *cli)
     query wish = {.kind = INSPECT};
     const tl_cli_option options[] = {{"json", NULL, "print a line of JSON", tl_cli_flag, &wish.json}, {0}};
     return tl_cli_parse(cli, options, 1, 1) ? ask(cli, &wish) : cli->status;
+}
+
+int tl_run_mechanisms(tl_cli *cli)
+{
+    bool json = false;
+    uint64_t skip = 0;
+    const tl_cli_option options[] = {
+        {"skip", "N", "leave out the first N of a long list", tl_cli_whole, &skip},
+        {"json", NULL, "print a line of JSON", tl_cli_flag, &json},
+        {0},
+    };
+    if (!tl_cli_parse(cli, options, 0, 1))
+        return cli->status;
+    const char *name = cli->word_count > 0 ? cli->words[0] : NULL;
+    uint32_t first = skip < UINT32_MAX ? (uint32_t)skip : UINT32_MAX;
+    tl_session session;
+    tl_client_event event;
+    if (tl_session_visit(&session, cli) &&
+        tl_session_await_answer(&session, tl_client_list_mechanisms(session.client, name, first), &event)) {
+        tl_print_mechanisms(&event, json, stdout);
+        tl_cli_flush(cli);
+    }
+    return tl_session_leave(&session);
 }

@@ -7,6 +7,7 @@
 #include "commands.h"
 #include "proto/memory.h"
 #include "report.h"
+#include "signals.h"
 
 typedef enum order_kind { THROTTLE, GIMBAL, FORCE, IMPULSE } order_kind;
 

@@ -4,12 +4,13 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "caller.h"
 #include "commands.h"
 #include "load/print.h"
 #include "load/search.h"
 #include "proto/json.h"
 #include "proto/number.h"
-#include "session.h"
+#include "signals.h"
 
 enum { DEFAULT_SEARCH_LIMIT = 4000, MAX_PARAMETERS = 64 };
 

@@ -1,14 +1,11 @@
-/* The command that prints mechanisms' coordinates, rates and momenta. */
 #include "mechanisms.h"
 
 #include <inttypes.h>
 
-#include "commands.h"
 #include "grid.h"
 #include "proto/fields.h"
 #include "proto/json.h"
 #include "query.pb-c.h"
-#include "session.h"
 
 static Tl__CoordinateState *write_coordinate(const tl_client_coordinate *coordinate, tl_pool *pool)
 {
@@ -55,7 +52,7 @@ Tl__MechanismState *tl_write_mechanism(const tl_client_mechanism *mechanism, tl_
     return state;
 }
 
-static void print_json(const tl_client_answer *answer, uint64_t tick)
+static void print_json(const tl_client_answer *answer, uint64_t tick, FILE *out)
 {
     tl_pool pool = {0};
     Tl__MechanismsLine line = TL__MECHANISMS_LINE__INIT;
@@ -64,8 +61,8 @@ static void print_json(const tl_client_answer *answer, uint64_t tick)
     line.mechanisms = tl_pool_allocate(&pool, answer->mechanism_count, sizeof(Tl__MechanismState *));
     for (size_t i = 0; i < answer->mechanism_count; i++)
         line.mechanisms[line.n_mechanisms++] = tl_write_mechanism(&answer->mechanisms[i], &pool);
-    tl_json_print(stdout, &line.base);
-    putchar('\n');
+    tl_json_print(out, &line.base);
+    putc('\n', out);
     tl_pool_free(&pool);
 }
 
@@ -88,34 +85,16 @@ void tl_print_coordinates(const tl_client_answer *answer, FILE *out)
     tl_grid_flush(&grid, out);
 }
 
-static void print_table(const tl_client_answer *answer, uint64_t tick)
+static void print_table(const tl_client_answer *answer, uint64_t tick, FILE *out)
 {
-    printf("tick %" PRIu64 ", ", tick);
+    fprintf(out, "tick %" PRIu64 ", ", tick);
     if (answer->mechanism_count < answer->total)
-        printf("%zu of ", answer->mechanism_count);
-    printf("%zu %s\n", answer->total, answer->total == 1 ? "mechanism" : "mechanisms");
-    tl_print_coordinates(answer, stdout);
+        fprintf(out, "%zu of ", answer->mechanism_count);
+    fprintf(out, "%zu %s\n", answer->total, answer->total == 1 ? "mechanism" : "mechanisms");
+    tl_print_coordinates(answer, out);
 }
 
-int tl_run_mechanisms(tl_cli *cli)
+void tl_print_mechanisms(const tl_client_event *event, bool json, FILE *out)
 {
-    bool json = false;
-    uint64_t skip = 0;
-    const tl_cli_option options[] = {
-        {"skip", "N", "leave out the first N of a long list", tl_cli_whole, &skip},
-        {"json", NULL, "print a line of JSON", tl_cli_flag, &json},
-        {0},
-    };
-    if (!tl_cli_parse(cli, options, 0, 1))
-        return cli->status;
-    const char *name = cli->word_count > 0 ? cli->words[0] : NULL;
-    uint32_t first = skip < UINT32_MAX ? (uint32_t)skip : UINT32_MAX;
-    tl_session session;
-    tl_client_event event;
-    if (tl_session_visit(&session, cli) &&
-        tl_session_await_answer(&session, tl_client_list_mechanisms(session.client, name, first), &event)) {
-        (json ? print_json : print_table)(event.answer, event.tick);
-        tl_cli_flush(cli);
-    }
-    return tl_session_leave(&session);
+    (json ? print_json : print_table)(event->answer, event->tick, out);
 }

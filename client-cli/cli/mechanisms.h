@@ -14,4 +14,7 @@ Tl__MechanismState *tl_write_mechanism(const tl_client_mechanism *mechanism, tl_
 /* A table with a row for each coordinate of the answer's mechanisms, or nothing if it has none. */
 void tl_print_coordinates(const tl_client_answer *answer, FILE *out);
 
+/* The answer to a query for mechanisms. */
+void tl_print_mechanisms(const tl_client_event *event, bool json, FILE *out);
+
 #endif

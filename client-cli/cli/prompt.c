@@ -12,6 +12,7 @@
 
 #include "proto/text.h"
 #include "proto/writer.h"
+#include "signals.h"
 #include "words.h"
 
 enum { HISTORY_LINES = 1000, MAX_LINE = 1 << 20, MOST_LISTED = 100 };

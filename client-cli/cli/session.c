@@ -1,67 +1,13 @@
 #include "session.h"
 
 #include <math.h>
-#include <signal.h>
 #include <string.h>
-#include <unistd.h>
 
+#include "signals.h"
 #include "wire/udp.h"
-
-enum { SECONDS_TO_OBEY_A_SIGNAL = 5 };
 
 /* A signal that arrives just before a wait does not cut it short, so no wait is longer than this. */
 static const double LONGEST_WAIT = 0.1;
-
-static volatile sig_atomic_t stop_signal;
-
-static void note_signal(int number)
-{
-    if (stop_signal)
-        return;
-    stop_signal = number;
-    /* A write to a pipe that nobody reads would otherwise keep the process for ever. */
-    alarm(SECONDS_TO_OBEY_A_SIGNAL);
-}
-
-void tl_catch_signals(void)
-{
-    const struct sigaction action = {.sa_handler = note_signal, .sa_flags = SA_RESTART};
-    sigaction(SIGINT, &action, NULL);
-    sigaction(SIGTERM, &action, NULL);
-    sigaction(SIGPIPE, &action, NULL);
-}
-
-static void note_interrupt(int number)
-{
-    if (!stop_signal)
-        stop_signal = number;
-}
-
-void tl_spare_interrupts(void)
-{
-    sigaction(SIGINT, &(struct sigaction){.sa_handler = note_interrupt, .sa_flags = SA_RESTART}, NULL);
-}
-
-bool tl_forget_interrupt(void)
-{
-    if (stop_signal != SIGINT)
-        return false;
-    stop_signal = 0;
-    return true;
-}
-
-bool tl_interrupted(void)
-{
-    return stop_signal != 0;
-}
-
-void tl_obey_signal(void)
-{
-    if (!stop_signal)
-        return;
-    signal(stop_signal, SIG_DFL);
-    raise(stop_signal);
-}
 
 static bool borrow(tl_session *session, tl_cli *cli, const tl_client_options *options)
 {
@@ -133,7 +79,7 @@ void tl_session_limit(tl_session *session, double seconds)
 
 bool tl_session_has_stopped(const tl_session *session)
 {
-    return session->over || stop_signal || session->cli->output_error || session->status != TL_EXIT_DONE;
+    return session->over || tl_interrupted() || session->cli->output_error || session->status != TL_EXIT_DONE;
 }
 
 static void note_end(tl_session *session, const tl_client_event *event)
@@ -265,7 +211,7 @@ int tl_session_leave(tl_session *session)
     if (!session->over)
         say_goodbye(session->client);
     tl_client_close(session->client);
-    if (stop_signal == SIGPIPE || !session->endless)
+    if (tl_pipe_has_broken() || !session->endless)
         tl_obey_signal();
     return session->status;
 }

@@ -71,14 +71,4 @@ bool tl_session_fail(tl_session *session, const char *message);
  * process dies of that signal instead, so that a calling script stops too. */
 int tl_session_leave(tl_session *session);
 
-/* For a command with connections of its own. The last dies of the signal, if one was caught. */
-void tl_catch_signals(void);
-bool tl_interrupted(void);
-void tl_obey_signal(void);
-
-/* For a prompt: after the first, SIGINT sets no time limit on the process. The second clears one, and says if it did.
- */
-void tl_spare_interrupts(void);
-bool tl_forget_interrupt(void);
-
 #endif

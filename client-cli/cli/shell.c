@@ -6,6 +6,7 @@
 #include "commands.h"
 #include "prompt.h"
 #include "scoreboard.h"
+#include "signals.h"
 #include "words.h"
 
 typedef struct shell {

@@ -23,3 +23,8 @@ bool tl_connection_check_names(tl_client *client, const char *const *names, size
             return tl_fail(&client->error, "item %zu of \"%s\" is NULL", i, name);
     return true;
 }
+
+const char *tl_client_error(const tl_client *client)
+{
+    return client ? client->error.message : "the client is NULL";
+}

@@ -100,8 +100,6 @@ double tl_client_timeout(const tl_client *client)
 
 void tl_client_begin_frame(tl_client *client)
 {
-    if (!client)
-        return;
     if (client)
         tl_connection_begin_frame(client, tl_now());
 }

@@ -8,11 +8,6 @@
 
 static const double cone_slack = 1e-6; /* rad, for a direction that was rounded at the edge of its cone. */
 
-const char *tl_client_error(const tl_client *client)
-{
-    return client ? client->error.message : "the client is NULL";
-}
-
 static const Tl__Body *find_body(tl_client *client, const char *name)
 {
     if (!tl_connection_check_ready(client))
