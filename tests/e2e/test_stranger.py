@@ -80,12 +80,17 @@ class Stranger(Case):
     def test_mirrors_a_moving_world_from_slices_in_several_parts(self):
         self.serve(swarm())
         client = self.join()
+
+        def deltas():
+            return [piece for datagram in client.datagrams for piece in datagram.slices if piece.baseline]
+
+        # Deltas begin once the server has read an acknowledgment, which on a busy machine is many ticks later.
+        client.run_until(lambda: any(piece.first > 0 for piece in deltas()))
+        client.worlds.clear()
         client.run_until(lambda: len(client.worlds) >= 10)
         self.assert_mirrors(client)
-        slices = [piece for datagram in client.datagrams for piece in datagram.slices]
         self.assertTrue(any(datagram.parts > 1 for datagram in client.datagrams))
-        self.assertTrue(any(piece.baseline and piece.first > 0 for piece in slices))
-        self.assertTrue(any(piece.baseline and piece.end < SLOTS for piece in slices))
+        self.assertTrue(any(piece.end < SLOTS for piece in deltas()))
 
     def test_mirrors_it_through_loss(self):
         self.serve(swarm())
