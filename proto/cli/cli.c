@@ -2,11 +2,13 @@
 
 #include <assert.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <getopt.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "complete.h"
 #include "environment.h"
@@ -224,8 +226,18 @@ void tl_cli_flush(tl_cli *cli)
         cli->output_error = errno ? errno : EIO;
 }
 
+/* A file or a socket would take the number of a stream that was left closed, and get what is printed there. A write to
+ * one of these stand-ins still fails. */
+static void stand_in_for_closed_streams(void)
+{
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+        if (fcntl(stream, F_GETFD) < 0)
+            (void)open("/dev/null", O_RDONLY);
+}
+
 int tl_cli_main(const tl_cli_program *program, int argc, char **argv)
 {
+    stand_in_for_closed_streams();
     if (argc > 2 && strcmp(argv[1], "__complete") == 0)
         return tl_cli_print_completion(program, argv + 2, argc - 2);
     tl_cli cli = {.program = program, .words = argv + 1, .word_count = argc - 1};

@@ -156,7 +156,9 @@ static void start_draining(tl_host *host)
 static void on_signal(uv_signal_t *handle, int number)
 {
     tl_host *host = handle->loop->data;
-    if (number == SIGHUP)
+    if (!host->lobby)
+        return; /* The loop runs on for a moment as it closes. */
+    if (number == SIGHUP && host->options.reload)
         host->options.reload(host->options.context);
     else if (number == SIGTERM && host->drain_ends == 0)
         start_draining(host);
@@ -168,6 +170,13 @@ static void watch_signal(tl_host *host, uv_signal_t *handle, int number)
 {
     uv_signal_init(&host->loop, handle);
     uv_signal_start(handle, on_signal, number);
+}
+
+/* As it is under nohup. */
+static bool is_ignored(int number)
+{
+    struct sigaction action;
+    return sigaction(number, NULL, &action) == 0 && action.sa_handler == SIG_IGN;
 }
 
 static void watch_everything(tl_host *host)
@@ -182,7 +191,7 @@ static void watch_everything(tl_host *host)
     uv_async_init(loop, &host->jobs_done, on_jobs_done);
     watch_signal(host, &host->interrupt, SIGINT);
     watch_signal(host, &host->terminate, SIGTERM);
-    if (host->options.reload)
+    if (host->options.reload || !is_ignored(SIGHUP))
         watch_signal(host, &host->hang_up, SIGHUP);
 }
 
@@ -308,6 +317,7 @@ static void close_lobby(tl_host *host)
     if (archive)
         tl_archive_preserve(archive);
     tl_lobby_destroy(host->lobby);
+    host->lobby = NULL;
     if (archive)
         tl_archive_finish(archive);
     log_complaints(host);

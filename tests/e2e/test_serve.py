@@ -1,5 +1,6 @@
 """The server's start and end, and a client without one."""
 
+import os
 import signal
 import socket
 import subprocess
@@ -15,7 +16,7 @@ class Serve(Case):
         return "{}:{}".format(*holder.getsockname())
 
     def test_a_signal_ends_the_server_cleanly_and_its_clients_are_told(self):
-        for stop in (signal.SIGINT, signal.SIGTERM):
+        for stop in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
             with self.subTest(stop.name):
                 self.serve(space(craft()))
                 watcher = self.start(*self.command("watch", "--json"), stderr=subprocess.PIPE)
@@ -24,6 +25,26 @@ class Serve(Case):
                 self.assertEqual(self.server.wait(), 0)
                 self.assertIn(self.address, watcher.communicate()[1])
                 self.assertEqual(watcher.returncode, 1)
+
+    def test_a_second_signal_does_not_upset_the_farewell(self):
+        server = self.start(SERVER, "serve", "helicopter", "--listen", "127.0.0.1:0", "--http", "127.0.0.1:0")
+        self.address = server.stdout.readline().split()[-1]
+        told, deaf = (self.start(*self.command("watch", "--json"), stderr=subprocess.PIPE) for _ in range(2))
+        self.assertTrue(told.stdout.readline() and deaf.stdout.readline())
+        deaf.send_signal(signal.SIGSTOP)  # The server waits for it to hang up.
+        server.send_signal(signal.SIGINT)
+        told.communicate()
+        server.terminate()
+        self.assertIn(server.wait(), (0, -signal.SIGTERM))  # The second, if it came when all was done.
+
+    def test_a_recording_does_not_stand_in_for_a_closed_standard_output(self):
+        recording = self.folder / "game.rec"
+        server = self.start(SERVER, "serve", "helicopter", "--listen", "127.0.0.1:0", "--record", recording,
+                            stderr=subprocess.PIPE, preexec_fn=lambda: os.close(1))
+        self.assertIn("ticks a second", server.stderr.readline())
+        server.terminate()
+        self.assertIn("cannot write the output", server.stderr.read())
+        self.output(SERVER, "replay", recording)
 
     def test_the_server_names_its_simd_path(self):
         server = self.start(SERVER, "serve", "helicopter", "--listen", "127.0.0.1:0", "--simd", "baseline",

@@ -19,14 +19,14 @@ typedef struct tl_host_options {
 
     void *context;
     tl_log_sink *log;
-    void (*reload)(void *context); /* On SIGHUP, unless it is NULL. */
+    void (*reload)(void *context); /* On SIGHUP. If it is NULL, that signal is as SIGINT. */
     tl_web_settings web;
 
     double drain_for;    /* How long SIGTERM lets the rooms that have clients go on, in s. */
     tl_archive *archive; /* The one that `source` is of, or NULL. */
 } tl_host_options;
 
-/* Opens the port, and takes over SIGINT and SIGTERM. Returns NULL on failure. */
+/* Opens the port, and takes over SIGINT, SIGTERM and SIGHUP. Returns NULL on failure. */
 tl_host *tl_host_create(const tl_host_options *options, tl_error *error);
 
 /* Says goodbye to the clients, and gives each room a last checkpoint. */
