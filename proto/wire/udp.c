@@ -12,17 +12,22 @@ enum {
     /* What a peer's messages may take up while they wait for a lost one. ENet's own limits are 32 MiB. */
     MAX_WAITING_FROM_CLIENT = 3 * TL_WINDOW_BYTES,
     MAX_WAITING_FROM_SERVER = 4 << 20,
-    MIN_TIMEOUT_MS = 10000,
-    MAX_TIMEOUT_MS = 15000,
+    SILENCE_TIMEOUT_MS = 10000,
     GOODBYE_TIMEOUT_MS = 500,
     HALF_OPEN_TIMEOUT_MS = 5000,
     /* A handshake's retries start at this and double. From ENet's 500 ms, a few losses use up a caller's patience. */
     FIRST_ROUND_TRIP_MS = 150,
+    LONGEST_RESEND_MS = 500,
+    SWEEPS_A_SECOND = 4,
     MAX_ERRORS_IN_A_ROW = 64,
     DATAGRAMS_A_SERVICE = 256, /* ENet reads no more in one call. */
     MANY_PEERS = 200,
     MANY_DIALS = 16,
 };
+
+_Static_assert(TL_MAX_PAYLOAD + TL_MAX_OVERHEAD <=
+                   TL_MAX_DATAGRAM - sizeof(ENetProtocolHeader) - sizeof(ENetProtocolSendFragment),
+               "ENet would split an unreliable message, and make it reliable");
 
 /* Addresses */
 
@@ -239,6 +244,9 @@ tl_udp *tl_udp_open(size_t max_peers, tl_error *error)
 bool tl_udp_dial(tl_udp *udp, tl_address address, void *user)
 {
     ENetAddress remote = to_enet(address);
+    /* The system takes 0.0.0.0 for loopback, and ENet would ignore an answer from another address than it dialed. */
+    if (remote.host == ENET_HOST_ANY)
+        remote = to_enet((tl_address){{127, 0, 0, 1}, address.port});
     ENetPeer *server = enet_host_connect(udp->host, &remote, TL_CHANNEL_COUNT, 0);
     if (!server)
         return false;
@@ -258,6 +266,7 @@ tl_udp *tl_udp_connect(tl_address address, tl_error *error)
 
 void tl_udp_hang_up(tl_udp *udp, const void *user)
 {
+    set_enet_clock(tl_now());
     for (size_t i = 0; i < udp->host->peerCount; i++)
         if (udp->peers[i].user == user) {
             enet_peer_disconnect_now(udp->peers[i].enet, 0);
@@ -265,10 +274,22 @@ void tl_udp_hang_up(tl_udp *udp, const void *user)
         }
 }
 
+/* ENet stops at a send that fails, as one does that a firewall or a lost route refuses, and only errno tells. That
+ * datagram is gone, so another pass reaches the peers behind it. */
+static void flush(ENetHost *host)
+{
+    set_enet_clock(tl_now());
+    size_t passes = host->peerCount + MAX_ERRORS_IN_A_ROW;
+    do {
+        errno = 0;
+        enet_host_flush(host);
+    } while (errno != 0 && errno != EWOULDBLOCK && --passes > 0);
+}
+
 void tl_udp_cut(void *context)
 {
     peer *other = context;
-    enet_host_flush(other->enet->host);
+    flush(other->enet->host);
     enet_peer_disconnect_now(other->enet, 0);
     other->user = NULL;
 }
@@ -308,8 +329,7 @@ void tl_udp_wait(tl_udp *udp, double seconds)
 
 void tl_udp_flush(tl_udp *udp)
 {
-    set_enet_clock(tl_now());
-    enet_host_flush(udp->host);
+    flush(udp->host);
 }
 
 /* Events */
@@ -323,7 +343,7 @@ static bool adopt(ENetPeer *newcomer)
         return false;
     }
     newcomer->mtu = TL_MAX_DATAGRAM;
-    enet_peer_timeout(newcomer, 0, MIN_TIMEOUT_MS, MAX_TIMEOUT_MS);
+    enet_peer_timeout(newcomer, 0, SILENCE_TIMEOUT_MS, SILENCE_TIMEOUT_MS);
     /* With no deceleration, ENet stops dropping unreliable messages whenever the round trip varies. */
     enet_peer_throttle_configure(newcomer, ENET_PEER_PACKET_THROTTLE_INTERVAL, ENET_PEER_PACKET_THROTTLE_SCALE, 0);
     return true;
@@ -343,15 +363,35 @@ static void hurry_handshakes(ENetHost *host)
     }
 }
 
+/* ENet doubles its wait before each resend without end. Its last try at a silent peer could so come when only half of
+ * the time-out had passed. No call sets a bound, so this reaches into its lists. */
+static void bound_resends(ENetPeer *slot)
+{
+    enet_uint32 usual = slot->roundTripTime + 4 * slot->roundTripTimeVariance;
+    enet_uint32 longest = usual > LONGEST_RESEND_MS ? usual : LONGEST_RESEND_MS;
+    ENetList *sent = &slot->sentReliableCommands;
+    for (ENetListIterator at = enet_list_begin(sent); at != enet_list_end(sent); at = enet_list_next(at)) {
+        ENetOutgoingCommand *command = (ENetOutgoingCommand *)at;
+        if (command->roundTripTimeout > longest) {
+            command->roundTripTimeout = longest;
+            slot->nextTimeout = command->sentTime;
+        }
+    }
+}
+
 static void prepare_service(tl_udp *udp)
 {
     double now = tl_now();
     set_enet_clock(now);
-    if (!udp->listens || now < udp->next_sweep)
+    if (now < udp->next_sweep)
         return;
-    udp->next_sweep = now + 1;
-    hurry_handshakes(udp->host);
-    hide_free_slots(udp->host);
+    udp->next_sweep = now + 1.0 / SWEEPS_A_SECOND;
+    for (size_t i = 0; i < udp->host->peerCount; i++)
+        bound_resends(&udp->host->peers[i]);
+    if (udp->listens) {
+        hurry_handshakes(udp->host);
+        hide_free_slots(udp->host);
+    }
 }
 
 static bool translate(tl_udp *udp, const ENetEvent *raw, tl_udp_event *event)

@@ -1,4 +1,5 @@
 #include <string.h>
+#include <sys/socket.h>
 
 #include "testing.h"
 #include "wire/udp.h"
@@ -100,6 +101,55 @@ static void test_one_socket_carries_a_crowd_that_arrives_at_once(void **state)
     tl_udp_destroy(server);
 }
 
+static void test_a_dial_of_the_address_of_all_interfaces_reaches_loopback(void **state)
+{
+    (void)state;
+    tl_error error;
+    tl_udp *server = tl_udp_listen(any_port, 1, &error);
+    tl_udp *client = tl_udp_connect((tl_address){.port = tl_udp_address(server).port}, &error);
+    assert_int_equal(await_event(client, server).kind, TL_UDP_CONNECTED);
+    tl_udp_destroy(client);
+    tl_udp_destroy(server);
+}
+
+/* Takes one that has come, without ENet. */
+static bool swallow_datagram(const tl_udp *udp)
+{
+    return recv(tl_udp_socket(udp), &(char){0}, 1, MSG_DONTWAIT) >= 0;
+}
+
+static void test_a_failed_send_holds_up_no_other_peer(void **state)
+{
+    (void)state;
+    enum { UNREACHABLE = 100 };
+    tl_error error;
+    tl_udp *server = tl_udp_listen(any_port, 1, &error), *crowd = tl_udp_open(UNREACHABLE + 1, &error);
+    for (int i = 0; i < UNREACHABLE; i++)
+        assert_true(tl_udp_dial(crowd, any_port, NULL)); /* The kernel refuses to send to port 0. */
+    assert_true(tl_udp_dial(crowd, tl_udp_address(server), NULL));
+    tl_udp_flush(crowd);
+    tl_udp_wait(server, 5);
+    assert_true(swallow_datagram(server));
+    tl_udp_destroy(crowd);
+    tl_udp_destroy(server);
+}
+
+/* With waits that went on doubling from 0.15 s, the ninth try would come after 38 s. */
+static void test_the_wait_between_resends_is_bounded(void **state)
+{
+    (void)state;
+    tl_error error;
+    tl_udp *deaf = tl_udp_listen(any_port, 1, &error), *client = tl_udp_connect(tl_udp_address(deaf), &error);
+    int tries = 0;
+    for (double end = tl_now() + 30; tries < 9 && tl_now() < end; tl_udp_wait(deaf, 0.01)) {
+        assert_false(tl_udp_next(client, &(tl_udp_event){0}));
+        tries += swallow_datagram(deaf);
+    }
+    assert_int_equal(tries, 9);
+    tl_udp_destroy(client);
+    tl_udp_destroy(deaf);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -108,6 +158,9 @@ int main(void)
         cmocka_unit_test(test_busy_port_is_named),
         cmocka_unit_test(test_closing_delivers_the_backlog_first),
         cmocka_unit_test(test_one_socket_carries_a_crowd_that_arrives_at_once),
+        cmocka_unit_test(test_a_dial_of_the_address_of_all_interfaces_reaches_loopback),
+        cmocka_unit_test(test_a_failed_send_holds_up_no_other_peer),
+        cmocka_unit_test(test_the_wait_between_resends_is_bounded),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
