@@ -25,7 +25,7 @@ int tl_run_health(tl_cli *cli)
         return tl_cli_usage_error(cli, "%s", error.message);
 
     /* Linux takes 0.0.0.0, where a server may listen, for loopback. */
-    if (tl_http_call(address, "GET", wants_ready ? "/readyz" : "/healthz", NULL, &error) != 200)
+    if (tl_http_call(address, "GET", wants_ready ? "/readyz" : "/healthz", NULL, NULL, &error) != 200)
         return tl_cli_fail(cli, "the server at %s is not %s: %s", place, wants_ready ? "ready" : "healthy",
                            error.message);
     puts("ok");

@@ -1,7 +1,9 @@
 #include "agones.h"
 
+#include <jansson.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 #include <uv.h>
 
 #include "ops/call.h"
@@ -36,6 +38,8 @@ struct tl_agones {
     uv_work_t round;
     phase wanted, sent;
     counter rooms, players;
+    char last_allocated[64]; /* The time, as Agones wrote it. */
+    bool is_newly_allocated;
     bool is_failing;
 };
 
@@ -69,13 +73,42 @@ tl_agones *tl_agones_create(uv_loop_t *loop, tl_logger *logger, tl_ops_options o
 static bool post(tl_agones *agones, const char *path)
 {
     tl_error error;
-    if (tl_http_call(agones->sidecar, "POST", path, "{}", &error) == OK)
+    if (tl_http_call(agones->sidecar, "POST", path, "{}", NULL, &error) == OK)
         return true;
     if (!agones->is_failing)
         tl_log(agones->logger, TL_LOG_WARNING, NULL, "Agones' sidecar at %s did not take %s: %s",
                tl_address_format(agones->sidecar).text, path, error.message);
     agones->is_failing = true;
     return false;
+}
+
+/* Agones allocates a server without telling it, even one that is already in use, and only stamps the time on it. */
+static bool has_new_stamp(tl_agones *agones, const char *description)
+{
+    json_t *server = json_loads(description, 0, NULL);
+    const char *stamp = "";
+    json_unpack(server, "{s{s{ss}}}", "object_meta", "annotations", "agones.dev/last-allocated", &stamp);
+    bool is_new = *stamp && strcmp(stamp, agones->last_allocated) != 0;
+    if (is_new)
+        (void)snprintf(agones->last_allocated, sizeof agones->last_allocated, "%s", stamp);
+    json_decref(server);
+    return is_new;
+}
+
+/* An allocation counts as use, so that Ready does not undo it before its room has been created, and does undo it if
+ * that never is. False if the sidecar did not answer. */
+static bool look_for_allocation(tl_agones *agones)
+{
+    tl_writer body = {0};
+    tl_error error;
+    int status = tl_http_call(agones->sidecar, "GET", "/gameserver", NULL, &body, &error);
+    if (status == OK && has_new_stamp(agones, body.text)) {
+        agones->is_newly_allocated = true;
+        agones->wanted = ALLOCATED;
+        agones->rooms.next_refresh = tl_now() + counter_refresh;
+    }
+    free(body.text);
+    return status != 0;
 }
 
 /* False if the sidecar did not answer. A fleet need not declare the counter, so a refusal stops nothing. */
@@ -88,7 +121,7 @@ static bool update_counter(tl_agones *agones, counter *which)
     (void)snprintf(path, sizeof path, "/v1beta1/counters/%s", which->name);
     (void)snprintf(body, sizeof body, "{\"count\":\"%zu\",\"capacity\":\"%zu\"}", wanted.count, wanted.capacity);
     tl_error error;
-    int status = tl_http_call(agones->sidecar, "PATCH", path, body, &error);
+    int status = tl_http_call(agones->sidecar, "PATCH", path, body, NULL, &error);
     if (status == 0)
         return false;
     if (status != OK && !which->is_refused)
@@ -115,8 +148,8 @@ static bool update_phase(tl_agones *agones)
 static void run_round(uv_work_t *round)
 {
     tl_agones *agones = round->data;
-    if (post(agones, "/health") && update_counter(agones, &agones->rooms) && update_counter(agones, &agones->players) &&
-        update_phase(agones))
+    if (post(agones, "/health") && look_for_allocation(agones) && update_counter(agones, &agones->rooms) &&
+        update_counter(agones, &agones->players) && update_phase(agones))
         agones->is_failing = false;
 }
 
@@ -125,7 +158,10 @@ static void run_round(uv_work_t *round)
 static void end_round(uv_work_t *round, int status)
 {
     (void)status;
-    ((tl_agones *)round->data)->is_busy = false;
+    tl_agones *agones = round->data;
+    if (agones->is_newly_allocated)
+        agones->last_used = tl_now();
+    agones->is_busy = agones->is_newly_allocated = false;
 }
 
 /* Agones refuses a count above the capacity, and a server has a few spare places. One that drains has none left. */

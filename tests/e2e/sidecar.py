@@ -2,6 +2,7 @@
 
 import json
 import threading
+from datetime import datetime, timezone
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 STATES = {"/ready": "Ready", "/allocate": "Allocated", "/shutdown": "Shutdown"}
@@ -15,6 +16,11 @@ class Sidecar(HTTPServer):
         self.server_bind()
         self.states, self.pings = [], 0
         self.counters = dict.fromkeys(counters, (0, 1))
+        self.annotations = {"example.com/notes": "x" * 10000}
+
+    def allocate(self):
+        """All that the server can learn of an allocation."""
+        self.annotations["agones.dev/last-allocated"] = datetime.now(timezone.utc).isoformat()
 
     def start(self, case):
         self.server_activate()
@@ -31,6 +37,11 @@ class Request(BaseHTTPRequestHandler):
         self.end_headers()
         self.wfile.write(json.dumps(body).encode())
 
+    def do_GET(self):
+        if self.path != "/gameserver":
+            return self.answer(404, {"message": "Not Found"})
+        self.answer(200, {"object_meta": {"name": "thrustline", "annotations": dict(self.server.annotations)}})
+
     def do_POST(self):
         if self.body() != {} or self.path not in (*STATES, "/health"):
             return self.answer(400, {"message": "bad request"})
@@ -38,6 +49,8 @@ class Request(BaseHTTPRequestHandler):
             self.server.pings += 1
         else:
             self.server.states.append(STATES[self.path])
+        if self.path == "/allocate":
+            self.server.allocate()
         self.answer(200, {})
 
     def do_PATCH(self):

@@ -198,6 +198,24 @@ class Agones(Operated):
         self.assertEqual(sidecar.counters, {"rooms": (0, 9), "players": (0, 20)})
         self.assertGreaterEqual(sidecar.pings, 3)
 
+    def allocated_server(self):
+        sidecar = self.enterContext(Sidecar("rooms", "players"))
+        sidecar.start(self)
+        self.operate(self.shelf(duel=SEATED), "--empty-for", "1500ms", AGONES_SDK_HTTP_PORT=str(sidecar.server_port))
+        self.wait_until(lambda: sidecar.states == ["Ready"])
+        sidecar.allocate()
+        return sidecar
+
+    def test_an_allocation_that_nobody_uses_is_given_back(self):
+        sidecar = self.allocated_server()
+        self.wait_until(lambda: sidecar.states == ["Ready", "Allocated", "Ready"])
+
+    def test_allocations_keep_an_empty_server_from_going_back_to_ready(self):
+        sidecar = self.allocated_server()
+        for pings in range(sidecar.pings + 1, sidecar.pings + 6):
+            self.wait_until(lambda due=pings: sidecar.allocate() or sidecar.pings >= due)
+        self.assertEqual(sidecar.states, ["Ready", "Allocated"])
+
     def test_a_draining_server_is_not_ready_and_has_no_space_to_allocate(self):
         sidecar = self.enterContext(Sidecar("rooms", "players"))
         sidecar.start(self)
