@@ -7,6 +7,7 @@
 #include "proto/text.h"
 
 typedef struct kept_room {
+    const tl_archive *archive;
     tl_opened_room inner;
     bool is_resumed;
     tl_pool memory;
@@ -47,6 +48,12 @@ void tl_archive_destroy(tl_archive *archive)
         continue;
     uv_mutex_destroy(&archive->lock);
     free(archive);
+}
+
+bool tl_archive_write_next(tl_archive *archive)
+{
+    bool has_recorded = tl_scribe_run_next(archive->journal_scribe);
+    return tl_scribe_run_next(archive->checkpoint_scribe) || has_recorded;
 }
 
 bool tl_archive_has_checkpoints(const tl_archive *archive)
@@ -98,9 +105,26 @@ bool tl_archive_take_complaint(tl_archive *archive, tl_error *complaint)
 
 /* Watching a room */
 
-static double read_clock(void)
+static double read_clock(const tl_archive *archive)
 {
-    return (double)uv_hrtime() * 1e-9;
+    const tl_archive_driver *driver = archive->options.driver;
+    return driver ? driver->clock(driver->context) : (double)uv_hrtime() * 1e-9;
+}
+
+/* Microseconds since 1970. */
+static uint64_t read_date(const tl_archive *archive)
+{
+    const tl_archive_driver *driver = archive->options.driver;
+    if (driver)
+        return (uint64_t)(driver->date(driver->context) * 1e6);
+    uv_timeval64_t date = {0};
+    uv_gettimeofday(&date);
+    return (uint64_t)date.tv_sec * 1000000 + (uint64_t)date.tv_usec;
+}
+
+static tl_moment moment_of(const tl_archive *archive, const tl_room *room)
+{
+    return (tl_moment){.archive = archive, .room = room, .now = read_clock(archive)};
 }
 
 Tl__SavedRoom *tl_moment_save(tl_moment *moment)
@@ -110,14 +134,14 @@ Tl__SavedRoom *tl_moment_save(tl_moment *moment)
     moment->saved = tl_room_save(moment->room, &moment->pool, &(tl_error){0});
     if (moment->saved)
         moment->saved->scene = NULL;
-    moment->cost = read_clock() - moment->now;
+    moment->cost = read_clock(moment->archive) - moment->now;
     return moment->saved;
 }
 
 static void witness(void *context, const tl_room *room, const tl_room_turn *turn)
 {
     const kept_room *kept = context;
-    tl_moment moment = {.room = room, .now = read_clock()};
+    tl_moment moment = moment_of(kept->archive, room);
     if (kept->checkpoints)
         tl_checkpoints_note(kept->checkpoints, turn != NULL, &moment);
     if (kept->journal)
@@ -125,12 +149,10 @@ static void witness(void *context, const tl_room *room, const tl_room_turn *turn
     tl_pool_free(&moment.pool);
 }
 
-/* Microseconds since 1970, unless the clock has been put back. They rise from one server to the next. */
+/* The date, unless the clock has been put back. They rise from one server to the next. */
 static uint64_t next_serial(tl_archive *archive)
 {
-    uv_timeval64_t date = {0};
-    uv_gettimeofday(&date);
-    uint64_t least = (uint64_t)date.tv_sec * 1000000 + (uint64_t)date.tv_usec, serial;
+    uint64_t least = read_date(archive), serial;
     uint_fast64_t last = archive->last_serial;
     do
         serial = last < least ? least : last + 1;
@@ -142,15 +164,17 @@ tl_opened_room tl_keep_room(tl_archive *archive, const Tl__CreateRoom *order, tl
                             const tl_resumed *resumed)
 {
     kept_room *kept = tl_allocate(1, sizeof *kept);
-    *kept =
-        (kept_room){.inner = opened, .is_resumed = resumed != NULL, .memory = resumed ? resumed->memory : (tl_pool){0}};
+    *kept = (kept_room){.archive = archive,
+                        .inner = opened,
+                        .is_resumed = resumed != NULL,
+                        .memory = resumed ? resumed->memory : (tl_pool){0}};
     opened.keep = kept;
     if (!order->room)
         return opened;
     Tl__CreateRoom whole = *order;
     whole.scene = (char *)opened.scene;
     uint64_t serial = next_serial(archive);
-    tl_moment moment = {.room = opened.room, .now = read_clock()};
+    tl_moment moment = moment_of(archive, opened.room);
     if (archive->checkpoint_scribe)
         kept->checkpoints =
             tl_checkpoints_begin(archive, resumed ? resumed->serial : serial, &whole, kept->is_resumed, &moment);
@@ -185,7 +209,7 @@ static bool open_room(void *archive, const Tl__CreateRoom *order, tl_opened_room
 static void close_room(void *archive, tl_opened_room opened)
 {
     kept_room *kept = opened.keep;
-    tl_moment moment = {.room = opened.room, .now = read_clock()};
+    tl_moment moment = moment_of(archive, opened.room);
     if (kept->checkpoints)
         tl_checkpoints_end(kept->checkpoints, &moment);
     if (kept->journal)

@@ -53,7 +53,7 @@ bool tl_open_checkpoints(tl_archive *archive, tl_error *error)
     tl_error cause;
     if (!take_folder(archive, &cause))
         return tl_fail(error, "cannot keep checkpoints in %s: %s", archive->options.checkpoints, cause.message);
-    archive->checkpoint_scribe = tl_scribe_create(archive->folder);
+    archive->checkpoint_scribe = tl_scribe_create(archive->folder, !archive->options.driver);
     return true;
 }
 

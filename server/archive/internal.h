@@ -36,6 +36,7 @@ struct tl_archive {
 
 /* A room between two turns, which is saved when that is first asked for. */
 typedef struct tl_moment {
+    const tl_archive *archive;
     const tl_room *room;
     double now;
     tl_pool pool;

@@ -50,7 +50,7 @@ bool tl_open_recordings(tl_archive *archive, tl_error *error)
         return tl_fail(error, "cannot record in %s: %s", path, strerror(errno));
     if (!is_folder && !tl_chunk_file_open_to_append(&archive->main_file, path, &cause))
         return tl_fail(error, "cannot record to %s: %s", path, cause.message);
-    archive->journal_scribe = tl_scribe_create(-1);
+    archive->journal_scribe = tl_scribe_create(-1, !archive->options.driver);
     return true;
 }
 

@@ -2,6 +2,7 @@
 
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/prctl.h>
 #include <unistd.h>
 #include <uv.h>
@@ -10,6 +11,7 @@
 enum { REST_NANOSECONDS = 250 * 1000 * 1000 };
 
 struct tl_scribe {
+    bool has_thread;
     uv_thread_t thread;
     tl_compressor *compressor;
     int folder;
@@ -22,6 +24,22 @@ struct tl_scribe {
     bool is_idle, is_stopping;
 };
 
+static void run_errand(tl_scribe *scribe, const tl_errand *errand)
+{
+    errand->run(errand, scribe->compressor);
+    scribe->backlog -= errand->bytes.len;
+    free(errand->bytes.data);
+}
+
+bool tl_scribe_run_next(tl_scribe *scribe)
+{
+    if (!scribe || scribe->count == 0)
+        return false;
+    run_errand(scribe, scribe->errands);
+    memmove(scribe->errands, scribe->errands + 1, --scribe->count * sizeof *scribe->errands);
+    return true;
+}
+
 static void run_waiting(tl_scribe *scribe)
 {
     tl_errand *errands = scribe->errands;
@@ -29,11 +47,8 @@ static void run_waiting(tl_scribe *scribe)
     scribe->errands = NULL;
     scribe->count = scribe->capacity = 0;
     uv_mutex_unlock(&scribe->lock);
-    for (const tl_errand *errand = errands; errand < errands + count; errand++) {
-        errand->run(errand, scribe->compressor);
-        scribe->backlog -= errand->bytes.len;
-        free(errand->bytes.data);
-    }
+    for (const tl_errand *errand = errands; errand < errands + count; errand++)
+        run_errand(scribe, errand);
     free(errands);
     if (scribe->folder >= 0)
         (void)fsync(scribe->folder);
@@ -43,7 +58,8 @@ static void run_waiting(tl_scribe *scribe)
 static void work(void *argument)
 {
     tl_scribe *scribe = argument;
-    (void)prctl(PR_SET_NAME, "scribe");
+    if (scribe->has_thread)
+        (void)prctl(PR_SET_NAME, "scribe");
     uv_mutex_lock(&scribe->lock);
     while (scribe->count > 0 || !scribe->is_stopping) {
         scribe->is_idle = scribe->count == 0;
@@ -58,13 +74,14 @@ static void work(void *argument)
     uv_mutex_unlock(&scribe->lock);
 }
 
-tl_scribe *tl_scribe_create(int folder)
+tl_scribe *tl_scribe_create(int folder, bool has_thread)
 {
     tl_scribe *scribe = tl_allocate(1, sizeof *scribe);
     scribe->compressor = tl_compressor_create();
     scribe->folder = folder;
+    scribe->has_thread = has_thread;
     if (uv_mutex_init(&scribe->lock) != 0 || uv_cond_init(&scribe->alarm) != 0 ||
-        uv_thread_create(&scribe->thread, work, scribe) != 0)
+        (has_thread && uv_thread_create(&scribe->thread, work, scribe) != 0))
         abort();
     return scribe;
 }
@@ -77,7 +94,11 @@ void tl_scribe_destroy(tl_scribe *scribe)
     scribe->is_stopping = true;
     uv_mutex_unlock(&scribe->lock);
     uv_cond_signal(&scribe->alarm);
-    uv_thread_join(&scribe->thread);
+    if (scribe->has_thread)
+        uv_thread_join(&scribe->thread);
+    else
+        work(scribe);
+    free(scribe->errands);
     uv_cond_destroy(&scribe->alarm);
     uv_mutex_destroy(&scribe->lock);
     tl_compressor_destroy(scribe->compressor);

@@ -17,7 +17,10 @@ typedef struct tl_errand {
 typedef struct tl_scribe tl_scribe;
 
 /* After each round of errands it syncs that folder, unless it is -1. */
-tl_scribe *tl_scribe_create(int folder);
+tl_scribe *tl_scribe_create(int folder, bool has_thread);
+
+/* For one without a thread. False if no errand was waiting. */
+bool tl_scribe_run_next(tl_scribe *scribe);
 
 /* After the last errand. */
 void tl_scribe_destroy(tl_scribe *scribe);

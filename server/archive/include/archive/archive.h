@@ -9,12 +9,22 @@
 
 typedef struct tl_archive tl_archive;
 
+/* Takes the place of the system's clocks and of the archive's threads, for a caller that must decide when things
+ * happen. Nothing is then written but by tl_archive_write_next and tl_archive_finish, and only one thread may use the
+ * archive. */
+typedef struct tl_archive_driver {
+    void *context;
+    double (*clock)(void *context); /* Monotonic seconds. */
+    double (*date)(void *context);  /* Seconds since 1970. */
+} tl_archive_driver;
+
 /* What it points to must outlive the archive. */
 typedef struct tl_archive_options {
     const char *record;      /* A folder, for a file for each room; or a file, for the room "main"; or NULL. */
     const char *checkpoints; /* A folder, which is created if need be, or NULL. */
     tl_room_source source;
-    tl_room_options room_options; /* For the rooms that are resumed. */
+    tl_room_options room_options;    /* For the rooms that are resumed. */
+    const tl_archive_driver *driver; /* Or NULL. */
 } tl_archive_options;
 
 /* Whether a path for `record` is a folder's, or by a last "/" asks for one to be created. */
@@ -27,6 +37,9 @@ tl_archive *tl_archive_create(const tl_archive_options *options, tl_error *error
  * taken. */
 void tl_archive_finish(tl_archive *archive);
 void tl_archive_destroy(tl_archive *archive);
+
+/* With a driver: writes the next piece of the recordings, and of the checkpoints. False if neither had one waiting. */
+bool tl_archive_write_next(tl_archive *archive);
 
 /* The rooms that this source opens under a name are kept. */
 tl_room_source tl_archive_source(tl_archive *archive);
