@@ -5,6 +5,7 @@ tl_add_layer(tl_import
     constants.c
     gltf.c
     gltf_io.c
+    gltf_plain.c
     height_image.c
     level.c
     node_pattern.c
@@ -18,4 +19,5 @@ tl_add_layer(tl_import
 # For memmem and vasprintf.
 target_compile_definitions(tl_import PRIVATE _GNU_SOURCE TL_SCENES_FROM_PROGRAM="${scenes_from_program}")
 target_link_libraries(tl_import PUBLIC tl_proto
-                                PRIVATE tl_model tl_physics tl_reader PkgConfig::ASSIMP PkgConfig::LIBUV PkgConfig::STB)
+                                PRIVATE tl_model tl_physics tl_reader PkgConfig::ASSIMP PkgConfig::JANSSON
+                                        PkgConfig::LIBUV PkgConfig::STB m)

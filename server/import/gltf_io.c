@@ -75,9 +75,13 @@ static struct aiFile *open_named(struct aiFileIO *io, const char *name, const ch
     tl_gltf_files *files = (tl_gltf_files *)io->UserData;
     if (files->failed)
         return NULL;
-    size_t size = files->size;
-    FILE *stream =
-        strcmp(name, files->name) == 0 ? fmemopen((void *)files->bytes, size, "rb") : open_buffer(files, name, &size);
+    tl_gltf_bytes held = {0};
+    if (strcmp(name, TL_GLTF_JSON_NAME) == 0)
+        held = files->json;
+    else if (strcmp(name, TL_GLTF_BINARY_NAME) == 0)
+        held = files->binary;
+    size_t size = held.size;
+    FILE *stream = held.data ? fmemopen((void *)held.data, size, "rb") : open_buffer(files, name, &size);
     if (!stream)
         return NULL;
     open_file *file = tl_allocate(1, sizeof *file);

@@ -8,12 +8,19 @@
 
 #include "proto/error.h"
 
-/* Set the first four, and zero the rest. */
-typedef struct tl_gltf_files {
-    const char *name; /* What assimp is to ask for, to get `bytes`. Any other name is a URI, relative to `path`. */
-    const char *path;
-    const char *bytes;
+/* What assimp is to ask for, to get the bytes that are in memory. Any other name is a URI, relative to `path`. */
+#define TL_GLTF_JSON_NAME "level.gltf"
+#define TL_GLTF_BINARY_NAME "#binary"
+
+typedef struct tl_gltf_bytes {
+    const char *data;
     size_t size;
+} tl_gltf_bytes;
+
+/* Set the first three, and zero the rest. */
+typedef struct tl_gltf_files {
+    const char *path;
+    tl_gltf_bytes json, binary; /* Only a GLB has the second. */
     bool failed;
     tl_error failure; /* Names the first buffer that could not be opened. */
     LIST_HEAD(, open_file) open;

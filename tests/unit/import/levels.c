@@ -162,6 +162,83 @@ static void test_a_faulty_gltf_is_named(void **state)
     }
 }
 
+/* One triangle of area 0.5, but for the keys in `changes`: of two equal keys, the later holds. */
+static void save_changed_gltf(const char *changes)
+{
+    char rest[1024];
+    (void)snprintf(rest, sizeof rest, "'scenes': [{'nodes': [0]}], 'nodes': [{'mesh': 0}], %s", changes);
+    save_gltf(rest);
+}
+
+static void test_legal_gltf_that_assimp_cannot_take_as_it_is_reads_the_same(void **state)
+{
+    (void)state;
+    const char *const changes[] = {
+        "'skins': [{'joints': [1]}], 'nodes': [{'mesh': 0, 'skin': 0, 'children': [1]}, {}]",
+        "'nodes': [{'mesh': 0, 'extras': [18446744073709551616, 'any JSON']}]",
+        "'nodes': [{'children': [1.0]}, {'mesh': 0e0}]",
+        "'meshes': [{'primitives': [{'attributes': {'NORMAL': 0}}, {'attributes': {'POSITION': 0}}]}]",
+        "'meshes': [{'primitives': [{'attributes': {'POSITION': 0, 'TEXCOORD_1': 0}, 'targets': [{'POSITION': 1}]}]}],"
+        "'accessors': [{'bufferView': 0, 'componentType': 5126, 'count': 3, 'type': 'VEC3'},"
+        "  {'componentType': 5126, 'count': 3, 'type': 'VEC3'}]",
+    };
+    for (size_t i = 0; i < sizeof changes / sizeof *changes; i++) {
+        save_changed_gltf(changes[i]);
+        assert_near(floor_area("mesh: {file: level.gltf}"), 0.5, 0);
+    }
+    char marked[3 + 2048] = "\xef\xbb\xbf";
+    describe_gltf(marked + 3, "'uri': 'my%20level.bin',", "'scenes': [{'nodes': [0]}], 'nodes': [{'mesh': 0}]");
+    save("level.gltf", marked);
+    assert_near(floor_area("mesh: {file: level.gltf}"), 0.5, 0);
+}
+
+static void test_damage_that_assimp_would_trust_is_refused(void **state)
+{
+    (void)state;
+    const char *const cases[][2] = {
+        {"'nodes': [{'children': [1, 1]}, {'mesh': 0}]", "nodes[1] has two parents"},
+        {"'nodes': [{'children': [-1], 'mesh': 0}]", "a node that it does not have"},
+        {"'asset': {'version': '1.0'}", "glTF 2"},
+        {"'accessors': [{'bufferView': 0, 'componentType': 5122, 'count': 3, 'type': 'VEC3'}]", "three floats"},
+        {"'accessors': [{'bufferView': 0, 'byteOffset': 4, 'componentType': 5126, 'count': 3, 'type': 'VEC3'}]",
+         "runs past the end"},
+        {"'accessors': [{'componentType': 5126, 'count': 3, 'type': 'VEC3', 'sparse': {'count': 1}}]",
+         "runs past the end"},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        save_changed_gltf(cases[i][0]);
+        assert_refused("mesh: {file: level.gltf}", cases[i][1]);
+    }
+    save("level.gltf", "solid a\nfacet normal 0 1 0\nouter loop\nvertex 0 0 0\nvertex 0 0 1\nvertex 1 0 0\n"
+                       "endloop\nendfacet\nendsolid a\n");
+    assert_refused("mesh: {file: level.gltf}", "is not valid glTF");
+}
+
+static void save_chain_of_nodes(int count)
+{
+    char json[2048];
+    describe_gltf(json, "'uri': 'my%20level.bin',", "'scenes': [{'nodes': [0]}], 'nodes': [");
+    FILE *file = fopen("level.gltf", "w");
+    (void)fprintf(file, "%.*s", (int)strlen(json) - 1, json);
+    for (int i = 1; i < count; i++)
+        (void)fprintf(file, "{\"children\": [%d]},", i);
+    (void)fputs("{\"mesh\": 0}]}", file);
+    assert_int_equal(fclose(file), 0);
+}
+
+static void test_a_gltf_cannot_nest_deep_enough_to_overflow_the_stack(void **state)
+{
+    (void)state;
+    save_bytes("my level.bin", &buffer, sizeof buffer);
+    save_chain_of_nodes(1000);
+    assert_near(floor_area("mesh: {file: level.gltf}"), 0.5, 0);
+    save_chain_of_nodes(1001);
+    assert_refused("mesh: {file: level.gltf}", "nested more than 1000 deep");
+    static char brackets[1 << 20];
+    save_bytes("level.gltf", memset(brackets, '[', sizeof brackets), sizeof brackets);
+    assert_refused("mesh: {file: level.gltf}", "depth");
+}
+
 static void test_an_obj_reads_the_same_however_it_is_written(void **state)
 {
     (void)state;
@@ -265,6 +342,9 @@ int main(void)
         scratch_test(test_mirrored_nodes_still_face_out),
         scratch_test(test_a_pattern_picks_nodes_with_what_is_below_them),
         scratch_test(test_a_faulty_gltf_is_named),
+        scratch_test(test_legal_gltf_that_assimp_cannot_take_as_it_is_reads_the_same),
+        scratch_test(test_damage_that_assimp_would_trust_is_refused),
+        scratch_test(test_a_gltf_cannot_nest_deep_enough_to_overflow_the_stack),
         scratch_test(test_an_obj_reads_the_same_however_it_is_written),
         scratch_test(test_a_concave_polygon_keeps_its_outline),
         scratch_test(test_an_objs_objects_and_groups_are_its_nodes),

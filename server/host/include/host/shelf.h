@@ -13,7 +13,7 @@ typedef struct tl_shelf {
     bool is_folder;
     tl_overrides overrides; /* A room's own come after these. */
     tl_room_options options;
-    pthread_mutex_t lock; /* Scene files are read by one thread at a time. */
+    pthread_mutex_t lock; /* Scene files are read by one thread at a time, as assimp's log and errors are global. */
 } tl_shelf;
 
 /* The caller closes the room through the source. */
