@@ -124,7 +124,7 @@ static void close_script(void *rules)
     json_decref(script->parsed);
     tl_pool_free(&script->pool);
     free(script->spawns);
-    free(script->bytes);
+    free(script->output.text);
     free(script);
 }
 
@@ -134,7 +134,7 @@ static bool settle_state(tl_script *script, const ProtobufCBinaryData *saved, tl
     if (saved)
         return tl_lua_restore(script, saved, error);
     return tl_lua_save(script, error) &&
-           tl_lua_restore(script, &(ProtobufCBinaryData){script->byte_count, (uint8_t *)script->bytes}, error);
+           tl_lua_restore(script, &(ProtobufCBinaryData){script->output.length, (uint8_t *)script->output.text}, error);
 }
 
 static void name_script(tl_script *script, const char *file)
@@ -244,8 +244,8 @@ static bool save_script(void *rules, tl_pool *pool, ProtobufCBinaryData *saved, 
     tl_script *script = rules;
     if (!tl_lua_save(script, error))
         return false;
-    saved->len = script->byte_count;
-    saved->data = (uint8_t *)tl_pool_copy_text(pool, script->bytes, script->byte_count);
+    saved->len = script->output.length;
+    saved->data = (uint8_t *)tl_pool_copy_text(pool, script->output.text, script->output.length);
     return true;
 }
 
@@ -254,7 +254,7 @@ static uint64_t hash_script(void *rules, uint64_t seed)
 {
     tl_script *script = rules;
     tl_error error;
-    return tl_lua_save(script, &error) ? XXH3_64bits_withSeed(script->bytes, script->byte_count, seed) : seed;
+    return tl_lua_save(script, &error) ? XXH3_64bits_withSeed(script->output.text, script->output.length, seed) : seed;
 }
 
 const tl_rules_engine *tl_lua_engine(void)

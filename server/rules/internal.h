@@ -8,6 +8,7 @@
 #include <lauxlib.h>
 #include <lua.h>
 
+#include "proto/writer.h"
 #include "room/hooks.h"
 
 typedef struct tl_lua_spawn {
@@ -37,8 +38,7 @@ typedef struct tl_script {
 
     tl_pool pool;          /* For one command or query. */
     struct json_t *parsed; /* While it is being turned into tables. */
-    char *bytes;           /* JSON or a save, as it is being written. */
-    size_t byte_count, byte_capacity;
+    tl_writer output;      /* JSON or a save, as it is being written. */
 } tl_script;
 
 static inline tl_script *tl_lua_script(lua_State *lua)
@@ -86,9 +86,6 @@ void tl_lua_pass_on_fatal(lua_State *lua, int status);
 
 /* Places the next error at the definition of the function at `index`. */
 void tl_lua_point_at(lua_State *lua, int index);
-
-/* Appends to the script's `bytes`. */
-void tl_lua_write(tl_script *script, const void *bytes, size_t count);
 
 /* spawns.c */
 
@@ -151,7 +148,7 @@ bool tl_lua_push_metatable(lua_State *lua, int index);
 
 /* state.c */
 
-/* Writes `state`, the random generator and the spawns to the script's `bytes`. Equal states give equal bytes. */
+/* Writes `state`, the random generator and the spawns to the script's `output`. Equal states give equal bytes. */
 bool tl_lua_save(tl_script *script, tl_error *error);
 bool tl_lua_restore(tl_script *script, const ProtobufCBinaryData *saved, tl_error *error);
 
@@ -180,6 +177,9 @@ void tl_lua_push_vector(lua_State *lua, const double *values, int count);
 
 /* False unless the value is a list of exactly `count` numbers. */
 bool tl_lua_to_vector(lua_State *lua, int index, double *values, int count);
+
+/* An empty table that is a list in JSON, even if it stays empty. */
+void tl_lua_push_list(lua_State *lua, size_t capacity);
 
 /* world.c */
 

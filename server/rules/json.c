@@ -27,14 +27,12 @@ static bool push_value(lua_State *lua, json_t *value, int depth);
 
 static bool push_array(lua_State *lua, json_t *array, int depth)
 {
-    lua_createtable(lua, (int)json_array_size(array), 0);
+    tl_lua_push_list(lua, json_array_size(array));
     for (size_t i = 0; i < json_array_size(array); i++) {
         if (!push_value(lua, json_array_get(array, i), depth))
             return false;
         lua_rawseti(lua, -2, (lua_Integer)i + 1);
     }
-    lua_rawgeti(lua, LUA_REGISTRYINDEX, TL_LUA_LIST);
-    lua_setmetatable(lua, -2);
     return true;
 }
 
@@ -87,27 +85,24 @@ void tl_lua_push_json(lua_State *lua, const char *json)
 
 static void put(lua_State *lua, const char *text)
 {
-    tl_lua_write(tl_lua_script(lua), text, strlen(text));
+    tl_write_text(&tl_lua_script(lua)->output, text);
 }
 
 /* Zeros and broken UTF-8 become U+FFFD, so that cutting a player's text short cannot end the room. */
 static void put_string(lua_State *lua, const char *text, size_t length)
 {
     put(lua, "\"");
-    for (const char *end = text + length; text < end && tl_lua_script(lua)->byte_count <= MAX_BYTES;) {
+    for (const char *end = text + length; text < end && tl_lua_script(lua)->output.length <= MAX_BYTES;) {
         const char *start = text;
         uint32_t character = TL_REPLACEMENT_CHARACTER;
         bool is_valid = *start && tl_text_next(&text, &character);
         text += !*start;
-        char escape[12];
         if (character == '"' || character == '\\')
             put(lua, "\\");
-        if (is_valid && !tl_text_is_control(character)) {
-            tl_lua_write(tl_lua_script(lua), start, (size_t)(text - start));
-        } else {
-            (void)snprintf(escape, sizeof escape, "\\u%04" PRIx32, character);
-            put(lua, escape);
-        }
+        if (is_valid && !tl_text_is_control(character))
+            tl_write_bytes(&tl_lua_script(lua)->output, start, (size_t)(text - start));
+        else
+            tl_write_short(&tl_lua_script(lua)->output, "\\u%04" PRIx32, character);
     }
     put(lua, "\"");
 }
@@ -207,7 +202,7 @@ static bool put_value(lua_State *lua, int depth, tl_error *error)
     else
         return tl_fail(error, "a function cannot be sent");
     lua_pop(lua, 1);
-    if (done && tl_lua_script(lua)->byte_count > MAX_BYTES)
+    if (done && tl_lua_script(lua)->output.length > MAX_BYTES)
         return tl_fail(error, "the data is far longer than %d bytes of JSON", TL_MAX_MESSAGE_BYTES);
     return done;
 }
@@ -216,10 +211,10 @@ char *tl_lua_to_json(lua_State *lua, tl_error *error)
 {
     tl_script *script = tl_lua_script(lua);
     int top = lua_gettop(lua);
-    script->byte_count = 0;
+    script->output.length = 0;
     lua_pushvalue(lua, -1);
     bool done = put_value(lua, 0, error);
     lua_settop(lua, top);
-    tl_lua_charge(lua, script->byte_count);
-    return done ? tl_pool_copy_text(&script->pool, script->bytes, script->byte_count) : NULL;
+    tl_lua_charge(lua, script->output.length);
+    return done ? tl_pool_copy_text(&script->pool, script->output.text, script->output.length) : NULL;
 }

@@ -189,10 +189,3 @@ bool tl_lua_run(tl_script *script, lua_CFunction function, const void *argument,
     lua_settop(lua, 0);
     return done;
 }
-
-void tl_lua_write(tl_script *script, const void *bytes, size_t count)
-{
-    script->bytes = tl_reserve(script->bytes, &script->byte_capacity, script->byte_count + count + 1, 1);
-    memcpy(script->bytes + script->byte_count, bytes, count);
-    script->byte_count += count;
-}

@@ -261,13 +261,11 @@ static void push_list(lua_State *lua, const ProtobufCMessage *message, const Pro
         tl_lua_push_vector(lua, (const double *)values, (int)count);
         return;
     }
-    lua_createtable(lua, (int)count, 0);
+    tl_lua_push_list(lua, count);
     for (size_t i = 0; i < count; i++) {
         push_value(lua, field, values + i * tl_field_size(field));
         lua_rawseti(lua, -2, (lua_Integer)i + 1);
     }
-    lua_rawgeti(lua, LUA_REGISTRYINDEX, TL_LUA_LIST);
-    lua_setmetatable(lua, -2);
 }
 
 void tl_lua_push_message(lua_State *lua, const ProtobufCMessage *message)

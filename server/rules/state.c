@@ -42,18 +42,18 @@ typedef struct writer {
 static void write_varint(writer *out, uint64_t number)
 {
     do {
-        uint8_t byte = (uint8_t)((number & 0x7f) | (number > 0x7f ? 0x80 : 0));
-        tl_lua_write(out->script, &byte, 1);
+        char byte = (char)((number & 0x7f) | (number > 0x7f ? 0x80 : 0));
+        tl_write_bytes(&out->script->output, &byte, 1);
         number >>= 7;
     } while (number);
 }
 
 static void write_word(writer *out, uint64_t word)
 {
-    uint8_t bytes[8];
+    char bytes[8];
     for (int i = 0; i < 8; i++)
-        bytes[i] = (uint8_t)(word >> 8 * i);
-    tl_lua_write(out->script, bytes, sizeof bytes);
+        bytes[i] = (char)(word >> 8 * i);
+    tl_write_bytes(&out->script->output, bytes, sizeof bytes);
 }
 
 /* Pushes how a script would write the way to a table, such as "state.ships[2]". */
@@ -102,7 +102,7 @@ static void write_string(writer *out)
     write_varint(out, number ? TAG_STRING : TAG_NEW_STRING);
     write_varint(out, number ? (uint64_t)number : length);
     if (!number)
-        tl_lua_write(out->script, text, length);
+        tl_write_bytes(&out->script->output, text, length);
 }
 
 /* Its key lies below it on the stack. */
@@ -203,7 +203,7 @@ static int write_save(lua_State *lua)
         return luaL_error(lua, "state has a second name outside the hooks, which a restore would leave behind");
     recall(lua, &out.tables);
     lua_rawseti(lua, TABLES, 1);
-    out.script->byte_count = 0;
+    out.script->output.length = 0;
     write_varint(&out, VERSION);
     write_word(&out, out.script->random);
     write_spawns(&out);

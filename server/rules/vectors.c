@@ -1,4 +1,4 @@
-/* Vectors and rotations. Each is a plain list of numbers, as in a scene file, with a metatable for its operators. */
+/* Vectors, rotations and lists. Each is a plain table, as in a scene file, with a metatable that tells its kind. */
 #include <math.h>
 #include <string.h>
 
@@ -255,17 +255,21 @@ static void define(lua_State *lua, int slot, const luaL_Reg *operators, const lu
     lua_rawseti(lua, LUA_REGISTRYINDEX, slot);
 }
 
-/* A new list of its arguments, which is one in JSON even when it is empty. */
+void tl_lua_push_list(lua_State *lua, size_t capacity)
+{
+    lua_createtable(lua, (int)capacity, 0);
+    lua_rawgeti(lua, LUA_REGISTRYINDEX, TL_LUA_LIST);
+    lua_setmetatable(lua, -2);
+}
+
 static int new_list(lua_State *lua)
 {
     int count = lua_gettop(lua);
     tl_lua_charge(lua, (uint64_t)count);
-    lua_createtable(lua, count, 0);
+    tl_lua_push_list(lua, (size_t)count);
     lua_insert(lua, 1);
     for (int i = count; i > 0; i--)
         lua_rawseti(lua, 1, i);
-    lua_rawgeti(lua, LUA_REGISTRYINDEX, TL_LUA_LIST);
-    lua_setmetatable(lua, 1);
     return 1;
 }
 

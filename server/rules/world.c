@@ -50,13 +50,6 @@ static void push_object(lua_State *lua, const char *json)
     }
 }
 
-static void push_empty_list(lua_State *lua)
-{
-    lua_newtable(lua);
-    lua_rawgeti(lua, LUA_REGISTRYINDEX, TL_LUA_LIST);
-    lua_setmetatable(lua, -2);
-}
-
 void tl_lua_push_player(lua_State *lua, const tl_player *player)
 {
     const tl_room *room = tl_lua_room(lua);
@@ -76,7 +69,7 @@ void tl_lua_push_player(lua_State *lua, const tl_player *player)
     }
     push_object(lua, player->claims);
     lua_setfield(lua, -2, "claims");
-    push_empty_list(lua);
+    tl_lua_push_list(lua, 0);
     for (size_t i = 0; i < player->body_count; i++) {
         lua_pushinteger(lua, player->bodies[i]);
         lua_rawseti(lua, -2, (lua_Integer)i + 1);
@@ -161,7 +154,7 @@ static int get_bodies(lua_State *lua)
 {
     const tl_room *room = tl_lua_room(lua);
     lua_Integer count = 0;
-    push_empty_list(lua);
+    tl_lua_push_list(lua, 0);
     for (uint32_t id = tl_room_next_body_id(room, 0); id; id = tl_room_next_body_id(room, id)) {
         push_body(lua, room, id);
         lua_rawseti(lua, -2, ++count);
@@ -183,7 +176,7 @@ static int get_players(lua_State *lua)
 {
     const tl_room *room = tl_lua_room(lua);
     lua_Integer count = 0;
-    push_empty_list(lua);
+    tl_lua_push_list(lua, 0);
     for (size_t i = 0; tl_room_player_at(room, i); i++) {
         if (!tl_room_player_at(room, i)->visitor) {
             tl_lua_push_player(lua, tl_room_player_at(room, i));
