@@ -117,12 +117,14 @@ static bool check_request(const tl_guest *guest, const Tl__ClientMessage *reques
         return tl_fail(error, "the batch is still busy with the call before");
     if (request->kind_case == TL__CLIENT_MESSAGE__KIND_STEP_BATCH)
         return (work && work->batch) || tl_fail(error, "the client has no batch");
+    /* The main room and those that are resumed open even past the limit. */
     size_t others = tl_lobby_room_count(lobby) - (work ? work->rooms : 0);
+    size_t space = others < lobby->options.max_rooms ? lobby->options.max_rooms - others : 0;
     if (!tl_lobby_check_open(lobby, error))
         return false;
-    return others + request->open_batch->rooms <= lobby->options.max_rooms ||
-           tl_fail(error, "the server has space for %zu more rooms, not %u; see its --max-rooms",
-                   lobby->options.max_rooms - others, request->open_batch->rooms);
+    return request->open_batch->rooms <= space ||
+           tl_fail(error, "the server has space for %zu more rooms, not %u; see its --max-rooms", space,
+                   request->open_batch->rooms);
 }
 
 static bool is_quick(const tl_batch_job *work)

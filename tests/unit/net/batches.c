@@ -110,6 +110,17 @@ static void test_a_client_may_go_in_the_middle_of_a_call_and_its_rooms_are_free(
     match_end(game);
 }
 
+static void test_a_server_past_its_limit_has_space_for_no_rooms(void **state)
+{
+    (void)state;
+    match *game = match_start(CRAFT_SCENE, 1);
+    match_request(game, "close: {room: main}");
+    assert_int_equal(open_batch(game, (tl_client_batch_options){.rooms = MAX_ROOMS})->counts[TL_CLIENT_BATCH], 1);
+    match_join_with(game, CLEAR, (tl_client_options){0}); /* That opens the main room again. */
+    assert_contains(open_batch(game, (tl_client_batch_options){.rooms = 1})->text, "space for 0 more rooms");
+    match_end(game);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -118,6 +129,7 @@ int main(void)
         cmocka_unit_test(test_a_bad_order_names_its_cause),
         cmocka_unit_test(test_rules_give_rewards_and_endings_by_the_seed),
         cmocka_unit_test(test_a_client_may_go_in_the_middle_of_a_call_and_its_rooms_are_free),
+        cmocka_unit_test(test_a_server_past_its_limit_has_space_for_no_rooms),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
