@@ -12,23 +12,9 @@ enum { MAX_CONNECTIONS = 64 };
 #define DENY(denial, CAUSE, ...) \
     ((denial)->cause = TL__DISMISSAL__CAUSE__##CAUSE, tl_fail(&(denial)->error, __VA_ARGS__))
 
-/* NULL on a server without a key. */
-static const tl_claims *claims_of(const tl_guest *guest)
-{
-    return guest->tunnel ? tl_tunnel_claims(guest->tunnel) : NULL;
-}
-
 static Tl__Role granted_role(const tl_guest *guest)
 {
-    return claims_of(guest) ? claims_of(guest)->role : TL__ROLE__OPERATOR;
-}
-
-const char *tl_guest_room_meant(const tl_guest *guest, const char *name)
-{
-    const tl_claims *claims = claims_of(guest);
-    if (name)
-        return name;
-    return claims && strcmp(claims->room, TL_ANY_ROOM) != 0 ? claims->room : TL_MAIN_ROOM;
+    return tl_guest_claims(guest) ? tl_guest_claims(guest)->role : TL__ROLE__OPERATOR;
 }
 
 static uint32_t agreed_version(const Tl__Hello *hello)
@@ -56,7 +42,7 @@ static bool check_hello(const Tl__Hello *hello, tl_denial *denial)
 
 static bool check_token(const tl_guest *guest, const Tl__Hello *hello, tl_denial *denial)
 {
-    const tl_claims *claims = claims_of(guest);
+    const tl_claims *claims = tl_guest_claims(guest);
     const tl_lobby_options *options = &guest->lobby->options;
     if (!claims)
         return true;
@@ -73,12 +59,12 @@ static bool check_token(const tl_guest *guest, const Tl__Hello *hello, tl_denial
 
 static size_t connections_like(const tl_guest *guest)
 {
-    const tl_claims *claims = claims_of(guest);
+    const tl_claims *claims = tl_guest_claims(guest);
     size_t count = 0;
     for (const tl_guest *other = TAILQ_FIRST(&guest->lobby->admitted); other && claims;
          other = TAILQ_NEXT(other, in_lobby))
-        count +=
-            strcmp(claims_of(other)->player, claims->player) == 0 && strcmp(claims_of(other)->room, claims->room) == 0;
+        count += strcmp(tl_guest_claims(other)->player, claims->player) == 0 &&
+                 strcmp(tl_guest_claims(other)->room, claims->room) == 0;
     return count;
 }
 
@@ -179,7 +165,7 @@ void tl_admit(tl_guest *guest, const uint8_t *data, size_t size)
 void tl_let_in(tl_guest *guest)
 {
     const Tl__Hello *hello = guest->hello;
-    const tl_claims *claims = claims_of(guest);
+    const tl_claims *claims = tl_guest_claims(guest);
     if (hello->twin && guest->hall->is_game && granted_role(guest) != TL__ROLE__OPERATOR) {
         tl_guest_dismiss(guest, TL__DISMISSAL__CAUSE__NOT_ALLOWED,
                          "in a scene with seats or rules, a token is for one player, unless it is an operator's", NULL);

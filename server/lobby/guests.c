@@ -71,10 +71,23 @@ void tl_guest_drop(tl_guest *guest)
     tl_hall_tend(hall);
 }
 
+const tl_claims *tl_guest_claims(const tl_guest *guest)
+{
+    return guest->tunnel ? tl_tunnel_claims(guest->tunnel) : NULL;
+}
+
 bool tl_guest_may_enter(const tl_guest *guest, const char *room)
 {
-    const tl_claims *claims = guest->tunnel ? tl_tunnel_claims(guest->tunnel) : NULL;
+    const tl_claims *claims = tl_guest_claims(guest);
     return !claims || strcmp(claims->room, TL_ANY_ROOM) == 0 || strcmp(claims->room, room) == 0;
+}
+
+const char *tl_guest_room_meant(const tl_guest *guest, const char *name)
+{
+    const tl_claims *claims = tl_guest_claims(guest);
+    if (name)
+        return name;
+    return claims && strcmp(claims->room, TL_ANY_ROOM) != 0 ? claims->room : TL_MAIN_ROOM;
 }
 
 /* Receiving */

@@ -162,6 +162,9 @@ void tl_guest_evict(tl_guest *guest, const char *reason);
 
 void tl_guest_free(tl_guest *guest);
 
+/* NULL on a server without a key. */
+const tl_claims *tl_guest_claims(const tl_guest *guest);
+
 /* Whether its token, if the server wants one, is good for that room. */
 bool tl_guest_may_enter(const tl_guest *guest, const char *room);
 

@@ -1,4 +1,4 @@
-/* What a client asks of the server as a whole. */
+/* What a client asks of the server as a whole: its status, its lists, and changes to its rooms. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,7 +14,7 @@ enum {
     MAX_LISTED_BYTES = 256 << 10,
     MAX_STATUS_BACKLOG = 16 << 10,
     MAX_RESPONSE_BACKLOG = 4 << 20,
-    MAX_EMPTY_FOR = 366 * 24 * 3600,
+    LONGEST_WAIT = 366 * 24 * 3600, /* s */
 };
 
 static size_t backlog_of(const tl_guest *guest)
@@ -105,7 +105,7 @@ static bool check_scope(const tl_guest *guest, const char *room, tl_error *error
 {
     return tl_guest_may_enter(guest, room) ||
            tl_fail(error, "the token is for room \"%s\" alone; one for the room \"%s\" is good for all",
-                   tl_tunnel_claims(guest->tunnel)->room, TL_ANY_ROOM);
+                   tl_guest_claims(guest)->room, TL_ANY_ROOM);
 }
 
 static bool check_seed(uint64_t seed, tl_error *error)
@@ -117,7 +117,7 @@ static bool check_lockstep(const Tl__Lockstep *lockstep, tl_error *error)
 {
     if (lockstep->players < 1 || lockstep->players > MAX_LOCKSTEP_PLAYERS)
         return tl_fail(error, "lockstep waits for 1 to %d players, not %u", MAX_LOCKSTEP_PLAYERS, lockstep->players);
-    return (lockstep->timeout > 0 && lockstep->timeout <= MAX_EMPTY_FOR) ||
+    return (lockstep->timeout > 0 && lockstep->timeout <= LONGEST_WAIT) ||
            tl_fail(error, "a step's timeout is more than 0 s and up to a year, not %g s", lockstep->timeout);
 }
 
@@ -132,7 +132,7 @@ static bool check_order(const tl_guest *guest, const Tl__CreateRoom *order, tl_e
         return false;
     if (tl_hall_named(lobby, name))
         return tl_fail(error, "there is already a room \"%s\"", name);
-    if (order->has_empty_for && !(order->empty_for > 0 && order->empty_for <= MAX_EMPTY_FOR))
+    if (order->has_empty_for && !(order->empty_for > 0 && order->empty_for <= LONGEST_WAIT))
         return tl_fail(error, "a room may stay empty for more than 0 s and up to a year, not %g s", order->empty_for);
     if (order->lockstep && !check_lockstep(order->lockstep, error))
         return false;
