@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-enum { OMITTED_MASK = 3, ASLEEP = 4, FROZEN = 8 };
-
 bool tl_precision_valid(const tl_precision *precision)
 {
     return precision->position_step > 0 && precision->position_step < 1e9 && precision->velocity_step >= 0 &&
@@ -40,7 +38,7 @@ tl_slot tl_quantize(const tl_precision *precision, uint32_t id, const tl_kinemat
 
     tl_slot slot;
     slot.values[TL_SLOT_ID] = id;
-    slot.values[TL_SLOT_FLAGS] = largest | (state->asleep ? ASLEEP : 0) | (state->frozen ? FROZEN : 0);
+    slot.values[TL_SLOT_FLAGS] = largest | (state->asleep ? TL_FLAG_ASLEEP : 0) | (state->frozen ? TL_FLAG_FROZEN : 0);
     round_vector(state->position, precision->position_step, &slot.values[TL_SLOT_POSITION]);
     round_vector(smallest, rotation_step(precision), &slot.values[TL_SLOT_ROTATION]);
     round_vector(state->velocity, precision->velocity_step, &slot.values[TL_SLOT_VELOCITY]);
@@ -50,7 +48,7 @@ tl_slot tl_quantize(const tl_precision *precision, uint32_t id, const tl_kinemat
 
 static void restore_rotation(const tl_precision *precision, const tl_slot *slot, double rotation[4])
 {
-    int largest = (int)(slot->values[TL_SLOT_FLAGS] & OMITTED_MASK);
+    int largest = (int)(slot->values[TL_SLOT_FLAGS] & TL_FLAG_OMITTED);
     double smallest[3], q[4], squares = 0;
     scale_vector(&slot->values[TL_SLOT_ROTATION], rotation_step(precision), smallest);
     for (int i = 0; i < 3; i++) {
@@ -73,6 +71,6 @@ void tl_dequantize(const tl_precision *precision, const tl_slot *slot, tl_kinema
     restore_rotation(precision, slot, state->rotation);
     scale_vector(&slot->values[TL_SLOT_VELOCITY], precision->velocity_step, state->velocity);
     scale_vector(&slot->values[TL_SLOT_ANGULAR_VELOCITY], precision->velocity_step, state->angular_velocity);
-    state->asleep = slot->values[TL_SLOT_FLAGS] & ASLEEP;
-    state->frozen = slot->values[TL_SLOT_FLAGS] & FROZEN;
+    state->asleep = slot->values[TL_SLOT_FLAGS] & TL_FLAG_ASLEEP;
+    state->frozen = slot->values[TL_SLOT_FLAGS] & TL_FLAG_FROZEN;
 }

@@ -180,9 +180,9 @@ static void code_rotation(tl_body_coder *bodies, tl_track track, const tl_past *
     int mode = code_mode(bodies, track, past, forecast, change, 4);
     for (int i = 0; i < 4; i++)
         expected[i] = tl_attitude_fine(&bodies->timing, start->parts[i]) + forecast->changes[mode][i];
-    int omitted = code_omitted(bodies, track, expected, (int)(past->values[0][TL_SLOT_FLAGS] & 3),
-                               (int)(values[TL_SLOT_FLAGS] & 3));
-    values[TL_SLOT_FLAGS] = (values[TL_SLOT_FLAGS] & ~INT64_C(3)) | omitted;
+    int omitted = code_omitted(bodies, track, expected, (int)(past->values[0][TL_SLOT_FLAGS] & TL_FLAG_OMITTED),
+                               (int)(values[TL_SLOT_FLAGS] & TL_FLAG_OMITTED));
+    values[TL_SLOT_FLAGS] = (values[TL_SLOT_FLAGS] & ~(int64_t)TL_FLAG_OMITTED) | omitted;
 
     static const int64_t zero[3];
     const int64_t *motion =

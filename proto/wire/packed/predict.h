@@ -17,7 +17,7 @@ typedef struct tl_timing {
     int64_t span[2];    /* Ticks from the second or third reference to the newest. */
     int64_t braking;    /* The distance that friction takes off a slide in the age. */
     int64_t lag[2];     /* By how much either line overstates the present speed of a slide, times the age. */
-    int64_t gain[3];    /* What it adds to the velocity. */
+    int64_t gain[3];    /* What gravity adds to the velocity. */
     int64_t travel[2];  /* Half of how far a velocity step goes in the age, and between the newest two. 2^-24. */
     int64_t turn;       /* A quarter of how far an angular velocity step turns in the age. 2^-40 rad. */
     int rotation_shift; /* From rotation steps to a quaternion's units. */

@@ -12,7 +12,7 @@ static int64_t product(int64_t a, int64_t b)
 
 tl_attitude tl_attitude_of(const tl_timing *timing, const int64_t values[TL_SLOT_VALUES])
 {
-    int omitted = (int)(values[TL_SLOT_FLAGS] & 3);
+    int omitted = (int)(values[TL_SLOT_FLAGS] & TL_FLAG_OMITTED);
     tl_attitude attitude;
     int64_t rest = timing->norm;
     for (int i = 0; i < 3; i++) {

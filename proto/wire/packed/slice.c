@@ -20,7 +20,7 @@ typedef enum status {
 enum { BLOCK, AGE, FIRST, NEAREST_GAP, OLDER_GAP, BRAKING, FLAGS };
 
 enum {
-    ASLEEP_OR_FROZEN = 12,
+    ASLEEP_OR_FROZEN = TL_FLAG_ASLEEP | TL_FLAG_FROZEN,
     MAX_HEADER_BYTES =
         ((TL_REFERENCES + 1) * TL_MAX_NUMBER_BITS + 3 * 40) / 8 + 1, /* Ticks, and three small numbers. */
     MAX_SLOT_BYTES = (6 * TL_PROBABILITY_BITS + TL_SLOT_VALUES * TL_MAX_NUMBER_BITS) / 8 + 1,
@@ -128,7 +128,7 @@ static status code_slot(slice_coder *slots, uint32_t index, status change, tl_sl
     if (change == FLAGGED) {
         int64_t before = past.values[0][TL_SLOT_FLAGS], *flags = &slot->values[TL_SLOT_FLAGS];
         uint64_t flipped = code_count(coder, FLAGS, (uint64_t)(*flags ^ before) >> 2);
-        *flags = ((before ^ (int64_t)(flipped << 2)) & ~INT64_C(3)) | (*flags & 3);
+        *flags = ((before ^ (int64_t)(flipped << 2)) & ~(int64_t)TL_FLAG_OMITTED) | (*flags & TL_FLAG_OMITTED);
     }
     if (change == MOVED || change == FLAGGED)
         tl_code_motion(&slots->bodies, &past, slot);

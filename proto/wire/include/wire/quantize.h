@@ -32,6 +32,9 @@ enum {
     TL_SLOT_VALUES = 14,
 };
 
+/* The bits of the flags. The low two tell which component of the rotation is left out. */
+enum { TL_FLAG_OMITTED = 3, TL_FLAG_ASLEEP = 4, TL_FLAG_FROZEN = 8 };
+
 /* All zero when empty. */
 typedef struct tl_slot {
     int64_t values[TL_SLOT_VALUES];
