@@ -16,7 +16,7 @@ void tl_feed_send_aside(tl_feed *feed, const Tl__Snapshot *message)
     size_t size = tl__snapshot__pack(message, data);
     feed->link.send(feed->link.peer, TL_CHANNEL_STATE, data, size);
     feed->datagram_count++;
-    double cost = (double)(size + TL_TRANSPORT_BYTES + feed->link.overhead);
+    double cost = tl_feed_cost(feed, size);
     feed->budget.tokens -= cost;
     feed->next_aside = fmax(feed->next_aside, feed->budget.time) + cost / (largest_share * feed->budget.rate);
 }

@@ -38,7 +38,7 @@ static void send_reliably(tl_feed *feed, const uint8_t *data, size_t size)
 {
     feed->link.send(feed->link.peer, TL_CHANNEL_DESCRIPTIONS, data, size);
     if (feed->is_limited)
-        feed->budget.tokens -= (double)(size + TL_TRANSPORT_BYTES + feed->link.overhead);
+        feed->budget.tokens -= tl_feed_cost(feed, size);
 }
 
 static size_t take_some(tl_numbers *list, uint32_t **items)

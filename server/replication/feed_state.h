@@ -1,3 +1,4 @@
+/* The inside of a feed, and what its files ask of each other. */
 #ifndef TL_REPLICATION_FEED_STATE_H
 #define TL_REPLICATION_FEED_STATE_H
 
@@ -77,7 +78,6 @@ struct tl_feed {
     size_t candidate_capacity;
 
     /* acknowledge.c */
-
     uint64_t sent_count, heard_count, judged_count;
     uint64_t fresh;       /* A bit for each record with acknowledgments that its blocks have yet to hear of. */
     uint64_t last_resync; /* A tick. */
@@ -93,6 +93,12 @@ struct tl_feed {
 
     tl_sent_snapshot sent[TL_HISTORY_LENGTH];
 };
+
+/* What a message takes of the budget. */
+static inline double tl_feed_cost(const tl_feed *feed, size_t size)
+{
+    return (double)(size + TL_TRANSPORT_BYTES + feed->link.overhead);
+}
 
 /* feed.c */
 

@@ -6,7 +6,7 @@
 
 enum {
     CHECKSUM_BYTES = 4,
-    CROWD = 10,   /* Clients. */
+    CROWD = 10,   /* Clients of one room, from which on it pays to share baselines. */
     THRONG = 200, /* So many that encoding costs more than bytes do. */
     SETTLING_FRAMES = (TL_REFERENCES + 2) * TL_FRAMES_BETWEEN_ANCHORS,
     LONGEST_BEAT = 16,                       /* Frames. */
@@ -137,6 +137,7 @@ static bool is_of_use(const tl_view *view)
 {
     return view->arrived || !view->owing || !view->strange;
 }
+
 static size_t list_candidates(tl_feed *feed)
 {
     feed->candidates =
@@ -222,7 +223,7 @@ static void send_datagram(tl_feed *feed, Tl__Snapshot *snapshot, datagram *part)
     size += tl__snapshot__pack(snapshot, message + size);
     feed->link.send(feed->link.peer, TL_CHANNEL_STATE, message, size);
     feed->datagram_count++;
-    feed->budget.tokens -= (double)(size + TL_TRANSPORT_BYTES + feed->link.overhead);
+    feed->budget.tokens -= tl_feed_cost(feed, size);
 }
 
 bool tl_feed_send_snapshot(tl_feed *feed, const Tl__Snapshot *header, double now)
