@@ -8,7 +8,6 @@
 #include "wire/interest.h"
 
 enum {
-
     MAX_ANSWER_BACKLOG = 16 << 10,
     MAX_REQUEST = TL_MAX_ENCLOSURE + 64, /* With the fields around its content. */
 };
@@ -294,16 +293,20 @@ static void receive_request(tl_session *session, const uint8_t *data, size_t siz
     tl__client_message__free_unpacked(message, NULL);
 }
 
+/* No message contains itself, so the size of a small one bounds the work and the memory of unpacking it. */
+static bool admits_input(tl_session *session, size_t size)
+{
+    return size <= TL_MAX_PAYLOAD && session->inputs_heard++ < inputs_in_any_tick + max_inputs / tick_rate(session);
+}
+
 void tl_session_receive(tl_session *session, tl_channel channel, const uint8_t *data, size_t size)
 {
-    /* No message contains itself, so the size of a small one bounds the work and the memory of unpacking it. */
-    bool small = size <= TL_MAX_PAYLOAD;
-    if (session->state == TL_SESSION_PLAYING && channel == TL_CHANNEL_CONTROL) {
+    if (session->state != TL_SESSION_PLAYING)
+        return;
+    if (channel == TL_CHANNEL_CONTROL)
         receive_request(session, data, size);
-    } else if (session->state == TL_SESSION_PLAYING && channel == TL_CHANNEL_STATE && small &&
-               session->inputs_heard++ < inputs_in_any_tick + max_inputs / tick_rate(session)) {
+    else if (channel == TL_CHANNEL_STATE && admits_input(session, size))
         receive_input(session, data, size);
-    }
 }
 
 /* Sending */

@@ -35,7 +35,6 @@ typedef struct tl_pacing {
 } tl_pacing;
 
 typedef enum tl_session_state {
-
     TL_SESSION_JOINING, /* Its Join is in the next step. */
     TL_SESSION_PLAYING,
     TL_SESSION_DISMISSED, /* Waits for the transport to hang up. */
