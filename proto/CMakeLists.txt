@@ -37,6 +37,7 @@ add_custom_command(
 
 tl_add_layer(tl_proto
     ${generated_sources}
+    clock.c
     error.c
     fields.c
     file.c
@@ -46,6 +47,7 @@ tl_add_layer(tl_proto
     names.c
     number.c
     text.c
+    usage.c
     writer.c
 )
 target_include_directories(tl_proto SYSTEM PUBLIC ${generated_dir})

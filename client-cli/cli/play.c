@@ -8,10 +8,10 @@
 
 #include "commands.h"
 #include "grid.h"
+#include "proto/clock.h"
 #include "proto/json.h"
 #include "scoreboard.h"
 #include "session.h"
-#include "wire/udp.h"
 
 /* s between two looks at standard input. */
 static const double INPUT_PERIOD = 0.02;

@@ -9,11 +9,11 @@
 #include "grid.h"
 #include "label.h"
 #include "lobby.pb-c.h"
+#include "proto/clock.h"
 #include "proto/fields.h"
 #include "proto/json.h"
 #include "scoreboard.h"
 #include "session.h"
-#include "wire/udp.h"
 
 /* Waiting inside the room would keep it from ending as empty, so `result --wait` asks this often from outside. */
 static const double RESULT_PERIOD = 0.1;

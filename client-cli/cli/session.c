@@ -3,8 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "proto/clock.h"
 #include "signals.h"
-#include "wire/udp.h"
 
 /* A signal that arrives just before a wait does not cut it short, so no wait is longer than this. */
 static const double LONGEST_WAIT = 0.1;

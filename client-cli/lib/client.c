@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "connection.h"
+#include "proto/clock.h"
 #include "proto/json.h"
 #include "wire/udp.h"
 

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "proto/clock.h"
+
 /* A tick's snapshots for this many fit even a default receive buffer, and an idle socket costs little to ask. */
 enum { BOTS_A_SOCKET = 64, MAX_EVENTS = 64 * BOTS_A_SOCKET };
 

@@ -7,6 +7,7 @@
 #include <string.h>
 #include <time.h>
 
+#include "proto/clock.h"
 #include "proto/fields.h"
 #include "proto/text.h"
 

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "proto/clock.h"
 #include "trust/token.h"
 
 enum { ACKNOWLEDGMENT_REPEATS = 2 };
@@ -19,7 +20,7 @@ static char *mint(const tl_key *key, const tl_client_options *wishes, tl_error *
         .player = wishes->name,
         .room = wishes->lobby ? TL_ANY_ROOM : room,
         .role = wishes->role ? (Tl__Role)(wishes->role - TL_CLIENT_SPECTATOR) : TL__ROLE__OPERATOR,
-        .expires = floor(tl_trust_date()) + token_life,
+        .expires = floor(tl_date()) + token_life,
     };
     return tl_token_mint(key, &claims, error);
 }

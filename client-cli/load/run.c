@@ -7,6 +7,7 @@
 #include <time.h>
 
 #include "crowd.h"
+#include "proto/clock.h"
 #include "proto/fields.h"
 #include "script.h"
 #include "usher.h"

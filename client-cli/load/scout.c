@@ -1,5 +1,7 @@
 #include "scout.h"
 
+#include "proto/clock.h"
+
 enum { MAX_EVENTS = 1024 };
 
 static const double input_interval = 1.0 / 20, probe_interval = 1.0 / 10;

@@ -1,5 +1,7 @@
 #include "usher.h"
 
+#include "proto/clock.h"
+
 /* Few at a time, so that an interruption need not wait for many. */
 enum { MAX_REQUESTS = 32 };
 

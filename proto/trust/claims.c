@@ -5,7 +5,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 #include "cipher.h"
 #include "proto/text.h"
@@ -26,13 +25,6 @@ bool tl_claims_parse_role(const char *word, Tl__Role *role)
             return true;
         }
     return false;
-}
-
-double tl_trust_date(void)
-{
-    struct timespec now;
-    (void)timespec_get(&now, TIME_UTC);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
 /* NULL unless the text is the base64url of a JSON object. */

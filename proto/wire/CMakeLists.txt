@@ -1,12 +1,12 @@
 pkg_check_modules(ENET REQUIRED IMPORTED_TARGET libenet)
 
 tl_add_layer(tl_wire
+    address.c
     history.c
     hold.c
     interest.c
     link.c
     meter.c
-    now.c
     packed/body.c
     packed/coder.c
     packed/predict.c

@@ -1,4 +1,4 @@
-/* What udp.c and meter.c share. */
+/* What the files that call ENet share. */
 #ifndef TL_WIRE_HOST_H
 #define TL_WIRE_HOST_H
 
@@ -31,5 +31,8 @@ struct tl_udp {
     double next_sweep;
     uint32_t counted_overflows;
 };
+
+ENetAddress tl_address_to_enet(tl_address address);
+tl_address tl_address_from_enet(ENetAddress address);
 
 #endif

@@ -2,11 +2,11 @@
 
 #include <errno.h>
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "host.h"
+#include "proto/clock.h"
 
 enum {
     /* What a peer's messages may take up while they wait for a lost one. ENet's own limits are 32 MiB. */
@@ -21,6 +21,7 @@ enum {
     SWEEPS_A_SECOND = 4,
     MAX_ERRORS_IN_A_ROW = 64,
     DATAGRAMS_A_SERVICE = 256, /* ENet reads no more in one call. */
+    /* With this many on a listener, or on a socket that dials, a service call's scan of them is worth sparing. */
     MANY_PEERS = 200,
     MANY_DIALS = 16,
 };
@@ -28,76 +29,6 @@ enum {
 _Static_assert(TL_MAX_PAYLOAD + TL_MAX_OVERHEAD <=
                    TL_MAX_DATAGRAM - sizeof(ENetProtocolHeader) - sizeof(ENetProtocolSendFragment),
                "ENet would split an unreliable message, and make it reliable");
-
-/* Addresses */
-
-static ENetAddress to_enet(tl_address address)
-{
-    ENetAddress converted = {.port = address.port};
-    memcpy(&converted.host, address.host, sizeof address.host);
-    return converted;
-}
-
-static tl_address from_enet(ENetAddress address)
-{
-    tl_address converted = {.port = address.port};
-    memcpy(converted.host, &address.host, sizeof converted.host);
-    return converted;
-}
-
-static bool find_host(ENetAddress *address, const char *name)
-{
-    if (enet_initialize() != 0)
-        return false;
-    bool found = enet_address_set_host(address, name) == 0;
-    enet_deinitialize();
-    return found;
-}
-
-bool tl_address_read(const char *text, bool look_up, tl_address *address, tl_error *error)
-{
-    char host[256];
-    const char *colon = strrchr(text, ':');
-    if (!colon || colon == text || (size_t)(colon - text) >= sizeof host)
-        return tl_fail(error, "\"%s\" is not an address; write HOST:PORT, such as 127.0.0.1:7777", text);
-    if (strchr(text, ':') != colon)
-        return tl_fail(error, "\"%s\" is not an IPv4 address, and IPv6 is not supported", text);
-    const char *digits = colon + 1;
-    unsigned long port = strtoul(digits, NULL, 10);
-    if (!*digits || digits[strspn(digits, "0123456789")] || port > UINT16_MAX)
-        return tl_fail(error, "the port of \"%s\" is not a number from 0 to 65535", text);
-
-    snprintf(host, sizeof host, "%.*s", (int)(colon - text), text);
-    ENetAddress found = {.port = (uint16_t)port};
-    bool is_known = enet_address_set_host_ip(&found, strcmp(host, "localhost") == 0 ? "127.0.0.1" : host) == 0;
-    if (!is_known && !look_up)
-        return tl_fail(
-            error,
-            "the host of \"%s\" is not a numeric address; to look a name up, which blocks, set the option look_up",
-            text);
-    if (!is_known && !find_host(&found, host))
-        return tl_fail(error, "cannot find the host of \"%s\"", text);
-    *address = from_enet(found);
-    return true;
-}
-
-bool tl_address_parse(const char *text, tl_address *address, tl_error *error)
-{
-    return tl_address_read(text, true, address, error);
-}
-
-bool tl_address_is_loopback(tl_address address)
-{
-    return address.host[0] == 127;
-}
-
-tl_address_text tl_address_format(tl_address address)
-{
-    tl_address_text result;
-    const uint8_t *host = address.host;
-    snprintf(result.text, sizeof result.text, "%u.%u.%u.%u:%u", host[0], host[1], host[2], host[3], address.port);
-    return result;
-}
 
 /* Links */
 
@@ -199,7 +130,7 @@ static void hide_free_slots(ENetHost *host)
 
 tl_udp *tl_udp_listen(tl_address address, size_t max_peers, tl_error *error)
 {
-    ENetAddress local = to_enet(address);
+    ENetAddress local = tl_address_to_enet(address);
     tl_udp *udp = create(&local, max_peers, MAX_WAITING_FROM_CLIENT);
     if (!udp) {
         const char *cause = strerror(errno);
@@ -243,10 +174,10 @@ tl_udp *tl_udp_open(size_t max_peers, tl_error *error)
 
 bool tl_udp_dial(tl_udp *udp, tl_address address, void *user)
 {
-    ENetAddress remote = to_enet(address);
+    ENetAddress remote = tl_address_to_enet(address);
     /* The system takes 0.0.0.0 for loopback, and ENet would ignore an answer from another address than it dialed. */
     if (remote.host == ENET_HOST_ANY)
-        remote = to_enet((tl_address){{127, 0, 0, 1}, address.port});
+        remote = tl_address_to_enet((tl_address){{127, 0, 0, 1}, address.port});
     ENetPeer *server = enet_host_connect(udp->host, &remote, TL_CHANNEL_COUNT, 0);
     if (!server)
         return false;
@@ -313,7 +244,7 @@ void tl_udp_destroy(tl_udp *udp)
 
 tl_address tl_udp_address(const tl_udp *udp)
 {
-    return from_enet(udp->host->address);
+    return tl_address_from_enet(udp->host->address);
 }
 
 int tl_udp_socket(const tl_udp *udp)

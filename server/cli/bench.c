@@ -2,13 +2,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 #include "bench_text.h"
 #include "commands.h"
 #include "launch.h"
+#include "proto/clock.h"
 #include "proto/fields.h"
 #include "proto/json.h"
+#include "proto/usage.h"
 #include "remarks.h"
 #include "room/game.h"
 
@@ -33,11 +34,9 @@ typedef struct benchmark {
     double stage_start_ms;
 } benchmark;
 
-static double read_ms(clockid_t clock)
+static double now_ms(void)
 {
-    struct timespec time;
-    clock_gettime(clock, &time);
-    return 1e3 * (double)time.tv_sec + (double)time.tv_nsec / 1e6;
+    return 1e3 * tl_now();
 }
 
 static stage *stage_named(benchmark *run, const char *name)
@@ -53,7 +52,7 @@ static stage *stage_named(benchmark *run, const char *name)
 static void end_stage(void *context, const char *name)
 {
     benchmark *run = context;
-    double now = read_ms(CLOCK_MONOTONIC);
+    double now = now_ms();
     stage_named(run, name)->total_ms += now - run->stage_start_ms;
     run->stage_start_ms = now;
 }
@@ -66,7 +65,7 @@ static void show_progress(benchmark *run)
 
 static double time_step(benchmark *run)
 {
-    double start = run->stage_start_ms = read_ms(CLOCK_MONOTONIC);
+    double start = run->stage_start_ms = now_ms();
     tl_room_step(run->room, NULL, 0, NULL, NULL);
     end_stage(run, "events");
     return run->stage_start_ms - start;
@@ -80,12 +79,12 @@ static void measure(benchmark *run)
         show_progress(run);
     }
     tl_room_observe(run->room, (tl_observer){end_stage, run});
-    double cpu_start = read_ms(CLOCK_PROCESS_CPUTIME_ID);
+    double cpu_start = tl_cpu_seconds();
     for (uint64_t i = 0; i < run->ticks; i++) {
         run->steps_ms[i] = time_step(run);
         show_progress(run);
     }
-    run->cpu_ms = read_ms(CLOCK_PROCESS_CPUTIME_ID) - cpu_start;
+    run->cpu_ms = 1e3 * (tl_cpu_seconds() - cpu_start);
     tl_progress_hide(&run->progress);
 }
 
@@ -143,25 +142,10 @@ static Tl__Workload count_workload(const tl_room *room)
     return load;
 }
 
-/* Not from getrusage, whose figure starts at the size of the program that launched this one. 0 if it is unknown. */
-static uint64_t peak_memory_bytes(void)
-{
-    static const char key[] = "VmHWM:";
-    FILE *status = fopen("/proc/self/status", "re");
-    if (!status)
-        return 0;
-    uint64_t kibibytes = 0;
-    for (char line[256]; fgets(line, sizeof line, status);)
-        if (strncmp(line, key, strlen(key)) == 0)
-            kibibytes = strtoull(line + strlen(key), NULL, 10);
-    (void)fclose(status);
-    return 1024 * kibibytes;
-}
-
 static void print_report(benchmark *run, const tl_launch *launch, bool json)
 {
     Tl__BenchReport report = TL__BENCH_REPORT__INIT;
-    TL_GIVE(report, peak_memory_bytes, peak_memory_bytes());
+    TL_GIVE(report, peak_memory_bytes, tl_peak_memory_bytes());
     tl_pool pool = {0};
     Tl__StepTimes step = summarize_steps(run);
     Tl__Workload workload = count_workload(run->room);
@@ -210,10 +194,10 @@ int tl_run_bench(tl_cli *cli)
     if (!tl_cli_parse(cli, options, 1, 1))
         return cli->status;
 
-    double start = read_ms(CLOCK_MONOTONIC);
+    double start = now_ms();
     if (!tl_launch_open(&launch, cli, cli->words[0]))
         return TL_EXIT_FAILED;
-    run.load_ms = read_ms(CLOCK_MONOTONIC) - start;
+    run.load_ms = now_ms() - start;
     run.room = launch.room;
     run.steps_ms = tl_allocate(run.ticks, sizeof *run.steps_ms);
     measure(&run);

@@ -4,13 +4,14 @@
 #include <stdio.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
-#include <uv.h>
 
-enum { REDRAW_NANOSECONDS = 100000000 };
+#include "proto/clock.h"
+
+static const double redraw_interval = 0.1; /* s */
 
 tl_progress tl_progress_start(uint64_t total_ticks)
 {
-    return (tl_progress){.total = total_ticks, .start = uv_hrtime(), .enabled = isatty(STDERR_FILENO) == 1};
+    return (tl_progress){.total = total_ticks, .start = tl_now(), .enabled = isatty(STDERR_FILENO) == 1};
 }
 
 /* A line that wrapped could not be redrawn in place. */
@@ -23,18 +24,18 @@ static int usable_columns(void)
 
 void tl_progress_update(tl_progress *progress, uint64_t ticks_done)
 {
-    if (!progress->enabled)
+    if (!progress->enabled || ticks_done == 0)
         return;
-    uint64_t now = uv_hrtime();
+    double now = tl_now();
     if (now < progress->next_draw)
         return;
-    progress->next_draw = now + REDRAW_NANOSECONDS;
+    progress->next_draw = now + redraw_interval;
     progress->showing = true;
 
     static const char full[] = "##############################";
     int width = sizeof full - 1;
     double share = (double)ticks_done / (double)progress->total;
-    double seconds_left = (double)(now - progress->start) / 1e9 * (1 - share) / share;
+    double seconds_left = (now - progress->start) * (1 - share) / share;
     char line[160];
     (void)snprintf(line, sizeof line, "[%-*.*s] %3d%%  tick %" PRIu64 " of %" PRIu64 ", %.0f s left", width,
                    (int)(share * width), full, (int)(100 * share), ticks_done, progress->total, seconds_left);

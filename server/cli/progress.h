@@ -7,13 +7,13 @@
 
 typedef struct tl_progress {
     uint64_t total;
-    uint64_t start, next_draw; /* ns */
+    double start, next_draw; /* s */
     bool enabled, showing;
 } tl_progress;
 
 tl_progress tl_progress_start(uint64_t total_ticks);
 
-/* Redraws ten times a second at most. */
+/* Redraws ten times a second at most, and not before the first tick has given a pace to judge by. */
 void tl_progress_update(tl_progress *progress, uint64_t ticks_done);
 
 /* Clears the line for other output. A later update draws it again. */

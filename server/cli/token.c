@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "commands.h"
+#include "proto/clock.h"
 #include "trust/token.h"
 #include "wire/link.h"
 
@@ -15,7 +16,7 @@ static bool read_role(char *const *words, void *target, tl_error *error)
 /* Other tools expect whole seconds, and only a short life would miss the fraction. */
 static double expiry(double seconds)
 {
-    double date = tl_trust_date() + seconds;
+    double date = tl_date() + seconds;
     return seconds < 10 ? date : floor(date);
 }
 

@@ -4,7 +4,8 @@
 #include <stdlib.h>
 #include <uv.h>
 
-#include "wire/udp.h"
+#include "proto/clock.h"
+#include "proto/memory.h"
 
 enum { MAX_HANDS = 256 };
 

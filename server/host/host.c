@@ -12,7 +12,7 @@
 #include "host/crew.h"
 #include "import/shipped.h"
 #include "lobby/listener.h"
-#include "trust/token.h"
+#include "proto/clock.h"
 
 enum {
     GUESTS_A_MILLISECOND = 250, /* Of rest between two reads of the socket. */
@@ -206,7 +206,7 @@ static double read_clock(void *context)
 static double read_date(void *context)
 {
     (void)context;
-    return tl_trust_date();
+    return tl_date();
 }
 
 static void submit(void *context, tl_job *job)

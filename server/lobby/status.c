@@ -1,7 +1,8 @@
 #include "status.h"
 
 #include <math.h>
-#include <sys/resource.h>
+
+#include "proto/usage.h"
 
 void tl_tick_record_add(tl_tick_record *record, double seconds, bool late)
 {
@@ -12,21 +13,14 @@ void tl_tick_record_add(tl_tick_record *record, double seconds, bool late)
     record->times[(size_t)fmin(bucket, TL_TICK_TIME_BUCKETS - 1)]++;
 }
 
-static double seconds_of(struct timeval time)
-{
-    return (double)time.tv_sec + (double)time.tv_usec * 1e-6;
-}
-
 Tl__Status tl_tick_record_status(const tl_tick_record *record)
 {
-    struct rusage usage = {0};
-    getrusage(RUSAGE_SELF, &usage);
     Tl__Status status = TL__STATUS__INIT;
     TL_PUT(status, ticks, record->ticks);
     TL_PUT(status, late_ticks, record->late);
     TL_PUT(status, dropped_ticks, record->dropped);
-    TL_PUT(status, cpu_seconds, seconds_of(usage.ru_utime) + seconds_of(usage.ru_stime));
-    TL_PUT(status, memory_bytes, (uint64_t)usage.ru_maxrss * 1024);
+    TL_PUT(status, cpu_seconds, tl_cpu_seconds());
+    TL_PUT(status, memory_bytes, tl_peak_memory_bytes());
     status.tick_times = (uint64_t *)record->times;
     for (size_t i = 0; i < TL_TICK_TIME_BUCKETS; i++)
         status.n_tick_times = record->times[i] ? i + 1 : status.n_tick_times;

@@ -7,6 +7,7 @@
 #include <uv.h>
 
 #include "ops/call.h"
+#include "proto/clock.h"
 
 enum { USUAL_PORT = 9358, OK = 200 };
 

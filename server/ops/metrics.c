@@ -1,15 +1,15 @@
 #include "metrics.h"
 
-#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
-#include <time.h>
 #include <uv.h>
 
 #include "exposition.h"
 #include "lobby/figures.h"
+#include "proto/fields.h"
 #include "proto/names.h"
 #include "proto/number.h"
+#include "proto/usage.h"
 
 /* Ticks */
 
@@ -92,12 +92,8 @@ static void write_causes(tl_writer *out, const char *name, const char *help, con
                          const uint64_t *counts)
 {
     tl_expose_family(out, name, help);
-    for (const ProtobufCEnumValue *cause = causes->values; cause < causes->values + causes->n_values; cause++) {
-        char word[32] = "";
-        for (size_t i = 0; cause->name[i] && i + 1 < sizeof word; i++)
-            word[i] = (char)tolower(cause->name[i]);
-        tl_expose_sample(out, name, "cause", word, (double)counts[cause->value]);
-    }
+    for (const ProtobufCEnumValue *cause = causes->values; cause < causes->values + causes->n_values; cause++)
+        tl_expose_sample(out, name, "cause", tl_enum_spelling(cause).text, (double)counts[cause->value]);
 }
 
 static void write_refusals(tl_writer *out, const tl_lobby_counts *counts)
@@ -161,10 +157,7 @@ static void write_archive(tl_writer *out, tl_archive_counts counts)
 
 static void write_process(tl_writer *out, double started)
 {
-    struct timespec spent = {0};
-    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &spent);
-    tl_expose(out, "process_cpu_seconds_total", "CPU time of all threads.",
-              (double)spent.tv_sec + (double)spent.tv_nsec / 1e9);
+    tl_expose(out, "process_cpu_seconds_total", "CPU time of all threads.", tl_cpu_seconds());
     size_t resident;
     if (uv_resident_set_memory(&resident) == 0)
         tl_expose(out, "process_resident_memory_bytes", "Memory in RAM.", (double)resident);

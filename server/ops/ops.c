@@ -6,7 +6,7 @@
 #include "agones.h"
 #include "exposition.h"
 #include "metrics.h"
-#include "trust/token.h"
+#include "proto/clock.h"
 
 enum { BEAT_MILLISECONDS = 1000, UNAVAILABLE = 503 };
 
@@ -72,8 +72,7 @@ static void on_beat(uv_timer_t *timer)
 tl_ops *tl_ops_create(tl_host *host, tl_logger *logger, tl_ops_options options)
 {
     tl_ops *ops = tl_allocate(1, sizeof *ops);
-    *ops = (tl_ops){
-        .host = host, .logger = logger, .archive = options.archive, .started = tl_trust_date(), .beat.data = ops};
+    *ops = (tl_ops){.host = host, .logger = logger, .archive = options.archive, .started = tl_date(), .beat.data = ops};
     if (options.agones_port)
         ops->agones = tl_agones_create(tl_host_loop(host), logger, options);
     tl_web *web = tl_host_web(host);

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "internal.h"
+#include "proto/clock.h"
 
 enum { MAX_FIELD = 300, SECONDS_TO_READ_A_BODY = 60, SECONDS_BETWEEN_WARNINGS = 10 };
 

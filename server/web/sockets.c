@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "internal.h"
+#include "proto/clock.h"
 
 enum {
     MAX_INCOMING = 1 + TL_MAX_MESSAGE + TL_MAX_OVERHEAD,

@@ -13,6 +13,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "proto/clock.h"
 #include "proto/memory.h"
 #include "proto/number.h"
 #include "wire/udp.h"

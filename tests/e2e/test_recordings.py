@@ -3,6 +3,7 @@
 import csv
 import json
 import os
+import pty
 import random
 
 import recording
@@ -42,6 +43,14 @@ class Recorded(Rooms):
 
 
 class Replays(Recorded):
+    def test_the_progress_bar_starts_with_a_finite_estimate(self):
+        self.record_drift()
+        screen, terminal = pty.openpty()
+        self.addCleanup(os.close, screen)
+        self.addCleanup(os.close, terminal)
+        self.assertEqual(self.start(SERVER, "replay", self.file, "--to", 2, stderr=terminal).wait(), 0)
+        self.assertRegex(os.read(screen, 4096).decode(), r"^\r\[[# ]+\]  50%  tick 1 of 2, \d+ s left")
+
     def test_a_dogfight_with_joins_leaves_and_loss_replays_to_the_same_hashes(self):
         self.serve("dogfight", "--record", self.file, "--set=team_size=4", "--set=score_limit=1000", "--set=damage=50")
         links = [self.enterContext(BadLink(self.address, seed)) for seed in range(2)]

@@ -180,6 +180,13 @@ class Stranger(Case):
         self.assertGreater(status.ticks, 0)
         self.assertEqual(sum(status.tick_times), status.ticks)
 
+    def test_a_status_leaves_out_the_memory_of_whatever_launched_the_server(self):
+        ballast = b"x" * (128 << 20)
+        self.serve(space(rock()))
+        client = self.join()
+        client.send(probe={})
+        self.assertTrue(0 < self.letter(client, "status").memory_bytes < len(ballast))
+
     def test_is_told_when_the_server_is_full(self):
         self.serve(space(rock()), "--max-players", 1)
         self.join()

@@ -1,6 +1,7 @@
 #include <string.h>
 #include <sys/socket.h>
 
+#include "proto/clock.h"
 #include "testing.h"
 #include "wire/udp.h"
 

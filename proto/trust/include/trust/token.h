@@ -10,18 +10,15 @@
 
 enum { TL_MAX_TOKEN = 4 << 10, TL_MAX_TOKEN_SECONDS = 24 * 3600 };
 
-/* The present. Dates are seconds since 1970. */
-double tl_trust_date(void);
-
 /* From the word that a token spells it with. */
 bool tl_claims_parse_role(const char *word, Tl__Role *role);
 
 typedef struct tl_claims {
     const char *player, *room; /* Printable, and never empty. */
     Tl__Role role;
-    const char *seat;  /* NULL for any. */
-    const char *extra; /* For the rules: a printable JSON object, or NULL. */
-    double not_before, expires;
+    const char *seat;           /* NULL for any. */
+    const char *extra;          /* For the rules: a printable JSON object, or NULL. */
+    double not_before, expires; /* Seconds since 1970. */
 } tl_claims;
 
 /* The caller frees the text. NULL if a server would refuse the claims' form. */

@@ -3,10 +3,11 @@
 #include <windows.h>
 #else
 #define _POSIX_C_SOURCE 200809L
-#include <time.h>
 #endif
 
-#include "wire/udp.h"
+#include "proto/clock.h"
+
+#include <time.h>
 
 double tl_now(void)
 {
@@ -20,4 +21,11 @@ double tl_now(void)
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 #endif
+}
+
+double tl_date(void)
+{
+    struct timespec now;
+    (void)timespec_get(&now, TIME_UTC);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
