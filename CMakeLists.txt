@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(thrustline VERSION 0.1.0 DESCRIPTION "A networked authoritative physics server" LANGUAGES C)
+project(thrustline VERSION 1.0.0 DESCRIPTION "A networked authoritative physics server" LANGUAGES C)
 
 option(THRUSTLINE_PHYSICS_ONLY "Build only the physics library, which needs few packages" OFF)
 

@@ -68,3 +68,8 @@ int tl_enum_named(const ProtobufCEnumDescriptor *descriptor, const char *spellin
             return descriptor->values[i].value;
     return -1;
 }
+
+int tl_enum_known(const ProtobufCEnumDescriptor *descriptor, int number, int fallback)
+{
+    return protobuf_c_enum_descriptor_get_value(descriptor, number) ? number : fallback;
+}

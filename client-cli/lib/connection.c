@@ -105,7 +105,8 @@ static void receive_dismissal(tl_client *client, const Tl__Dismissal *dismissal)
     char text[1024];
     snprintf(text, sizeof text, "%s: %s", client->address,
              dismissal->reason ? dismissal->reason : "the server hung up");
-    tl_client_event last = {.kind = TL_CLIENT_FAILED, .text = text, .cause = (tl_client_cause)dismissal->cause};
+    int cause = tl_enum_known(&tl__dismissal__cause__descriptor, (int)dismissal->cause, TL_CLIENT_NO_CAUSE);
+    tl_client_event last = {.kind = TL_CLIENT_FAILED, .text = text, .cause = (tl_client_cause)cause};
     if (dismissal->cause == TL__DISMISSAL__CAUSE__ROOM_ENDED) {
         const Tl__Ending *ending = dismissal->ending ? dismissal->ending : &(Tl__Ending)TL__ENDING__INIT;
         last.ending = tl_keep_ending(ending, &client->events);

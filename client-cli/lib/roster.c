@@ -54,6 +54,12 @@ void tl_mirror_put_state(tl_client_body *body, const tl_kinematics *state)
     body->frozen = state->frozen;
 }
 
+/* A motion of a newer server counts as kinematic: the body may move, and nothing here can tell how. */
+static tl_client_motion motion_of(const Tl__Body *body)
+{
+    return (unsigned)body->motion < TL_CLIENT_KINEMATIC ? (tl_client_motion)body->motion : TL_CLIENT_KINEMATIC;
+}
+
 bool tl_mirror_read(const tl_mirror *mirror, size_t index, tl_client_body *body)
 {
     if (index >= mirror->roster.count)
@@ -62,7 +68,7 @@ bool tl_mirror_read(const tl_mirror *mirror, size_t index, tl_client_body *body)
     *body = (tl_client_body){
         .id = found->id,
         .name = found->shown->body->name,
-        .motion = (tl_client_motion)found->shown->body->motion,
+        .motion = motion_of(found->shown->body),
         .thruster_count = (uint32_t)found->shown->body->n_thrusters,
         .shape_count = (uint32_t)found->shown->body->n_shapes,
         .tick = tl_mirror_true_at(mirror, found),

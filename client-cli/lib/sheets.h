@@ -5,6 +5,7 @@
 #include "events.h"
 #include "mirror.h"
 #include "properties.h"
+#include "proto/fields.h"
 
 /* The room, a player or a body. */
 typedef struct tl_holder {
@@ -43,9 +44,10 @@ static inline uint64_t tl_body_key(uint32_t id)
     return UINT64_C(1) << 32 | id;
 }
 
+/* A role of a newer server counts as the least. */
 static inline tl_client_role tl_role_of(Tl__Role role)
 {
-    return (tl_client_role)(TL_CLIENT_SPECTATOR + (unsigned)role);
+    return (tl_client_role)(TL_CLIENT_SPECTATOR + tl_enum_known(&tl__role__descriptor, (int)role, TL__ROLE__SPECTATOR));
 }
 
 /* Takes over the message, and returns true if it ends a run. Changes are events once the mirror is whole. */

@@ -32,7 +32,7 @@ spec:
           containers:
             - name: thrustline
               # Your own build of docker/Dockerfile, with your scenes in it.
-              image: registry.example.com/thrustline:0.1.0
+              image: registry.example.com/thrustline:1.0.0
               args: [serve, /usr/local/share/thrustline/scenes, --agones]
               env:
                 - name: THRUSTLINE_KEY

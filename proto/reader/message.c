@@ -3,6 +3,7 @@
 
 #include "node.h"
 #include "proto/fields.h"
+#include "proto/scene_version.h"
 #include "proto/text.h"
 #include "scene.pb-c.h"
 
@@ -116,22 +117,33 @@ static bool read_parameters(const tl_node *node, Tl__Scene *scene, const tl_read
     return true;
 }
 
-/* Any number in a scene may depend on its parameters, wherever in the file they stand. */
-static bool read_parameters_first(const tl_node *node, Tl__Scene *scene, const tl_reading *reading, tl_error *error)
+static const tl_node *value_of(const tl_node *mapping, const char *key)
 {
-    for (uint32_t i = 0; i < node->count; i += 2)
-        if (strcmp(node->children[i].text, "parameters") == 0)
-            return read_parameters(&node->children[i + 1], scene, reading, error) ||
-                   tl_fail_within(error, "parameters");
-    return true;
+    for (uint32_t i = 0; i < mapping->count; i += 2)
+        if (strcmp(mapping->children[i].text, key) == 0)
+            return &mapping->children[i + 1];
+    return NULL;
+}
+
+/* Wherever in the file they stand, the version comes first, since a newer one explains every unknown key. Then come
+ * the parameters, on which any other number may depend. */
+static bool read_preamble(const tl_node *node, Tl__Scene *scene, const tl_reading *reading, tl_error *error)
+{
+    const tl_node *version = value_of(node, "version"), *parameters = value_of(node, "parameters");
+    const ProtobufCFieldDescriptor *field =
+        protobuf_c_message_descriptor_get_field_by_name(&tl__scene__descriptor, "version");
+    if (version && !read_field(version, field, &scene->base, reading, error))
+        return tl_fail_within(error, "version");
+    if (!tl_check_scene_version(scene, error))
+        return false;
+    return !parameters || read_parameters(parameters, scene, reading, error) || tl_fail_within(error, "parameters");
 }
 
 static bool read_fields(const tl_node *node, ProtobufCMessage *message, const tl_reading *reading, tl_error *error)
 {
     if (node->kind != TL_NODE_MAPPING && !tl_node_is_null(node))
         return tl_node_mismatch(node, "keys and values (key: value)", error);
-    if (message->descriptor == &tl__scene__descriptor &&
-        !read_parameters_first(node, (Tl__Scene *)message, reading, error))
+    if (message->descriptor == &tl__scene__descriptor && !read_preamble(node, (Tl__Scene *)message, reading, error))
         return false;
     for (uint32_t i = 0; i < node->count; i += 2) {
         const char *key = node->children[i].text;

@@ -3,8 +3,9 @@
 
 #include "check.h"
 #include "internal.h"
+#include "proto/scene_version.h"
 
-enum { SCENE_VERSION = 1, MAX_HISTORY_SECONDS = 2, MAX_HISTORY_TICKS = 256 };
+enum { MAX_HISTORY_SECONDS = 2, MAX_HISTORY_TICKS = 256 };
 
 #define MAX_RATE 1e4
 #define MAX_GRAVITY 1e6
@@ -53,8 +54,8 @@ bool tl_read_settings(const Tl__Scene *scene, tl_model *model, tl_error *error)
     settings->sleep = scene->sleep;
     model->limits = scene->limits ? *scene->limits : (Tl__Limits)TL__LIMITS__INIT;
 
-    if (scene->version != SCENE_VERSION)
-        return tl_fail_at(error, "version", "this program reads version %d, not %u", SCENE_VERSION, scene->version);
+    if (!tl_check_scene_version(scene, error))
+        return false;
     if (scene->n_bodies > TL_MAX_BODIES)
         return tl_fail_at(error, "bodies", "there are %zu; the most is %d", scene->n_bodies, TL_MAX_BODIES);
     if (scene->bounds && !read_bounds(scene->bounds, &settings->bounds_min, &settings->bounds_max, error))

@@ -152,8 +152,15 @@ static void add_chains(tl_world *world, const tl_world *earlier)
 
 static void add_craft(tl_world *world, const tl_world *earlier)
 {
-    const tl_thruster_def engine = {{0, -1, 0}, {0, 1, 0}, 900, 1, 1, 0.2F, {0.02F, 1, 0.01F}, 2};
-    const tl_fin_def tail = {{0, -1, 0}, {0.1F, 0, 0, 1}, {9, 0, 7}};
+    const tl_thruster_def engine = {.position = {0, -1, 0},
+                                    .direction = {0, 1, 0},
+                                    .max_force = 900,
+                                    .drag = 1,
+                                    .throttle = 1,
+                                    .gimbal_cone = 0.2F,
+                                    .aim = {0.02F, 1, 0.01F},
+                                    .fuel_rate = 2};
+    const tl_fin_def tail = {.position = {0, -1, 0}, .rotation = {0.1F, 0, 0, 1}, .drag = {9, 0, 7}};
     tl_body_def rocket = body_at(TL_MOTION_DYNAMIC, -40, 1, 0);
     rocket.mass = 40;
     rocket.thrusters = &engine;
@@ -166,7 +173,11 @@ static void add_craft(tl_world *world, const tl_world *earlier)
 
     tl_ray_def springs[4];
     for (int i = 0; i < 4; i++)
-        springs[i] = (tl_ray_def){{i & 1 ? 0.4F : -0.4F, 0, i & 2 ? 0.4F : -0.4F}, {0, -1, 0}, 1, 500, 50};
+        springs[i] = (tl_ray_def){.position = {i & 1 ? 0.4F : -0.4F, 0, i & 2 ? 0.4F : -0.4F},
+                                  .direction = {0, -1, 0},
+                                  .length = 1,
+                                  .stiffness = 500,
+                                  .damping = 50};
     for (int i = 0; i < HOVERCRAFT; i++) {
         div_t place = div(i, 5);
         tl_body_def def = body_at(TL_MOTION_DYNAMIC, -11 + 1.5 * place.quot, 1.5, 2 * place.rem - 4);

@@ -25,11 +25,11 @@ class BadInputs(Case):
             (BadInput, "main", lambda: craft.throttle()),
             (BadInput, "ticks", lambda: craft.throttle(main=1, ticks=-1)),
             (BadInput, "swings", lambda: craft.gimbal(main=(1, 0, 0))),
-            (BadInput, r"\(3,\), not \(2,\)", lambda: craft.push((1, 2))),
-            (BadInput, "shape", lambda: craft.push([[1], 2, 3])),
-            (BadInput, r"force\[1\].*inf", lambda: craft.push((0, inf, 0))),
+            (BadInput, r"\(3,\), not \(2,\)", lambda: craft.force((1, 2))),
+            (BadInput, "shape", lambda: craft.force([[1], 2, 3])),
+            (BadInput, r"force\[1\].*inf", lambda: craft.force((0, inf, 0))),
             (BadInput, "real numbers", lambda: craft.impulse((1j, 0, 0))),
-            (BadInput, "not both", lambda: craft.push((1, 0, 0), at=(0, 0, 0), at_local=(0, 0, 0))),
+            (BadInput, "not both", lambda: craft.force((1, 0, 0), at=(0, 0, 0), at_local=(0, 0, 0))),
             (BadInput, "NaN", lambda: craft.set(velocity=(nan, 0, 0))),
             (BadInput, "mas", lambda: client.spawn({"mas": 1})),
             (BadInput, "set", lambda: client.send("go", {1, 2})),
@@ -56,7 +56,7 @@ class BadInputs(Case):
     def test_the_step_that_learns_of_a_refusal_raises_it_once(self):
         for lockstep in 0, 1:
             client = self.play(lockstep=lockstep)
-            client.body("craft").push((1e12, 0, 0))
+            client.body("craft").force((1e12, 0, 0))
             self.assertRaisesRegex(Refused, "force", client.settle)
             client.step()
 

@@ -38,7 +38,7 @@ class Driving(Case):
         client = self.play()
         craft = client.body("craft")
         craft.impulse((0, 0, 100), at_local=(0.5, 0, 0))
-        craft.push(np.array([0, 600, 0]), ticks=10)
+        craft.force(np.array([0, 600, 0]), ticks=10)
         client.step(20)
         self.assert_near(craft.velocity, [0, 1, 1])
         self.assert_near(craft.angular_velocity, [0, -3, 0])

@@ -28,7 +28,7 @@ foreach(library IN ITEMS client client_static)
     target_link_libraries(${library} PRIVATE ${CLIENT_NEEDS_LIBRARIES} m)
 endforeach()
 # The structs have room to grow, so a later release keeps this soname.
-set_target_properties(client PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+set_target_properties(client PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 1)
 target_link_options(client PRIVATE LINKER:--no-undefined LINKER:-Bsymbolic-functions)
 
 tl_install_library(client thrustline "A client of Thrustline's physics server" ${CLIENT_NEEDS_LDFLAGS})

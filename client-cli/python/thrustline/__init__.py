@@ -7,6 +7,7 @@
         print(heli.position)
 """
 
+from . import _c
 from .batch import Batch, Control, Reset
 from .bodies import Body, World
 from .client import Client, connect
@@ -17,6 +18,8 @@ from .records import (Coordinate, Ending, Event, Flight, Geometry, Hit, Inspecti
                       Room, Shape, Statistics)
 from .server import SCENES, Server, make_key, make_token, serve
 from .tasks import CART_POLE, Episodes, Observations, Task
+
+__version__ = _c.string(_c.lib.tl_client_version())
 
 __all__ = [
     "BadInput", "Batch", "Body", "CART_POLE", "Client", "Control", "Coordinate", "Disconnected", "Ending", "Episodes",

@@ -220,8 +220,8 @@ class Body:
         entries = [(self._thruster(name), _c.vector(value, name)) for name, value in _merge(directions, named).items()]
         self._set_each(lib.tl_client_set_gimbals, entries, ticks)
 
-    def push(self, force: ArrayLike, *, local: bool = False, at: ArrayLike | None = None,
-             at_local: ArrayLike | None = None, ticks: int = 1) -> None:
+    def force(self, force: ArrayLike, *, local: bool = False, at: ArrayLike | None = None,
+              at_local: ArrayLike | None = None, ticks: int = 1) -> None:
         """A force in the world's frame, or a `local` one that turns with the body. It acts `at` a point of the world,
         `at_local` one of the body, or else at the center of mass."""
         self._link.command(lib.tl_client_add_force, self._named(), _push(force, "force", local, at, at_local),
@@ -229,7 +229,7 @@ class Body:
 
     def impulse(self, impulse: ArrayLike, *, local: bool = False, at: ArrayLike | None = None,
                 at_local: ArrayLike | None = None) -> None:
-        """Like `push`, in N s and at once."""
+        """Like `force`, in N s and at once."""
         self._link.command(lib.tl_client_apply_impulse, self._named(), _push(impulse, "impulse", local, at, at_local))
 
     def take(self) -> None:

@@ -27,6 +27,9 @@ typedef struct tl_enum_name {
 /* How files and state lines spell an enum's value: in lower case. */
 tl_enum_name tl_enum_spelling(const ProtobufCEnumValue *value);
 
+/* The number if the enum has it, or else `fallback`. A newer peer may send values that were added since. */
+int tl_enum_known(const ProtobufCEnumDescriptor *descriptor, int number, int fallback);
+
 /* The value that is spelled so, or -1. */
 int tl_enum_named(const ProtobufCEnumDescriptor *descriptor, const char *spelling);
 

@@ -73,7 +73,7 @@ tl_status tl_body_read_ray(tl_world *world, tl_body_id body, uint32_t ray, tl_ra
     tl_broad_refresh(world);
     tl_hit hit;
     if (cast(world, body.index, found, found->length, &hit))
-        *reading = (tl_ray_reading){tl_min(hit.distance, found->length), hit.body};
+        *reading = (tl_ray_reading){.distance = tl_min(hit.distance, found->length), .body = hit.body};
     else
         *reading = (tl_ray_reading){.distance = found->length};
     return TL_OK;

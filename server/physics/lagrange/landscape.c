@@ -210,7 +210,9 @@ tl_status tl_ride_get_state(const tl_world *world, tl_body_id vehicle, tl_ride_s
     if (index == TL_NONE || world->mechanisms.items[index].mechanism->ground == TL_NONE)
         return TL_NOT_FOUND;
     const tl_mechanism *ride = world->mechanisms.items[index].mechanism;
-    *state = (tl_ride_state){ride->engaged, ride->values[HEADING], ride->engaged ? *ride->forces : (tl_vec3){0}};
+    *state = (tl_ride_state){.riding = ride->engaged,
+                             .heading = ride->values[HEADING],
+                             .force = ride->engaged ? *ride->forces : (tl_vec3){0}};
     return TL_OK;
 }
 

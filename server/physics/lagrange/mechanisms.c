@@ -134,13 +134,15 @@ tl_status tl_mechanism_get_state(const tl_world *world, tl_mechanism_id mechanis
     const tl_mechanism *found = find(world, mechanism);
     if (!found)
         return TL_NOT_FOUND;
-    *state = (tl_mechanism_state){found->values,
-                                  found->rates,
-                                  found->momenta,
-                                  found->multipliers,
-                                  found->forces,
-                                  found->potential,
-                                  world->bodies.items[found->members->body].frozen};
+    *state = (tl_mechanism_state){
+        .values = found->values,
+        .rates = found->rates,
+        .momenta = found->momenta,
+        .multipliers = found->multipliers,
+        .forces = found->forces,
+        .potential = found->potential,
+        .frozen = world->bodies.items[found->members->body].frozen,
+    };
     return TL_OK;
 }
 

@@ -21,9 +21,8 @@ foreach(library IN ITEMS physics physics_static)
     target_link_directories(${library} PRIVATE ${PHYSICS_NEEDS_LIBRARY_DIRS})
     target_link_libraries(${library} PRIVATE ${PHYSICS_NEEDS_LIBRARIES} m)
 endforeach()
-# Until 1.0, a minor release may add fields to the definition structs, which changes the binary interface.
-set_target_properties(physics PROPERTIES VERSION ${PROJECT_VERSION}
-                                         SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+# The structs have room to grow, so a later release keeps this soname.
+set_target_properties(physics PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 1)
 
 # Installs the targets COMPONENT and COMPONENT_static, whose library is libNAME, with the headers beside the calling
 # folder, a pkg-config file and the CMake package. Further arguments are the flags that a static link needs.

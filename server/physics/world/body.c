@@ -26,7 +26,12 @@ tl_status tl_body_get_mass(const tl_world *world, tl_body_id body, tl_body_mass 
     const tl_body *found = &world->bodies.items[body.index];
     const tl_body_dynamics *dynamics = &world->dynamics.items[body.index];
     tl_vec3 moments = found->motion == TL_MOTION_DYNAMIC ? dynamics->moments : (tl_vec3){0};
-    *mass = (tl_body_mass){found->mass, found->center_of_mass, moments, dynamics->axes};
+    *mass = (tl_body_mass){
+        .mass = found->mass,
+        .center = found->center_of_mass,
+        .principal_moments = moments,
+        .principal_axes = dynamics->axes,
+    };
     return TL_OK;
 }
 

@@ -280,7 +280,12 @@ tl_status tl_joint_get_state(const tl_world *world, tl_joint_id joint, tl_joint_
     float coordinate = measure(world, found);
     if (found->def.kind <= TL_JOINT_HINGE)
         coordinate = tl_angle_near(coordinate, found->memory.angle);
-    *state =
-        (tl_joint_state){found->memory.force, found->memory.torque, coordinate, found->def.broken, found->def.user};
+    *state = (tl_joint_state){
+        .force = found->memory.force,
+        .torque = found->memory.torque,
+        .coordinate = coordinate,
+        .broken = found->def.broken,
+        .user = found->def.user,
+    };
     return TL_OK;
 }

@@ -308,6 +308,49 @@ static void test_the_lobby_gives_up_on_a_request_without_a_response(void **state
     assert_contains(last.text, "stopped answering");
 }
 
+/* No text can spell a value that the schema lacks, so the test changes the message. */
+static void say_changed(rig *test, const Tl__ServerMessage *message)
+{
+    ProtobufCBinaryData packed = tl_pack(&message->base);
+    tl_connection_receive(test->client, TL_CHANNEL_DESCRIPTIONS, packed.data, packed.len, 0);
+    free(packed.data);
+}
+
+static Tl__ServerMessage *draft(rig *test, const char *yaml)
+{
+    return (Tl__ServerMessage *)message_from(&test->pool, &tl__server_message__descriptor, yaml);
+}
+
+static void test_a_newer_servers_enum_values_come_out_as_known_ones(void **state)
+{
+    enum { NEW_VALUE = 90 };
+    rig *test = *state;
+    tl_client *client = join(test, WELCOME(""));
+    Tl__ServerMessage *message = draft(test, "sheets: {tick: 2, sheets: [{player: {id: 2, name: bob, role: player}}]}");
+    message->sheets->sheets[0]->player->role = (Tl__Role)NEW_VALUE;
+    say_changed(test, message);
+    tl_client_player bob;
+    assert_true(tl_client_player_by_id(client, 2, &bob));
+    assert_int_equal(bob.role, TL_CLIENT_SPECTATOR);
+
+    message = draft(test, "descriptions: {descriptions: [{id: 1, body: {name: ghost, motion: static}}]}");
+    message->descriptions->descriptions[0]->body->motion = (Tl__Body__Motion)NEW_VALUE;
+    say_changed(test, message);
+    snap(test, "{tick: 2, slices: [{block: 0, slots: [0], fields: [1], deltas: [1]}]}");
+    tl_client_body ghost;
+    assert_true(tl_client_body_by_id(client, 1, &ghost));
+    assert_int_equal(ghost.motion, TL_CLIENT_KINEMATIC);
+    news(test);
+
+    message = draft(test, "dismissal: {cause: full, reason: moved away}");
+    message->dismissal->cause = (Tl__Dismissal__Cause)NEW_VALUE;
+    say_changed(test, message);
+    tl_client_event last;
+    assert_true(tl_events_pop(&client->events, &last));
+    assert_int_equal(last.cause, TL_CLIENT_NO_CAUSE);
+    assert_contains(last.text, "moved away");
+}
+
 #define WITH_RIG(test) cmocka_unit_test_setup_teardown(test, start, end)
 
 int main(void)
@@ -324,6 +367,7 @@ int main(void)
         WITH_RIG(test_only_a_rooms_orderly_end_is_no_failure),
         WITH_RIG(test_the_lobby_takes_requests_and_outlasts_silence),
         WITH_RIG(test_the_lobby_gives_up_on_a_request_without_a_response),
+        WITH_RIG(test_a_newer_servers_enum_values_come_out_as_known_ones),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -59,11 +59,21 @@ static tl_body_state step(fixture *test)
     return ball;
 }
 
+/* The reader refuses such a file, but a scene also comes out of saves. */
+static void test_a_scene_of_a_later_version_is_refused(void **state)
+{
+    fixture *test = *state;
+    Tl__Scene *scene = scene_from(&test->pool, yard);
+    scene->version = 2;
+    assert_null(tl_model_create(scene, TL_SIMD_AUTO, (tl_executor){0}, &test->error));
+    assert_string_equal(test->error.path, "version");
+    assert_contains(test->error.message, "too new");
+}
+
 static void test_wrong_scenes_are_refused_by_path(void **state)
 {
     fixture *test = *state;
     static const mistake mistakes[] = {
-        {"version: 2", "version", "version 1"},
         {"rate: 0", "rate", "from 1 to 10000"},
         {"gravity: [0, 1]", "gravity", "3 numbers"},
         {"bounds: {min: [0, 0, 0], max: [1, 0, 1]}", "bounds", "below"},
@@ -223,6 +233,7 @@ static void test_a_force_that_has_yet_to_act_is_in_the_hash(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test_setup_teardown(test_a_scene_of_a_later_version_is_refused, set_up, tear_down),
         cmocka_unit_test_setup_teardown(test_wrong_scenes_are_refused_by_path, set_up, tear_down),
         cmocka_unit_test_setup_teardown(test_the_ends_of_each_range_are_accepted, set_up, tear_down),
         cmocka_unit_test_setup_teardown(test_wrong_commands_are_refused_and_change_nothing, set_up, tear_down),

@@ -40,7 +40,11 @@ static tl_body_id add_hovercraft(tl_world *world, float stiffness, float damping
 {
     tl_ray_def rays[4];
     for (int i = 0; i < 4; i++)
-        rays[i] = (tl_ray_def){{i & 1 ? 1 : -1, 0, i & 2 ? 1 : -1}, DOWN, 1, stiffness / 4, damping / 4};
+        rays[i] = (tl_ray_def){.position = {i & 1 ? 1 : -1, 0, i & 2 ? 1 : -1},
+                               .direction = DOWN,
+                               .length = 1,
+                               .stiffness = stiffness / 4,
+                               .damping = damping / 4};
     def.mass = 100;
     def.craft = (tl_craft_def){.rays = rays, .ray_count = 4};
     return add(world, box(2, 0.1F, 2), def);

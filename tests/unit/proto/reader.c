@@ -107,6 +107,8 @@ static void test_mistakes_have_a_line_a_path_and_a_cause(void **state)
         {"rate:", 1, "rate", "no value"},
         {"rate: [1]", 1, "rate", "not a list"},
         {"sleep: maybe", 1, "sleep", "true or false"},
+        {"portals: []\nparameters: [1]\nversion: 2", 3, "version", "too new: it has version 2"},
+        {"version: 0", 1, "version", "version 1"},
         {"version: 1.5", 1, "version", "whole"},
         {"version: 4294967297", 1, "version", "out of range"},
         {"timeline: [{tick: -1}]", 1, "timeline[0].tick", "out of range"},

@@ -20,7 +20,8 @@
  *
  * A program keeps working with later releases of the same soname. Start each struct from zeros: new fields will take
  * the place of `reserved`, with zero as their default. A struct that only the library makes, and that never comes in an
- * array, may grow at its end. The others never change.
+ * array, may grow at its end. The others never change. Enums gain values at their ends, so allow for one that you do
+ * not know.
  */
 #ifndef THRUSTLINE_CLIENT_H
 #define THRUSTLINE_CLIENT_H
@@ -33,7 +34,7 @@
 extern "C" {
 #endif
 
-/* Of the library that is running, such as "0.1.0". */
+/* Of the library that is running, such as "1.0.0". */
 const char *tl_client_version(void);
 
 /* The connection */

@@ -5,6 +5,11 @@
  *
  * A function that returns a status changes nothing unless it returns TL_OK. Definitions are copied, so the caller keeps
  * what it passes. Running out of memory aborts.
+ *
+ * A program keeps working with later releases of the same soname. Start each struct that you fill from its `_default`
+ * function, or from zeros if it has none: new fields will take the place of `reserved`. A struct without that never
+ * changes. Enums gain values at their ends, so ignore an event of a kind that you do not know, and take any status but
+ * TL_OK for a failure.
  */
 #ifndef THRUSTLINE_PHYSICS_H
 #define THRUSTLINE_PHYSICS_H

@@ -18,6 +18,7 @@ typedef struct tl_aim_def {
     double start_time;
     tl_point from, to; /* Of the center of mass. */
     double duration;   /* Divided into the nearest whole number of steps, and at least one. */
+    uint64_t reserved[4];
 } tl_aim_def;
 
 typedef struct tl_aim_result {
@@ -25,6 +26,7 @@ typedef struct tl_aim_result {
     tl_point *path; /* `steps` + 1 places at even times, with `from` first and `to` last. Release it with free. */
     uint32_t steps;
     double action; /* J s / kg */
+    uint64_t reserved[2];
 } tl_aim_result;
 
 /* Finds paths of stationary action under the world's own step, and gives the one whose action is least. It searches

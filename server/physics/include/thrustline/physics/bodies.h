@@ -52,6 +52,7 @@ typedef struct tl_body_def {
     uint64_t user; /* The caller's own; never interpreted. */
     tl_craft_def craft;
     tl_body_id id; /* To rebuild a saved world: the id that the body had. Zero takes the lowest free index. */
+    uint64_t reserved[12];
 } tl_body_def;
 
 /* Dynamic and at rest at the origin, with no shapes, on layer bit 0 and meeting all layers. */
@@ -77,6 +78,7 @@ typedef struct tl_body_state {
     bool asleep;
     bool frozen; /* It left the world's bounds, and neither moves nor collides any more. */
     uint64_t user;
+    uint64_t reserved[2];
 } tl_body_state;
 
 tl_status tl_body_get_state(const tl_world *world, tl_body_id body, tl_body_state *state);
@@ -86,6 +88,7 @@ typedef struct tl_body_mass {
     tl_vec3 center;            /* In the body's frame. */
     tl_vec3 principal_moments; /* kg m^2, about the center of mass. */
     tl_quat principal_axes;    /* Turns the principal frame into the body's. */
+    uint64_t reserved[2];
 } tl_body_mass;
 
 /* A body that is not dynamic has zero mass and moments. */

@@ -18,6 +18,7 @@ typedef struct tl_thruster_def {
     float gimbal_cone; /* The most by which it can swing away from `direction`: 0 to pi / 2. */
     tl_vec3 aim;       /* Where it points now, in the body's frame and within the cone. Zero means `direction`. */
     float fuel_rate;   /* kg/s at full throttle. If above 0, the thrust ends with the body's fuel. */
+    uint64_t reserved[4];
 } tl_thruster_def;
 
 /* Exerts -drag * v along each of its axes, where v is the world velocity of its position along that axis. */
@@ -25,6 +26,7 @@ typedef struct tl_fin_def {
     tl_vec3 position; /* In the body's frame. */
     tl_quat rotation; /* Of its axes, in the body's frame. All zeros means none. */
     tl_vec3 drag;     /* N s/m */
+    uint64_t reserved[2];
 } tl_fin_def;
 
 /* Measures the distance to the nearest other body that its own could collide with. With a stiffness or a damping, it
@@ -36,6 +38,7 @@ typedef struct tl_ray_def {
     float length;
     float stiffness; /* N/m */
     float damping;   /* N s/m */
+    uint64_t reserved[4];
 } tl_ray_def;
 
 /* What a craft may have beside its thrusters. */
@@ -75,6 +78,7 @@ tl_status tl_body_get_fuel(const tl_world *world, tl_body_id body, double *fuel)
 typedef struct tl_ray_reading {
     float distance;  /* The ray's length if it hits nothing. */
     tl_body_id body; /* Zero if it hits nothing. */
+    uint64_t reserved[3];
 } tl_ray_reading;
 
 /* What a ray sees now. Reading changes no result. */

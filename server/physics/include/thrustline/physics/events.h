@@ -23,6 +23,7 @@ typedef struct tl_event {
     tl_joint_id joint;
     tl_mechanism_id mechanism;
     float impulse; /* Of a contact's beginning: along the normals, bounce included (N s). */
+    uint64_t reserved[4];
 } tl_event;
 
 /* Once for a pair of bodies, however many shapes touch. What a call ended between two steps comes with the later. */

@@ -35,6 +35,7 @@ typedef struct tl_joint_def {
     bool broken;                     /* To rebuild a saved world, like `id`. */
     tl_joint_id id;                  /* Zero takes the lowest free index. */
     uint64_t user;
+    uint64_t reserved[6];
 } tl_joint_def;
 
 /* With both frames at the origins, and no limit, spring or breaking. */
@@ -54,6 +55,7 @@ typedef struct tl_joint_state {
     float coordinate;      /* An angle counts whole turns only if it has a limit or a spring. */
     bool broken;           /* It holds nothing any more, and its bodies collide. */
     uint64_t user;
+    uint64_t reserved[4];
 } tl_joint_state;
 
 tl_status tl_joint_get_state(const tl_world *world, tl_joint_id joint, tl_joint_state *state);

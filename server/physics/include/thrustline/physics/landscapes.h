@@ -20,6 +20,7 @@ typedef struct tl_ride_def {
     float clearance;    /* From the ground to the vehicle's origin, along the normal. */
     bool stick;         /* It never takes off, and goes on past the heightfield's edge. */
     bool keep_pose;     /* To rebuild a saved world. Otherwise it starts on the ground, over or under where it is. */
+    uint64_t reserved[4];
 } tl_ride_def;
 
 /* The ride lasts as long as both bodies, and until then the ground takes no new definition. A vehicle that is
@@ -30,6 +31,7 @@ typedef struct tl_ride_state {
     bool riding;
     double heading; /* About the ground's normal, from +z toward +x. In the air, the last that it had. */
     tl_vec3 force;  /* Of the ground on the vehicle, as a mean over the last step. Zero in the air. */
+    uint64_t reserved[3];
 } tl_ride_state;
 
 tl_status tl_ride_get_state(const tl_world *world, tl_body_id vehicle, tl_ride_state *state);

@@ -49,6 +49,7 @@ typedef struct tl_mechanism_def {
     const char *potential; /* J, or NULL. */
     tl_parameters parameters;
     tl_mechanism_id id; /* To rebuild a saved world. Zero takes the lowest free index. */
+    uint64_t reserved[8];
 } tl_mechanism_def;
 
 typedef enum tl_mechanism_fault_kind {
@@ -84,6 +85,7 @@ typedef struct tl_mechanism_state {
     const tl_vec3 *forces;     /* That the mechanism exerted on each body, likewise. */
     double potential;
     bool frozen; /* It met a singularity, or one of its bodies froze. Then all its bodies are frozen. */
+    uint64_t reserved[6];
 } tl_mechanism_state;
 
 tl_status tl_mechanism_get_state(const tl_world *world, tl_mechanism_id mechanism, tl_mechanism_state *state);

@@ -17,6 +17,7 @@ typedef struct tl_potential_def {
     tl_point position;  /* Of a point mass that no body carries. */
     tl_body_id carrier; /* Carries it at its center of mass and feels the reaction. It ends with that body. */
     bool on_charge;
+    uint64_t reserved[4];
 } tl_potential_def;
 
 /* Wakes every body. None sleeps while a potential is carried or depends on the time.

@@ -25,6 +25,7 @@ typedef struct tl_query_filter {
     /* For a look into the past: these bodies, listed by rising index, are taken to lie here. */
     const tl_body_pose *poses;
     size_t pose_count;
+    uint64_t reserved[4];
 } tl_query_filter;
 
 /* All layers, no sensors. A NULL filter means the same. */
@@ -36,6 +37,7 @@ typedef struct tl_hit {
     float distance;  /* Along the path. */
     tl_point point;
     tl_vec3 normal; /* Of the surface that was hit. */
+    uint64_t reserved[2];
 } tl_hit;
 
 /* The first surface on the way from `origin` to `origin + path`. A ray passes out of a shape that it starts in, and

@@ -54,6 +54,7 @@ typedef struct tl_shape_def {
     float restitution;     /* 0 to 1. A pair uses the larger. */
     bool sensor;           /* It has no mass and pushes nothing, but reports the bodies that overlap it. */
     tl_geometry *geometry; /* Of a hull, a mesh or a heightfield. */
+    uint64_t reserved[4];
 } tl_shape_def;
 
 /* At the body's origin, with density 1000, friction 0.6 and no restitution. The dimensions are left to the caller. */

@@ -31,6 +31,7 @@ typedef struct tl_world_def {
     tl_simd simd;
     tl_executor executor;
     uint64_t steps_taken; /* Of a saved world that is rebuilt. The time is this over the rate. */
+    uint64_t reserved[8];
 } tl_world_def;
 
 /* 60 Hz, Earth's gravity along -y, sleep on, bounds of 2e7 m each way, the best SIMD level, one thread. */
