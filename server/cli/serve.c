@@ -207,8 +207,10 @@ static int serve(service *run)
 static void allow_many_files(void)
 {
     struct rlimit limit;
-    if (getrlimit(RLIMIT_NOFILE, &limit) == 0)
-        (void)setrlimit(RLIMIT_NOFILE, &(struct rlimit){limit.rlim_max, limit.rlim_max});
+    if (getrlimit(RLIMIT_NOFILE, &limit) != 0)
+        return;
+    limit.rlim_cur = limit.rlim_max < TL_MAX_OPEN_FILES ? limit.rlim_max : TL_MAX_OPEN_FILES;
+    (void)setrlimit(RLIMIT_NOFILE, &limit);
 }
 
 static int check_and_serve(service *run, const char *path)

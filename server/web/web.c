@@ -170,7 +170,7 @@ static bool start_library(tl_web *web, tl_error *error)
         .pcontext = &web->library,
         .gid = -1,
         .uid = -1,
-        .fd_limit_per_thread = (unsigned)web->options.max_sockets + 2 * TL_MAX_REQUESTS,
+        .fd_limit_per_thread = TL_MAX_OPEN_FILES,
         .max_http_header_data = MAX_HEAD,
         .timeout_secs = SECONDS_TO_SEND_A_HEAD,
         .timeout_secs_ah_idle = SECONDS_TO_SEND_A_HEAD,

@@ -13,6 +13,9 @@ struct uv_loop_s;
 enum {
     TL_MAX_ORIGINS = 16,
     TL_MAX_REQUESTS = 256, /* Connections that are not WebSockets. A newcomer pushes out the oldest. */
+    /* Enough for the most rooms and sockets. While the process may open no more files than this, libwebsockets keeps a
+     * table by descriptor. Otherwise it searches all connections at each event. */
+    TL_MAX_OPEN_FILES = 1 << 15,
 };
 
 /* What an operator chooses. */
