@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <xxhash.h>
 
+#include "proto/fields.h"
 #include "proto/memory.h"
 
 enum { MAX_UNPACKED = 2 << 20 };
@@ -37,11 +38,31 @@ static void free_capped(void *context, void *memory)
     free(memory);
 }
 
+/* protobuf-c keeps these, and packs them again. They would so reach other clients, saves and recordings unchecked, and
+ * a later version that knows them would act on them. */
+static void drop_unknown_fields(ProtobufCMessage *message)
+{
+    for (; message->n_unknown_fields > 0; message->n_unknown_fields--)
+        free(message->unknown_fields[message->n_unknown_fields - 1].data);
+    const ProtobufCFieldDescriptor *fields = message->descriptor->fields;
+    for (const ProtobufCFieldDescriptor *field = fields; field < fields + message->descriptor->n_fields; field++) {
+        if (field->type != PROTOBUF_C_TYPE_MESSAGE)
+            continue;
+        size_t count;
+        ProtobufCMessage *const *members = tl_field_values(message, field, &count);
+        for (size_t i = 0; i < count; i++)
+            drop_unknown_fields(members[i]);
+    }
+}
+
 ProtobufCMessage *tl_unpack_capped(const ProtobufCMessageDescriptor *descriptor, const uint8_t *data, size_t size)
 {
     size_t used = 0;
-    return protobuf_c_message_unpack(descriptor, &(ProtobufCAllocator){allocate_capped, free_capped, &used}, size,
-                                     data);
+    ProtobufCMessage *message =
+        protobuf_c_message_unpack(descriptor, &(ProtobufCAllocator){allocate_capped, free_capped, &used}, size, data);
+    if (message)
+        drop_unknown_fields(message);
+    return message;
 }
 
 static void *allocate_scratch(void *context, size_t size)

@@ -86,7 +86,8 @@ void tl_controls_receive(tl_controls *controls, const Tl__LazyInput *input, uint
     for (size_t i = 0; i < input->n_actions && controls->waiting_count < TL_MAX_WAITING_ACTIONS; i++) {
         if (is_plainly_a_repeat(input->actions[i], controls->last_received))
             continue;
-        Tl__Action *action = tl__action__unpack(NULL, input->actions[i].len, input->actions[i].data);
+        Tl__Action *action =
+            (Tl__Action *)tl_unpack_capped(&tl__action__descriptor, input->actions[i].data, input->actions[i].len);
         if (!action)
             return;
         queue_if_new(controls, action);

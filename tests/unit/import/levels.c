@@ -178,9 +178,9 @@ static void test_legal_gltf_that_assimp_cannot_take_as_it_is_reads_the_same(void
         "'nodes': [{'mesh': 0, 'extras': [18446744073709551616, 'any JSON']}]",
         "'nodes': [{'children': [1.0]}, {'mesh': 0e0}]",
         "'meshes': [{'primitives': [{'attributes': {'NORMAL': 0}}, {'attributes': {'POSITION': 0}}]}]",
-        "'meshes': [{'primitives': [{'attributes': {'POSITION': 0, 'TEXCOORD_1': 0}, 'targets': [{'POSITION': 1}]}]}],"
-        "'accessors': [{'bufferView': 0, 'componentType': 5126, 'count': 3, 'type': 'VEC3'},"
-        "  {'componentType': 5126, 'count': 3, 'type': 'VEC3'}]",
+        ("'meshes': [{'primitives': [{'attributes': {'POSITION': 0, 'TEXCOORD_1': 0}, 'targets': [{'POSITION': 1}]}]}],"
+         "'accessors': [{'bufferView': 0, 'componentType': 5126, 'count': 3, 'type': 'VEC3'},"
+         "  {'componentType': 5126, 'count': 3, 'type': 'VEC3'}]"),
     };
     for (size_t i = 0; i < sizeof changes / sizeof *changes; i++) {
         save_changed_gltf(changes[i]);

@@ -79,7 +79,8 @@ void tl_link_send(const tl_link *link, tl_channel channel, const ProtobufCMessag
 /* The caller frees the data. */
 ProtobufCBinaryData tl_pack(const ProtobufCMessage *message);
 
-/* Unpacks what a client sent. NULL if it is malformed, or would take far more memory than any honest message. */
+/* Unpacks what a client sent, without the fields that this version does not know. NULL if it is malformed, or would
+ * take far more memory than any honest message. */
 ProtobufCMessage *tl_unpack_capped(const ProtobufCMessageDescriptor *descriptor, const uint8_t *data, size_t size);
 
 /* Room for a message of TL_MAX_PAYLOAD bytes, unless it is padded with empty ones. */
