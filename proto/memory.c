@@ -5,6 +5,20 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Under ASan, what a pool has not handed out is out of bounds, and so is a gap after each allocation. GCC tells of ASan
+ * in the first way, and Clang in the second. */
+#ifndef __has_feature
+#define __has_feature(name) 0
+#endif
+#if defined(__SANITIZE_ADDRESS__) || __has_feature(address_sanitizer)
+#include <sanitizer/asan_interface.h>
+enum { GAP_WORDS = 2 };
+#else
+#define ASAN_POISON_MEMORY_REGION(start, size) ((void)0)
+#define ASAN_UNPOISON_MEMORY_REGION(start, size) ((void)0)
+enum { GAP_WORDS = 0 };
+#endif
+
 /* Blocks start small, since most pools hold one message. */
 enum { FIRST_BLOCK_WORDS = 120, BLOCK_WORDS = 8192 };
 
@@ -53,17 +67,20 @@ void *tl_message_copy(const ProtobufCMessage *message)
 
 void *tl_pool_allocate(tl_pool *pool, size_t count, size_t size)
 {
-    size_t words = (count * size + sizeof(uint64_t) - 1) / sizeof(uint64_t);
+    size_t words = (count * size + sizeof(uint64_t) - 1) / sizeof(uint64_t) + GAP_WORDS;
     if (!pool->newest || words > pool->capacity - pool->used) {
         size_t usual = FIRST_BLOCK_WORDS + 3 * pool->capacity;
         usual = usual < BLOCK_WORDS ? usual : BLOCK_WORDS;
         size_t capacity = words > usual ? words : usual;
         struct tl_pool_block *block = tl_allocate(1, sizeof *block + capacity * sizeof(uint64_t));
+        ASAN_POISON_MEMORY_REGION(block->words, capacity * sizeof(uint64_t));
         block->older = pool->newest;
         *pool = (tl_pool){.newest = block, .capacity = capacity, .filled = pool->filled + pool->capacity};
     }
+    void *memory = pool->newest->words + pool->used;
     pool->used += words;
-    return pool->newest->words + pool->used - words;
+    ASAN_UNPOISON_MEMORY_REGION(memory, count * size);
+    return memory;
 }
 
 char *tl_pool_copy_text(tl_pool *pool, const char *text, size_t length)
@@ -97,8 +114,10 @@ void tl_pool_clear(tl_pool *pool)
         tl_pool_free(pool);
         tl_pool_allocate(pool, roomy, sizeof(uint64_t));
     } else {
+        ASAN_UNPOISON_MEMORY_REGION(pool->newest->words, pool->used * sizeof(uint64_t));
         memset(pool->newest->words, 0, pool->used * sizeof(uint64_t));
     }
+    ASAN_POISON_MEMORY_REGION(pool->newest->words, pool->used * sizeof(uint64_t));
     pool->used = 0;
 }
 
