@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "internal.h"
-#include "proto/text.h"
+#include "proto/clock.h"
 
 typedef struct kept_room {
     const tl_archive *archive;
@@ -81,7 +81,6 @@ void tl_complain(tl_archive *archive, const char *format, ...)
     va_start(arguments, format);
     (void)vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    tl_text_make_printable(text);
     tl_fail(&complaint->error, "%s", text);
     uv_mutex_lock(&archive->lock);
     STAILQ_INSERT_TAIL(&archive->complaints, complaint, link);
@@ -108,7 +107,7 @@ bool tl_archive_take_complaint(tl_archive *archive, tl_error *complaint)
 static double read_clock(const tl_archive *archive)
 {
     const tl_archive_driver *driver = archive->options.driver;
-    return driver ? driver->clock(driver->context) : (double)uv_hrtime() * 1e-9;
+    return driver ? driver->clock(driver->context) : tl_now();
 }
 
 /* Microseconds since 1970. */

@@ -37,6 +37,12 @@ tl_checkpoint_path tl_checkpoint_file(const tl_archive *archive, uint64_t serial
     return path;
 }
 
+void tl_checkpoint_remove(const tl_archive *archive, uint64_t serial)
+{
+    (void)unlink(tl_checkpoint_file(archive, serial, TL_ROOM_SUFFIX).text);
+    (void)unlink(tl_checkpoint_file(archive, serial, TL_SCENE_SUFFIX).text);
+}
+
 static bool take_folder(tl_archive *archive, tl_error *error)
 {
     const char *path = archive->options.checkpoints;
@@ -116,8 +122,7 @@ static void forget_room(const tl_errand *errand, tl_compressor *compressor)
 static void remove_files(const tl_errand *errand, tl_compressor *compressor)
 {
     const tl_checkpoints *room = errand->subject;
-    (void)unlink(tl_checkpoint_file(room->archive, room->serial, TL_ROOM_SUFFIX).text);
-    (void)unlink(tl_checkpoint_file(room->archive, room->serial, TL_SCENE_SUFFIX).text);
+    tl_checkpoint_remove(room->archive, room->serial);
     forget_room(errand, compressor);
 }
 

@@ -85,6 +85,7 @@ typedef struct tl_checkpoint_path {
 #define TL_ROOM_SUFFIX ".room"
 #define TL_SCENE_SUFFIX ".scene"
 tl_checkpoint_path tl_checkpoint_file(const tl_archive *archive, uint64_t serial, const char *suffix);
+void tl_checkpoint_remove(const tl_archive *archive, uint64_t serial);
 
 tl_checkpoints *tl_checkpoints_begin(tl_archive *archive, uint64_t serial, const Tl__CreateRoom *order, bool is_written,
                                      tl_moment *moment);

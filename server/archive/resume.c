@@ -60,12 +60,6 @@ static Tl__Checkpoint *read_checkpoint(const tl_archive *archive, uint64_t seria
     return checkpoint->room->scene ? checkpoint : NULL;
 }
 
-static void remove_checkpoint(const tl_archive *archive, uint64_t serial)
-{
-    (void)unlink(tl_checkpoint_file(archive, serial, TL_ROOM_SUFFIX).text);
-    (void)unlink(tl_checkpoint_file(archive, serial, TL_SCENE_SUFFIX).text);
-}
-
 /* A crash in the middle of a reset leaves two of one name, of which the newer has had its turn by now. */
 static bool resume_room(resumption *all, uint64_t serial, tl_pool *pool, tl_error *error)
 {
@@ -74,7 +68,7 @@ static bool resume_room(resumption *all, uint64_t serial, tl_pool *pool, tl_erro
         return false;
     const Tl__CreateRoom *order = checkpoint->order;
     if (tl_names_find(&all->rooms, order->room)) {
-        remove_checkpoint(all->archive, serial);
+        tl_checkpoint_remove(all->archive, serial);
         return true;
     }
     tl_opened_room opened = {.scene = order->scene};
