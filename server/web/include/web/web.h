@@ -6,7 +6,7 @@
 
 #include "lobby/lobby.h"
 #include "proto/writer.h"
-#include "wire/udp.h"
+#include "wire/address.h"
 
 struct uv_loop_s;
 
