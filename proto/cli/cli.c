@@ -50,6 +50,14 @@ static void __attribute__((format(printf, 2, 0))) complain(const tl_cli *cli, co
     (void)fprintf(stderr, "%s: %s\n", cli->program->name, message);
 }
 
+void tl_cli_say(const tl_cli *cli, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    complain(cli, format, arguments);
+    va_end(arguments);
+}
+
 int tl_cli_fail(const tl_cli *cli, const char *format, ...)
 {
     va_list arguments;

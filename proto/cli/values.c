@@ -1,3 +1,4 @@
+#include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -56,6 +57,12 @@ bool tl_cli_whole(char *const *words, void *target, tl_error *error)
 bool tl_cli_count(char *const *words, void *target, tl_error *error)
 {
     return read_whole(words[0], 1, target, error);
+}
+
+bool tl_cli_count_up_to(const char *word, uint64_t most, uint64_t *count, tl_error *error)
+{
+    return (read_whole(word, 1, count, error) && *count <= most) ||
+           tl_fail(error, "\"%s\" is not a whole number from 1 to %" PRIu64, word, most);
 }
 
 bool tl_cli_time(char *const *words, void *target, tl_error *error)

@@ -16,6 +16,7 @@ add_executable(thrustlined
     scenes.c
     screening.c
     serve.c
+    service.c
     simulate.c
     token.c
 )

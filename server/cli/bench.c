@@ -172,9 +172,7 @@ static void print_report(benchmark *run, const tl_launch *launch, bool json)
 
 static bool read_ticks(char *const *words, void *target, tl_error *error)
 {
-    if (!tl_cli_count(words, target, error) || *(uint64_t *)target > MAX_TICKS)
-        return tl_fail(error, "\"%s\" is not a whole number from 1 to %d", words[0], MAX_TICKS);
-    return true;
+    return tl_cli_count_up_to(words[0], MAX_TICKS, target, error);
 }
 
 int tl_run_bench(tl_cli *cli)
@@ -205,7 +203,7 @@ int tl_run_bench(tl_cli *cli)
     if (has_lasted)
         print_report(&run, &launch, json);
     else if (!tl_remark_on_failure(run.room))
-        tl_cli_fail(cli, "the game was over by tick %" PRIu64 "; time fewer ticks", tl_room_tick(run.room));
+        tl_cli_say(cli, "the game was over by tick %" PRIu64 "; time fewer ticks", tl_room_tick(run.room));
     free(run.steps_ms);
     free(run.stages);
     tl_launch_close(&launch);

@@ -25,8 +25,10 @@ tl_cli_option tl_origin_option(tl_web_settings *settings)
                            read_origin, settings};
 }
 
-void tl_http_announce(const tl_host *host)
+void tl_announce(tl_cli *cli, const tl_host *host)
 {
+    printf("listening on %s\n", tl_address_format(tl_host_address(host)).text);
     if (tl_host_web(host))
         printf("viewer at http://%s/\n", tl_address_format(tl_web_address(tl_host_web(host))).text);
+    tl_cli_flush(cli);
 }

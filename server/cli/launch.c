@@ -24,8 +24,8 @@ const char *tl_simd_name(tl_simd level)
 static bool read_threads(char *const *words, void *target, tl_error *error)
 {
     uint64_t threads;
-    if (!tl_cli_count(words, &threads, error) || threads > TL_MAX_THREADS)
-        return tl_fail(error, "\"%s\" is not a whole number from 1 to %d", words[0], TL_MAX_THREADS);
+    if (!tl_cli_count_up_to(words[0], TL_MAX_THREADS, &threads, error))
+        return false;
     *(uint32_t *)target = (uint32_t)threads;
     return true;
 }
@@ -122,8 +122,7 @@ static bool open_room(tl_launch *launch, const tl_cli *cli, const char *scene, c
 bool tl_launch_prepare(tl_launch *launch, const tl_cli *cli, tl_room_options *options)
 {
     if (!tl_simd_supported(launch->simd)) {
-        tl_cli_fail(cli, "this CPU lacks %s; leave out --simd for the best level that it has",
-                    simd_names[launch->simd]);
+        tl_cli_say(cli, "this CPU lacks %s; leave out --simd for the best level that it has", simd_names[launch->simd]);
         return false;
     }
     launch->workers = tl_workers_create(launch->threads);

@@ -11,10 +11,10 @@ void tl_remark_on_step(const tl_cli *cli, const tl_room *room, tl_progress *prog
     for (const Tl__Event *event = events; event < events + count; event++) {
         if (event->kind == TL__EVENT__KIND__COMMAND_REFUSED) {
             tl_progress_hide(progress);
-            tl_cli_fail(cli, "warning: refused at tick %" PRIu64 ": %s", event->tick - 1, event->reason);
+            tl_cli_say(cli, "warning: refused at tick %" PRIu64 ": %s", event->tick - 1, event->reason);
         } else if (event->kind == TL__EVENT__KIND__LOG) {
             tl_progress_hide(progress);
-            tl_cli_fail(cli, "tick %" PRIu64 ": %s", event->tick - 1, event->text);
+            tl_cli_say(cli, "tick %" PRIu64 ": %s", event->tick - 1, event->text);
         }
     }
 }

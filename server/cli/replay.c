@@ -20,7 +20,7 @@ typedef struct rerun {
 
 static bool complain(const rerun *job, const tl_error *error)
 {
-    tl_cli_fail(job->cli, "%s: %s", job->path, error->message);
+    tl_cli_say(job->cli, "%s: %s", job->path, error->message);
     return false;
 }
 
@@ -90,10 +90,10 @@ static bool print_run(rerun *job, size_t index, const tl_run *run)
     if (!replay)
         return false;
     if (!tl_replay_is_exact(replay))
-        tl_cli_fail(job->cli,
-                    "warning: run %zu is of another revision of the physics, so it cannot be verified, "
-                    "and is set right at each state that was stored",
-                    index + 1);
+        tl_cli_say(job->cli,
+                   "warning: run %zu is of another revision of the physics, so it cannot be verified, "
+                   "and is set right at each state that was stored",
+                   index + 1);
     job->printer.progress = tl_progress_start(span.last_tick - span.first_tick);
     bool is_sound = print_span(job, replay, span, span.last_tick == run->last_tick);
     tl_replay_close(replay);
@@ -115,12 +115,12 @@ static bool print_runs(rerun *job)
         if (printed++ == 0)
             tl_printer_start(&job->printer, job->cli);
         else
-            tl_cli_fail(job->cli, "run %zu follows, from tick %" PRIu64, i + 1, run->first_tick);
+            tl_cli_say(job->cli, "run %zu follows, from tick %" PRIu64, i + 1, run->first_tick);
         if (!print_run(job, i, run))
             return false;
     }
     if (printed == 0)
-        tl_cli_fail(job->cli, "%s: has none of those ticks; --list shows what it has", job->path);
+        tl_cli_say(job->cli, "%s: has none of those ticks; --list shows what it has", job->path);
     return printed > 0;
 }
 
@@ -132,16 +132,16 @@ static bool report_health(const rerun *job)
     uint64_t byte;
     tl_recording_health health = tl_recording_check(job->screening.recording, &byte);
     if (health == TL_RECORDING_CUT)
-        tl_cli_fail(job->cli, "warning: %s is cut short at byte %" PRIu64 ", and plays up to there", job->path, byte);
+        tl_cli_say(job->cli, "warning: %s is cut short at byte %" PRIu64 ", and plays up to there", job->path, byte);
     if (health == TL_RECORDING_DAMAGED)
-        tl_cli_fail(job->cli, "%s: is damaged at byte %" PRIu64 ", and plays only up to there", job->path, byte);
+        tl_cli_say(job->cli, "%s: is damaged at byte %" PRIu64 ", and plays only up to there", job->path, byte);
     return health != TL_RECORDING_DAMAGED;
 }
 
 static bool use_recording(rerun *job)
 {
     if (job->run > 0 && !tl_recording_run(job->screening.recording, job->run - 1)) {
-        tl_cli_fail(job->cli, "%s: has no run %" PRIu64 "; --list shows what it has", job->path, job->run);
+        tl_cli_say(job->cli, "%s: has no run %" PRIu64 "; --list shows what it has", job->path, job->run);
         return false;
     }
     bool is_whole = report_health(job);

@@ -9,8 +9,8 @@
 static bool list_scene(const char *folder, const char *name)
 {
     /* By its path, as a file here that has the same name would come first. */
-    char path[2 * PATH_MAX];
-    (void)snprintf(path, sizeof path, "%s/%s%s", folder, name, TL_SHIPPED_SUFFIX);
+    char path[PATH_MAX];
+    tl_shipped_path(path, folder, name);
     tl_scene_file file;
     tl_located_error error;
     if (!tl_scene_file_open(&file, path, folder, &error)) {

@@ -19,7 +19,7 @@ static void log_line(void *cli, tl_log_level level, const char *room, const char
 {
     (void)room;
     if (level != TL_LOG_INFO)
-        tl_cli_fail(cli, "%s", text);
+        tl_cli_say(cli, "%s", text);
 }
 
 static bool show(tl_cli *cli, tl_host *host, tl_room_source source, const Tl__CreateRoom *order, tl_error *error)
@@ -30,9 +30,7 @@ static bool show(tl_cli *cli, tl_host *host, tl_room_source source, const Tl__Cr
     tl_lobby_set_main(tl_host_lobby(host), order);
     tl_lobby_add_room(tl_host_lobby(host), order, opened);
     signal(SIGPIPE, SIG_IGN);
-    printf("listening on %s\n", tl_address_format(tl_host_address(host)).text);
-    tl_http_announce(host);
-    tl_cli_flush(cli);
+    tl_announce(cli, host);
     tl_host_run(host);
     return true;
 }
@@ -63,6 +61,6 @@ bool tl_screen(tl_cli *cli, tl_screening *screening, const tl_venue *venue, uint
     if (host)
         tl_host_destroy(host);
     if (!is_shown)
-        tl_cli_fail(cli, "%s", error.message);
+        tl_cli_say(cli, "%s", error.message);
     return is_shown;
 }

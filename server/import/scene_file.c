@@ -37,7 +37,7 @@ static bool find_shipped(char *path, const char *name, const char *folder, tl_er
         tl_suggestion_offer(&suggestion, names[i]);
     }
     if (found)
-        (void)snprintf(path, PATH_MAX, "%s/%s%s", folder, name, TL_SHIPPED_SUFFIX);
+        tl_shipped_path(path, folder, name);
     else
         tl_fail(error, "no such file, and no scene of that name ships%s", tl_suggestion_hint(&suggestion, "there are"));
     tl_pool_free(&pool);

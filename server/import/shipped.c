@@ -8,6 +8,8 @@
 #include <string.h>
 #include <uv.h>
 
+#define SUFFIX ".yaml"
+
 void tl_shipped_folder(char folder[PATH_MAX])
 {
     char program[PATH_MAX - sizeof TL_SCENES_FROM_PROGRAM] = "";
@@ -16,9 +18,14 @@ void tl_shipped_folder(char folder[PATH_MAX])
     (void)snprintf(folder, PATH_MAX, "%s/%s", dirname(program), TL_SCENES_FROM_PROGRAM);
 }
 
+bool tl_shipped_path(char path[PATH_MAX], const char *folder, const char *name)
+{
+    return snprintf(path, PATH_MAX, "%s/%s" SUFFIX, folder, name) < PATH_MAX;
+}
+
 static int is_scene(const struct dirent *entry)
 {
-    return fnmatch("*" TL_SHIPPED_SUFFIX, entry->d_name, FNM_PERIOD) == 0;
+    return fnmatch("*" SUFFIX, entry->d_name, FNM_PERIOD) == 0;
 }
 
 const char *const *tl_shipped_names(const char *folder, tl_pool *pool, size_t *count)
@@ -29,7 +36,7 @@ const char *const *tl_shipped_names(const char *folder, tl_pool *pool, size_t *c
     const char **names = tl_pool_allocate(pool, *count, sizeof *names);
     for (size_t i = 0; i < *count; i++) {
         const char *name = entries[i]->d_name;
-        names[i] = tl_pool_copy_text(pool, name, strlen(name) - strlen(TL_SHIPPED_SUFFIX));
+        names[i] = tl_pool_copy_text(pool, name, strlen(name) - strlen(SUFFIX));
         free(entries[i]);
     }
     free(entries);

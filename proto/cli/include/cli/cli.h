@@ -42,6 +42,9 @@ tl_cli_reader tl_cli_count;    /* Likewise, from 1. */
 tl_cli_reader tl_cli_time;     /* 500ms, 2s, 5m or 1h, above 0 and up to a year, into a double of seconds. */
 tl_cli_reader tl_cli_endpoint; /* HOST:PORT, into a tl_cli_address. The port may be 0. */
 
+/* For a reader whose count has a limit. */
+bool tl_cli_count_up_to(const char *word, uint64_t most, uint64_t *count, tl_error *error);
+
 /* A list of options ends with {0}. */
 typedef struct tl_cli_option {
     const char *name;   /* Without the dashes. */
@@ -115,7 +118,10 @@ char *tl_cli_variable(tl_cli *cli, const char *name);
 /* Flushes standard output. After a failure, tl_cli_main reports its cause. */
 void tl_cli_flush(tl_cli *cli);
 
-/* Each prints a line that is safe for a terminal on standard error, and returns the exit status. */
+/* Prints a line that is safe for a terminal on standard error. */
+void tl_cli_say(const tl_cli *cli, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* Each does that, and returns the exit status. */
 int tl_cli_usage_error(const tl_cli *cli, const char *format, ...) __attribute__((format(printf, 2, 3)));
 int tl_cli_fail(const tl_cli *cli, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
