@@ -57,26 +57,48 @@ static void take_loop(qhT *qh, facetT *facet, loop *face)
     qh_settempfree(qh, &vertices);
 }
 
-static void take_faces(qhT *qh, tl_outline *outline)
+static void take_faces(qhT *qh, tl_keyed_array *order, tl_outline *outline)
 {
-    tl_keyed_array order = {0};
     loop face = {0};
     facetT *facet = NULL;
     FORALLfacets {
         take_loop(qh, facet, &face);
-        *tl_array_add(&order) = (tl_keyed){.key = (uint64_t)face.corners[0] << 16 | face.corners[1], .item = facet};
+        *tl_array_add(order) = (tl_keyed){.key = (uint64_t)face.corners[0] << 16 | face.corners[1], .item = facet};
     }
-    tl_sort_keyed(&order);
+    tl_sort_keyed(order);
     uint16_t end = 0;
     outline->face_count = 0;
-    tl_array_each (item, &order) {
+    tl_array_each (item, order) {
         take_loop(qh, (facetT *)item->item, &face);
         outline->loop_starts[outline->face_count++] = end;
         for (uint32_t i = 0; i < face.count; i++)
             outline->loops[end++] = face.corners[i];
     }
     outline->loop_starts[outline->face_count] = end;
-    tl_array_free(&order);
+}
+
+/* Merging the faces of a sliver can leave something that is no polyhedron. Euler's formula tells, and also bounds the
+ * numbers of faces and edges by that of the corners. */
+static bool is_polyhedron(qhT *qh)
+{
+    int edge_sides = 0;
+    facetT *facet = NULL;
+    FORALLfacets
+        edge_sides += qh_setsize(qh, facet->vertices);
+    return 2 * (qh->num_vertices + qh->num_facets) - edge_sides == 4;
+}
+
+/* Once qh_new_qhull has returned, an error in qhull would end the process, unless it has somewhere to jump. */
+static tl_status take_outline(qhT *qh, const tl_vec3 *points, tl_keyed_array *order, tl_outline *outline)
+{
+    if (setjmp(qh->errexit))
+        return TL_DEGENERATE;
+    qh->NOerrexit = False;
+    if (!is_polyhedron(qh))
+        return TL_DEGENERATE;
+    take_corners(qh, points, outline);
+    take_faces(qh, order, outline);
+    return TL_OK;
 }
 
 tl_status tl_outline_of(const tl_vec3 *points, uint32_t count, tl_outline *outline)
@@ -101,8 +123,10 @@ tl_status tl_outline_of(const tl_vec3 *points, uint32_t count, tl_outline *outli
     } else if (qh.num_vertices > TL_MAX_HULL_CORNERS) {
         status = TL_INVALID;
     } else {
-        take_corners(&qh, points, outline);
-        take_faces(&qh, outline);
+        tl_keyed_array order = {0};
+        status = take_outline(&qh, points, &order, outline);
+        qh.NOerrexit = True;
+        tl_array_free(&order);
     }
     int unfreed[2];
     qh_freeqhull(&qh, !qh_ALL);

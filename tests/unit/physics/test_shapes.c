@@ -65,6 +65,22 @@ static void test_bad_geometry_is_refused(void **unused)
     tl_geometry_release(made);
 }
 
+/* Their two sides lie about as far apart as faces that are merged, and qhull makes nonsense of a few. */
+static void test_slanted_wafers_are_refused_as_flat(void **unused)
+{
+    (void)unused;
+    for (uint64_t first = 0; first < 500; first++) {
+        uint64_t seed = first;
+        tl_vec3 rim[100];
+        for (int i = 0; i < 100; i++) {
+            double t = random_between(&seed, -3, 3), x = (1 - t * t) / (1 + t * t);
+            double z = x + i % 2 * 8e-5 + random_between(&seed, -1.5e-5, 1.5e-5);
+            rim[i] = (tl_vec3){(float)x, (float)(2 * t / (1 + t * t)), (float)z};
+        }
+        assert_int_equal(tl_hull_create(rim, 100, &(tl_geometry *){NULL}), TL_DEGENERATE);
+    }
+}
+
 static void test_stack_of_hulls_stands_and_sleeps(void **unused)
 {
     (void)unused;
@@ -232,6 +248,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_hull_of_a_box_has_its_mass_and_inertia),
         cmocka_unit_test(test_bad_geometry_is_refused),
+        cmocka_unit_test(test_slanted_wafers_are_refused_as_flat),
         cmocka_unit_test(test_stack_of_hulls_stands_and_sleeps),
         cmocka_unit_test(test_nothing_catches_on_flat_seams),
         cmocka_unit_test(test_nothing_catches_along_a_ridge_or_a_valley),
