@@ -39,6 +39,14 @@ void tl_lua_point_at(lua_State *lua, int index)
     tl_lua_script(lua)->line = function.linedefined;
 }
 
+/* When an object is refused, Lua collects its garbage and asks again. A library function that builds a string does not,
+ * and its buffer cannot be told from an array. So those may overdraw, until the next count. */
+static size_t most_memory(const tl_script *script, bool is_object)
+{
+    size_t limit = script->memory_limit;
+    return is_object || limit == SIZE_MAX ? limit : limit + limit / 2;
+}
+
 void *tl_lua_allocate(void *context, void *block, size_t old_size, size_t size)
 {
     tl_script *script = context;
@@ -48,7 +56,8 @@ void *tl_lua_allocate(void *context, void *block, size_t old_size, size_t size)
         script->memory -= held;
         return NULL;
     }
-    if (size > held && (size > script->memory_limit || script->memory - held > script->memory_limit - size)) {
+    size_t most = most_memory(script, !block && old_size >= LUA_TSTRING);
+    if (size > held && (size > most || script->memory - held > most - size)) {
         if (!block) /* A block that is moving may be the stack itself. */
             note_line(script);
         return NULL;
@@ -141,10 +150,20 @@ void tl_lua_pass_on_fatal(lua_State *lua, int status)
     }
 }
 
+static void settle_overdraft(lua_State *lua)
+{
+    const tl_script *script = tl_lua_script(lua);
+    if (script->memory > script->memory_limit)
+        lua_gc(lua, LUA_GCCOLLECT);
+    if (script->memory > script->memory_limit)
+        tl_lua_pass_on_fatal(lua, LUA_ERRMEM);
+}
+
 static void count(lua_State *lua, lua_Debug *frame)
 {
     lua_getinfo(lua, "l", frame);
     tl_lua_script(lua)->line = frame->currentline;
+    settle_overdraft(lua);
     tl_lua_charge(lua, STRIDE);
 }
 

@@ -94,6 +94,16 @@ static void test_memory_is_limited(void **state)
     run(*state, 100);
 }
 
+static void test_garbage_does_not_count_while_a_string_is_built(void **state)
+{
+    Tl__Scene *scene =
+        scene_with(*state, "function on.start() for i = 1, 7 do state[i] = ('x'):rep(100):rep(1000) .. i end end "
+                           "function on.tick() for _ = 1, 50 do local _ = ('y'):rep(math.random(2e3, 2e4)) end end");
+    TL_GIVE(*scene->rules, memory, 1);
+    open_scene(*state, scene);
+    run(*state, 30);
+}
+
 static void test_spawned_bodies_are_limited_across_a_restore(void **state)
 {
     fixture *test = *state;
@@ -229,6 +239,7 @@ int main(void)
         RULES_TEST(test_work_that_no_count_can_follow_meets_the_clock),
         RULES_TEST(test_the_allowance_is_for_one_tick_and_all_its_hooks),
         RULES_TEST(test_memory_is_limited),
+        RULES_TEST(test_garbage_does_not_count_while_a_string_is_built),
         RULES_TEST(test_spawned_bodies_are_limited_across_a_restore),
         RULES_TEST(test_joints_user_data_and_trails_count_toward_that_limit),
         RULES_TEST(test_a_set_pays_for_the_description_that_it_copies),
