@@ -2,6 +2,7 @@ pkg_check_modules(ENET REQUIRED IMPORTED_TARGET libenet)
 
 tl_add_layer(tl_wire
     address.c
+    fragments.c
     history.c
     hold.c
     interest.c

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "fragments.h"
 #include "host.h"
 #include "proto/clock.h"
 
@@ -112,14 +113,20 @@ static tl_udp *create(const ENetAddress *address, size_t max_peers, size_t max_w
 }
 
 /* ENet scans all of its slots twice in each service call. So a listener shows it only those up to the last one in use,
- * and one more for a newcomer. This runs before each datagram is read. */
-static int keep_a_slot_free(ENetHost *host, ENetEvent *event)
+ * and one more for a newcomer. */
+static void keep_a_slot_free(ENetHost *host)
 {
-    (void)event;
     const tl_udp *udp = host->peers[0].data;
     if (host->peerCount < udp->max_peers && host->peers[host->peerCount - 1].state != ENET_PEER_STATE_DISCONNECTED)
         host->peerCount++;
-    return 0;
+}
+
+/* Runs before ENet reads a datagram, which it drops if this is not 0. */
+static int screen_datagram(ENetHost *host, ENetEvent *event)
+{
+    (void)event;
+    keep_a_slot_free(host);
+    return tl_has_false_fragment(host->receivedData, host->receivedDataLength);
 }
 
 static void hide_free_slots(ENetHost *host)
@@ -139,7 +146,7 @@ tl_udp *tl_udp_listen(tl_address address, size_t max_peers, tl_error *error)
     }
     udp->listens = true;
     udp->host->peers[0].data = udp; /* A host has no such pointer of its own. */
-    udp->host->intercept = keep_a_slot_free;
+    udp->host->intercept = screen_datagram;
     return udp;
 }
 

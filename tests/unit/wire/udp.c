@@ -1,3 +1,4 @@
+#include <netinet/in.h>
 #include <string.h>
 #include <sys/socket.h>
 
@@ -151,6 +152,35 @@ static void test_the_wait_between_resends_is_bounded(void **state)
     tl_udp_destroy(deaf);
 }
 
+/* Had ENet taken it, it would wait for the other fragments, and take the true first message for a repeat. */
+static void test_a_message_cannot_have_more_fragments_than_bytes(void **state)
+{
+    (void)state;
+    tl_error error;
+    tl_udp *server = tl_udp_listen(any_port, 1, &error), *client = tl_udp_connect(tl_udp_address(server), &error);
+    tl_link link = await_event(client, server).link;
+    assert_int_equal(await_event(server, client).kind, TL_UDP_CONNECTED);
+    struct sockaddr_in name;
+    getsockname(tl_udp_socket(server), (struct sockaddr *)&name, &(socklen_t){sizeof name});
+    for (uint8_t session = 0; session < 4; session++) {
+        // clang-format off
+        const uint8_t datagram[] = {
+            (uint8_t)(session << 4), 0,       /* For the first peer. */
+            9, 1, 0, 0, 0, 1, 0, 1, 'u',      /* An unsequenced byte. */
+            8, 0, 0, 1, 0, 1, 0, 1,           /* A fragment of channel 0's first message, with one byte: */
+            0, 16, 0, 0, 0, 0, 0, 0,          /* the first of 2^20, */
+            0, 0, 0, 2, 0, 0, 0, 0, 'f'};     /* of two bytes in all. */
+        // clang-format on
+        sendto(tl_udp_socket(client), datagram, sizeof datagram, 0, (struct sockaddr *)&name, sizeof name);
+    }
+    link.send(link.peer, TL_CHANNEL_CONTROL, (const uint8_t *)"true", 4);
+    tl_udp_event event = await_event(server, client);
+    assert_int_equal(event.channel, TL_CHANNEL_CONTROL);
+    assert_int_equal(event.size, 4);
+    tl_udp_destroy(client);
+    tl_udp_destroy(server);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -162,6 +192,7 @@ int main(void)
         cmocka_unit_test(test_a_dial_of_the_address_of_all_interfaces_reaches_loopback),
         cmocka_unit_test(test_a_failed_send_holds_up_no_other_peer),
         cmocka_unit_test(test_the_wait_between_resends_is_bounded),
+        cmocka_unit_test(test_a_message_cannot_have_more_fragments_than_bytes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
