@@ -141,10 +141,11 @@ bool tl_claims_read(const char *unsigned_token, tl_claims *claims, tl_pool *text
     const char *dot = strchr(unsigned_token, '.');
     json_t *header = dot ? decode_part(unsigned_token, (size_t)(dot - unsigned_token)) : NULL;
     json_t *payload = dot ? decode_part(dot + 1, strlen(dot + 1)) : NULL;
-    bool sound = header && payload
-                     ? check_header(header, error) && read_payload(payload, claims, texts, error)
-                     : tl_fail(error, "the token's %s must be a JSON object in base64url, with no key repeated",
-                               header ? "payload" : "header");
+    bool sound = header && payload ? check_header(header, error) && read_payload(payload, claims, texts, error)
+                                   : tl_fail(error,
+                                             "the token's %s must be a JSON object in base64url, with no key repeated, "
+                                             "no \\u0000 and no integer of 2^63 or more",
+                                             header ? "payload" : "header");
     json_decref(header);
     json_decref(payload);
     return sound;

@@ -255,6 +255,7 @@ static void test_a_signed_token_of_the_wrong_form_names_its_fault(void **state)
         {"{\"alg\":\"HS256\",\"crit\":[\"b64\"]}", "{\"sub\":\"a\",\"exp\":1}", "crit"},
         {"[]", "{}", "header"},
         {HEADER, "{\"sub\":\"a\",\"sub\":\"b\",\"exp\":1}", "repeated"},
+        {HEADER, "{\"sub\":\"a\",\"exp\":1,\"id\":9223372036854775808}", "2^63"},
         {HEADER, "{\"exp\":1}", "sub"},
         {HEADER, "{\"sub\":7,\"exp\":1}", "sub"},
         {HEADER, "{\"sub\":\"a\\u001b\",\"exp\":1}", "sub"},
