@@ -1,4 +1,4 @@
-pkg_check_modules(LIBUV REQUIRED IMPORTED_TARGET GLOBAL libuv)
+pkg_check_modules(LIBUV REQUIRED IMPORTED_TARGET GLOBAL libuv>=1.44)
 
 # Where thrustlined finds the scenes that ship, from its own folder.
 set(scenes_from_program ../share/thrustline/scenes)

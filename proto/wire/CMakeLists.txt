@@ -1,4 +1,4 @@
-pkg_check_modules(ENET REQUIRED IMPORTED_TARGET libenet)
+pkg_check_modules(ENET REQUIRED IMPORTED_TARGET libenet>=1.3.17)
 
 tl_add_layer(tl_wire
     address.c

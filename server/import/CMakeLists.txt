@@ -1,4 +1,4 @@
-pkg_check_modules(ASSIMP REQUIRED IMPORTED_TARGET assimp)
+pkg_check_modules(ASSIMP REQUIRED IMPORTED_TARGET assimp>=5.2)
 pkg_check_modules(STB REQUIRED IMPORTED_TARGET stb)
 
 tl_add_layer(tl_import

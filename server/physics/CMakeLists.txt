@@ -1,5 +1,5 @@
 # What the library links beside libm, and hands on to those who link it statically. xxHash is used only as a header.
-pkg_check_modules(PHYSICS_NEEDS REQUIRED IMPORTED_TARGET qhull_r sleef)
+pkg_check_modules(PHYSICS_NEEDS REQUIRED IMPORTED_TARGET qhull_r>=8.0 sleef)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 set(CMAKE_C_VISIBILITY_PRESET hidden)

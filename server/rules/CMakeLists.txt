@@ -1,5 +1,5 @@
-pkg_check_modules(RULES_NEEDS REQUIRED IMPORTED_TARGET jansson sleef)
-pkg_check_modules(RULES_LUA REQUIRED lua5.4)
+pkg_check_modules(RULES_NEEDS REQUIRED IMPORTED_TARGET jansson>=2.14 sleef)
+pkg_check_modules(RULES_LUA REQUIRED lua5.4>=5.4.4)
 find_library(LUA_ARCHIVE liblua5.4.a HINTS ${RULES_LUA_LIBRARY_DIRS} REQUIRED)
 
 # Three of Lua's operators have results that vary between processes, and no API replaces them. So we link a copy of the

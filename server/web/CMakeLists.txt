@@ -1,4 +1,4 @@
-pkg_check_modules(WEBSOCKETS REQUIRED IMPORTED_TARGET GLOBAL libwebsockets)
+pkg_check_modules(WEBSOCKETS REQUIRED IMPORTED_TARGET GLOBAL libwebsockets>=4.1)
 
 tl_add_layer(tl_web
     origins.c
