@@ -46,6 +46,7 @@ tl_add_layer(tl_proto
     memory.c
     names.c
     number.c
+    script.c
     text.c
     usage.c
     writer.c

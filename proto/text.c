@@ -28,6 +28,12 @@ bool tl_text_next(const char **text, uint32_t *character)
     return true;
 }
 
+const char *tl_text_after_mark(const char *text)
+{
+    static const char mark[] = "\xef\xbb\xbf";
+    return strncmp(text, mark, strlen(mark)) == 0 ? text + strlen(mark) : text;
+}
+
 bool tl_text_is_control(uint32_t character)
 {
     return character < 0x20 || (character >= 0x7f && character <= 0x9f) ||

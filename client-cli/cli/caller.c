@@ -6,13 +6,14 @@
 
 #include "game.pb-c.h"
 #include "proto/fields.h"
+#include "proto/text.h"
 
 #define SPACE " \t\r\n"
 
 /* A token that has been through a file often has a byte order mark before it, or a line's end after it. */
 static char *copy_trimmed(const char *text)
 {
-    text += strncmp(text, "\ufeff", 3) == 0 ? 3 : 0;
+    text = tl_text_after_mark(text);
     text += strspn(text, SPACE);
     size_t length = strlen(text);
     while (length > 0 && strchr(SPACE, text[length - 1]))

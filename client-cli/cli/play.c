@@ -10,6 +10,7 @@
 #include "grid.h"
 #include "proto/clock.h"
 #include "proto/json.h"
+#include "proto/text.h"
 #include "scoreboard.h"
 #include "session.h"
 
@@ -164,8 +165,8 @@ static void tell_ending(stay *here, const tl_client_ending *ending)
 
 static void send_line(stay *here, char *line)
 {
-    static const char space[] = " \t\r";
-    char *name = line + (strncmp(line, "\ufeff", 3) == 0 ? 3 : 0);
+    static const char space[] = " \t";
+    char *name = line + (tl_text_after_mark(line) - line);
     name += strspn(name, space);
     char *end = name + strcspn(name, space), *data = end + strspn(end, space);
     bool has_data = *data != '\0';
@@ -181,18 +182,23 @@ static void read_input(stay *here)
     enum { BYTES_AT_ONCE = 256 };
     if (poll(&(struct pollfd){STDIN_FILENO, POLLIN, 0}, 1, 0) <= 0)
         return;
-    here->typed = here->typed ? here->typed : tl_allocate(MAX_LINE + BYTES_AT_ONCE, 1);
+    here->typed = here->typed ? here->typed : tl_allocate(MAX_LINE + BYTES_AT_ONCE + 1, 1);
     ssize_t count = read(STDIN_FILENO, here->typed + here->length, BYTES_AT_ONCE);
     here->reading = count > 0;
     if (here->reading)
         here->length += (size_t)count;
     else
         here->typed[here->length++] = '\n';
-    for (char *end; (end = memchr(here->typed, '\n', here->length));) {
+    here->typed[here->length] = '\0';
+    if (strlen(here->typed) < here->length) {
+        tl_session_fail(&here->session, "standard input holds a zero byte, as UTF-16 does; save it as UTF-8");
+        return;
+    }
+    for (char *end; (end = strpbrk(here->typed, "\r\n"));) {
         *end++ = '\0';
         send_line(here, here->typed);
         here->length -= (size_t)(end - here->typed);
-        memmove(here->typed, end, here->length);
+        memmove(here->typed, end, here->length + 1);
     }
     if (here->length >= MAX_LINE)
         tl_session_fail(&here->session, "a line of standard input is longer than 128 KiB");

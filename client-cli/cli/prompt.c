@@ -25,6 +25,7 @@ struct tl_prompt {
     char history_path[PATH_MAX];
     char text[64];
     tl_writer line; /* A script's. */
+    bool after_return;
 };
 
 /* Input */
@@ -53,13 +54,24 @@ static bool read_byte(const tl_prompt *prompt, char *byte)
     return false;
 }
 
+/* A line may end in LF, CR or both, which all come out as LF. */
+static bool read_script_byte(tl_prompt *prompt, char *byte)
+{
+    if (!read_byte(prompt, byte) || (prompt->after_return && *byte == '\n' && !read_byte(prompt, byte)))
+        return false;
+    prompt->after_return = *byte == '\r';
+    if (prompt->after_return)
+        *byte = '\n';
+    return true;
+}
+
 static const char *read_script_line(tl_prompt *prompt)
 {
     tl_writer *line = &prompt->line;
     line->length = 0;
-    for (char byte = 0; byte != '\n' && read_byte(prompt, &byte);) {
+    for (char byte = 0; byte != '\n' && read_script_byte(prompt, &byte);) {
         if (byte == '\0')
-            tl_session_fail(prompt->session, "the script holds a zero byte; save it as UTF-8");
+            tl_session_fail(prompt->session, "the script holds a zero byte, as UTF-16 does; save it as UTF-8");
         else if (line->length == MAX_LINE)
             tl_session_fail(prompt->session, "a line of the script is longer than 1 MiB");
         tl_write_bytes(line, &byte, 1);

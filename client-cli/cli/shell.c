@@ -5,6 +5,7 @@
 
 #include "commands.h"
 #include "prompt.h"
+#include "proto/text.h"
 #include "scoreboard.h"
 #include "signals.h"
 #include "words.h"
@@ -173,7 +174,7 @@ static int run_words(shell *here, const tl_words *words)
 
 static int run_line(shell *here, const char *line)
 {
-    line += strncmp(line, "\ufeff", 3) == 0 ? 3 : 0;
+    line = tl_text_after_mark(line);
     tl_words words = tl_words_split(line, strlen(line));
     int status = run_words(here, &words);
     tl_words_free(&words);

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "proto/script.h"
 #include "proto/text.h"
 #include "script_api.h"
 
@@ -127,6 +128,19 @@ static void furnish(lua_State *lua, uint64_t seed)
     lua_setfield(lua, METATABLE, "__index");
 }
 
+static bool compile(lua_State *lua, const char *path, tl_error *error)
+{
+    tl_error cause;
+    char *text = tl_script_read(path, &cause);
+    if (!text)
+        return tl_fail(error, "%s: %s", path, cause.message);
+    const char *code = tl_script_code(text);
+    int status = luaL_loadbufferx(lua, code, strlen(code), lua_pushfstring(lua, "@%s", path), "t");
+    lua_remove(lua, -2);
+    free(text);
+    return status == LUA_OK || tl_fail(error, "%s%s", lua_tostring(lua, -1), tl_script_advice(lua_tostring(lua, -1)));
+}
+
 static bool check_hooks(lua_State *lua, const char *path, tl_error *error)
 {
     lua_pushnil(lua);
@@ -141,9 +155,7 @@ tl_script *tl_script_open(const char *path, uint64_t seed, tl_error *error)
     lua_State *lua = script->lua = luaL_newstate();
     *script_of(lua) = script;
     furnish(lua, seed);
-    if (luaL_loadfilex(lua, path, "t") != LUA_OK)
-        tl_fail(error, "%s", lua_tostring(lua, -1));
-    else if (run(lua, 0, error) && check_hooks(lua, path, error))
+    if (compile(lua, path, error) && run(lua, 0, error) && check_hooks(lua, path, error))
         return script;
     tl_script_close(script);
     return NULL;

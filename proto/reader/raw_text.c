@@ -89,7 +89,7 @@ static bool looks_like_json(const units *text)
     size_t i = 0;
     while (i < text->count && ascii_at(text, i) <= ' ')
         i++;
-    return ascii_at(text, i) == '{';
+    return i < text->count && strchr("{[\"", ascii_at(text, i));
 }
 
 /* The value of the \uXXXX at the index, or 0. */

@@ -31,15 +31,28 @@ static bool is_foreign_number(const char *text)
     return *end == '\0';
 }
 
+/* What is wrong with a number as a word processor or another language writes it, or NULL. */
+static const char *advice_on_spelling(const char *text)
+{
+    if (strchr(text, ',') && !strchr(text, '('))
+        return "write a decimal point, and no commas";
+    if (strstr(text, "\u2212") || strstr(text, "\u2013"))
+        return "retype its dash as an ordinary minus";
+    const char *digits = text + strspn(text, "+-");
+    bool is_grouped = *digits >= '0' && *digits <= '9' && !digits[strspn(digits, "0123456789._' \u00a0\u202f")];
+    return is_grouped ? "write its digits with nothing between them but one point" : NULL;
+}
+
 /* The one place where a document's text becomes a number. */
 static bool read_number(const tl_node *node, const tl_calculator *calculator, double *value, tl_error *error)
 {
     if (tl_number_parse(node->text, value))
         return true;
-    if (strchr(node->text, ',') && !strchr(node->text, '('))
-        return tl_fail(error, "\"%.80s\" is not a number; write a decimal point, and no commas", node->text);
     if (calculator && calculator->evaluate(calculator->context, node->text, value, error))
         return true;
+    const char *advice = advice_on_spelling(node->text);
+    if (advice)
+        return tl_fail(error, "\"%.80s\" is not a number; %s", node->text, advice);
     if (calculator && !is_foreign_number(node->text))
         return false;
     return tl_node_mismatch(node, "a finite number, such as 2.5 or 1e4", error);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "ends.h"
+#include "proto/text.h"
 
 #define SPACES " \t\r\n"
 #define DIGITS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_"
@@ -44,6 +45,9 @@ static const char *after_part(const char *text)
 
 static bool split_token(tl_tunnel *tunnel, const char *token, tl_error *error)
 {
+    if (*token == '\xff' || *token == '\xfe')
+        return tl_fail(error, "the token comes from a file in UTF-16; save that as UTF-8");
+    token = tl_text_after_mark(token);
     token += strspn(token, SPACES);
     const char *signature = after_part(after_part(token));
     const char *end = signature ? signature + strspn(signature, DIGITS) : NULL;

@@ -1,24 +1,17 @@
 #include "rules_file.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-#include "proto/file.h"
+#include "proto/script.h"
 #include "side_file.h"
-
-enum { MAX_SCRIPT_BYTES = 4 << 20 };
 
 static bool read_source(Tl__Rules *rules, const char *path, tl_pool *pool, tl_error *error)
 {
     struct stat status;
-    size_t size;
-    char *text = tl_side_file_check(path, &status, error) ? tl_file_read(path, MAX_SCRIPT_BYTES, &size, error) : NULL;
-    if (!text)
-        return false;
-    bool is_text = strlen(text) == size;
+    char *text = tl_side_file_check(path, &status, error) ? tl_script_read(path, error) : NULL;
     rules->source = tl_pool_keep(pool, text);
     free(text);
-    return is_text || tl_fail(error, "holds a null byte; save it as UTF-8 text");
+    return rules->source != NULL;
 }
 
 bool tl_rules_file_load(Tl__Scene *scene, const char *scene_path, tl_pool *pool, tl_error *error)

@@ -7,6 +7,7 @@
 #include <xxhash.h>
 
 #include "internal.h"
+#include "proto/script.h"
 #include "proto/text.h"
 #include "rules/lua.h"
 
@@ -93,16 +94,15 @@ static void open_libraries(lua_State *lua)
 static int load(lua_State *lua)
 {
     tl_script *script = tl_lua_script(lua);
-    const char *source = lua_touserdata(lua, 1);
-    if (strncmp(source, "\xef\xbb\xbf", 3) == 0)
-        source += 3;
-    if (strncmp(source, "#!", 2) == 0)
-        source += strcspn(source, "\r\n");
+    const char *source = tl_script_code(lua_touserdata(lua, 1));
     open_libraries(lua);
     int status = luaL_loadbufferx(lua, source, strlen(source), lua_pushfstring(lua, "=%s", script->name), "t");
     tl_lua_pass_on_fatal(lua, status);
-    if (status != LUA_OK)
+    if (status != LUA_OK) {
+        lua_pushstring(lua, tl_script_advice(lua_tostring(lua, -1)));
+        lua_concat(lua, 2);
         return lua_error(lua);
+    }
     lua_call(lua, 0, 0);
     tl_lua_charge(lua, 0);
 

@@ -12,6 +12,9 @@ enum { TL_REPLACEMENT_CHARACTER = 0xfffd };
  * gives false and the replacement character. */
 bool tl_text_next(const char **text, uint32_t *character);
 
+/* Steps over the byte order mark that some editors put before UTF-8. */
+const char *tl_text_after_mark(const char *text);
+
 /* Whether a terminal would act on the character: the C0 and C1 controls, line separators and direction overrides. */
 bool tl_text_is_control(uint32_t character);
 
