@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <thrustline/physics/shapes.h>
 
 #include "proto/memory.h"
 
@@ -130,13 +131,18 @@ static bool lies_in_its_views(const json_t *gltf, const json_t *accessor, int co
                        view_holds(gltf, json_object_get(sparse, "values"), count, size));
 }
 
+static const json_t *positions_of(const json_t *gltf, const json_t *primitive)
+{
+    return item_of(gltf, "accessors", json_object_get(json_object_get(primitive, "attributes"), "POSITION"));
+}
+
 /* Keeps the primitive if it has a triangle. */
 static bool sift_primitive(const json_t *gltf, json_t *primitive, json_t *kept, tl_error *error)
 {
     const json_t *position = json_object_get(json_object_get(primitive, "attributes"), "POSITION");
     if (!position || (json_object_get(primitive, "mode") && number_at(primitive, "mode") < TRIANGLES))
         return true;
-    const json_t *vertices = item_of(gltf, "accessors", position);
+    const json_t *vertices = positions_of(gltf, primitive);
     const json_t *indices = item_of(gltf, "accessors", json_object_get(primitive, "indices"));
     if (number_at(vertices, "componentType") != FLOAT || !has_text(vertices, "type", "VEC3"))
         return tl_fail(error, "is damaged: a mesh's positions are not three floats each");
@@ -158,6 +164,26 @@ static bool sift_meshes(const json_t *gltf, tl_error *error)
         json_object_set_new(mesh, "primitives", kept);
     }
     return sound;
+}
+
+/* Assimp unpacks every mesh in full, though many may share their data, and a sparse accessor needs next to none. */
+static bool check_size(const json_t *gltf, tl_error *error)
+{
+    const json_t *meshes = json_object_get(gltf, "meshes");
+    double vertex_count = 0, triangle_count = 0;
+    for (size_t i = 0; i < json_array_size(meshes); i++) {
+        const json_t *primitives = json_object_get(json_array_get(meshes, i), "primitives");
+        for (size_t j = 0; j < json_array_size(primitives); j++) {
+            const json_t *primitive = json_array_get(primitives, j), *vertices = positions_of(gltf, primitive);
+            const json_t *indices = item_of(gltf, "accessors", json_object_get(primitive, "indices"));
+            double corners = number_at(indices ? indices : vertices, "count");
+            vertex_count += fabs(number_at(vertices, "count"));
+            triangle_count += number_at(primitive, "mode") > TRIANGLES ? corners - 2 : floor(corners / 3);
+        }
+    }
+    return (triangle_count <= TL_MAX_TRIANGLES && vertex_count <= 3.0 * TL_MAX_TRIANGLES) ||
+           tl_fail(error, "has %.0f triangles on %.0f vertices, and the most is %d on %d; export only what collides",
+                   triangle_count, vertex_count, TL_MAX_TRIANGLES, 3 * TL_MAX_TRIANGLES);
 }
 
 /* The file */
@@ -191,7 +217,8 @@ char *tl_gltf_make_plain(const char *json, size_t size, const char *own_buffer, 
 {
     json_t *gltf = read_outlined(json, size, error);
     char *plain = NULL;
-    if (gltf && check_version(gltf, error) && check_scene(gltf, error) && sift_meshes(gltf, error)) {
+    if (gltf && check_version(gltf, error) && check_scene(gltf, error) && sift_meshes(gltf, error) &&
+        check_size(gltf, error)) {
         json_t *first = json_array_get(json_object_get(gltf, "buffers"), 0);
         if (own_buffer && !json_object_get(first, "uri"))
             json_object_set_new(first, "uri", json_string(own_buffer));

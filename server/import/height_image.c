@@ -11,8 +11,8 @@ static bool check_header(const stbi_uc *bytes, int size, tl_error *error)
     int rows;
     bool is_png = strncmp((const char *)bytes, "\x89PNG", 4) == 0;
     if (!stbi_info_from_memory(bytes, size, &columns, &rows, &(int){0}))
-        return tl_fail(error,
-                       is_png ? "is truncated, damaged or far too large" : "is not a PNG, PGM, TGA, BMP or JPEG image");
+        return is_png ? tl_fail(error, "is truncated, damaged or far too large; the most is %d pixels", TL_MAX_SAMPLES)
+                      : tl_fail(error, "is not a PNG, PGM, TGA, BMP or JPEG image");
     /* stb_image would swap a PGM's bytes, and squeeze an HDR's values into 8 bits. */
     if (!is_png && (stbi_is_16_bit_from_memory(bytes, size) || stbi_is_hdr_from_memory(bytes, size)))
         return tl_fail(error, "has more than 8 bits a sample and is not a PNG; save it as a 16-bit PNG");

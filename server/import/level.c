@@ -11,6 +11,15 @@
 
 #define MAX_VERTICES (3 * (size_t)TL_MAX_TRIANGLES)
 
+/* A scene may pick each of thousands of nodes by its name, and cannot afford a walk through all for each. */
+struct tl_level {
+    const struct aiScene *scene;
+    tl_names names;                 /* Into `branches`, from 1. */
+    const struct aiNode **branches; /* For each name, its node, or the root if several nodes have it. */
+    size_t capacity;
+    tl_pool pool;
+};
+
 /* In doubles, so that a chain of nodes rounds a vertex only once. The last column is the translation. */
 typedef struct transform {
     double m[3][4];
@@ -31,7 +40,7 @@ typedef struct selection {
     size_t vertex_count, face_count;
 } selection;
 
-const tl_level *tl_level_read(const char *path, const char *bytes, size_t size, tl_error *error)
+static const struct aiScene *import(const char *path, const char *bytes, size_t size, tl_error *error)
 {
     const char *suffix = strrchr(path, '.');
     if (suffix && strcasecmp(suffix, ".glb") == 0)
@@ -44,9 +53,40 @@ const tl_level *tl_level_read(const char *path, const char *bytes, size_t size, 
     return NULL;
 }
 
-void tl_level_close(const tl_level *level)
+static void index_names(tl_level *level, const struct aiNode *node)
 {
-    aiReleaseImport(level);
+    char *rest = tl_pool_keep(&level->pool, node->mName.data);
+    for (char *name = strtok_r(rest, "\t", &rest); name; name = strtok_r(NULL, "\t", &rest)) {
+        uint32_t known = tl_names_find(&level->names, name), number = known ? known : (uint32_t)level->names.count + 1;
+        level->branches = tl_reserve(level->branches, &level->capacity, number, sizeof(struct aiNode *));
+        level->branches[number - 1] = known ? level->scene->mRootNode : node;
+        tl_names_put(&level->names, name, number);
+    }
+    for (unsigned i = 0; i < node->mNumChildren; i++)
+        index_names(level, node->mChildren[i]);
+}
+
+tl_level *tl_level_read(const char *path, const char *bytes, size_t size, tl_error *error)
+{
+    const struct aiScene *scene = import(path, bytes, size, error);
+    if (!scene)
+        return NULL;
+    tl_level *level = tl_allocate(1, sizeof *level);
+    level->scene = scene;
+    if (scene->mRootNode)
+        index_names(level, scene->mRootNode);
+    return level;
+}
+
+void tl_level_close(tl_level *level)
+{
+    if (!level)
+        return;
+    aiReleaseImport(level->scene);
+    tl_names_free(&level->names);
+    tl_pool_free(&level->pool);
+    free(level->branches);
+    free(level);
 }
 
 static transform compose(const transform *outer, const struct aiMatrix4x4 *n)
@@ -85,7 +125,7 @@ static void select_node(selection *found, const struct aiNode *node, const trans
     if (!is_made_up(node))
         picked = tl_node_pattern_picks(&found->pattern, node->mName.data, picked);
     for (unsigned i = 0; picked && i < node->mNumMeshes; i++) {
-        const struct aiMesh *mesh = found->level->mMeshes[node->mMeshes[i]];
+        const struct aiMesh *mesh = found->level->scene->mMeshes[node->mMeshes[i]];
         if (!(mesh->mPrimitiveTypes & aiPrimitiveType_TRIANGLE) || !mesh->mVertices)
             continue;
         found->pieces = tl_reserve(found->pieces, &found->capacity, found->count + 1, sizeof *found->pieces);
@@ -95,6 +135,21 @@ static void select_node(selection *found, const struct aiNode *node, const trans
     }
     for (unsigned i = 0; i < node->mNumChildren; i++)
         select_node(found, node->mChildren[i], &place, picked);
+}
+
+/* A node under which lies all that the pattern can pick. */
+static const struct aiNode *branch_for(const tl_level *level, const char *nodes)
+{
+    uint32_t number = nodes && tl_node_pattern_is_name(nodes) ? tl_names_find(&level->names, nodes) : 0;
+    return number ? level->branches[number - 1] : level->scene->mRootNode;
+}
+
+static transform place_of(const struct aiNode *node, double scale)
+{
+    if (!node)
+        return (transform){{{scale, 0, 0, 0}, {0, scale, 0, 0}, {0, 0, scale, 0}}};
+    transform parent = place_of(node->mParent, scale);
+    return compose(&parent, &node->mTransformation);
 }
 
 static bool check_selection(const selection *found, tl_error *error)
@@ -149,9 +204,11 @@ bool tl_level_gather(const tl_level *level, const char *nodes, double scale, tl_
                      tl_error *error)
 {
     selection found = {.level = level, .pattern = tl_node_pattern_parse(nodes)};
-    transform scaling = {{{scale, 0, 0, 0}, {0, scale, 0, 0}, {0, 0, scale, 0}}};
-    if (level->mRootNode)
-        select_node(&found, level->mRootNode, &scaling, found.pattern.picks_by_default);
+    const struct aiNode *branch = branch_for(level, nodes);
+    if (branch) {
+        transform parent = place_of(branch->mParent, scale);
+        select_node(&found, branch, &parent, found.pattern.picks_by_default);
+    }
 
     bool sound = check_selection(&found, error);
     if (sound) {

@@ -6,7 +6,7 @@
 #include "proto/error.h"
 #include "proto/memory.h"
 
-typedef struct aiScene tl_level;
+typedef struct tl_level tl_level;
 
 typedef struct tl_triangles {
     Tl__Points vertices;
@@ -15,8 +15,8 @@ typedef struct tl_triangles {
 } tl_triangles;
 
 /* The path's suffix gives the format. `bytes` are the file's, with a zero after them. NULL on failure. */
-const tl_level *tl_level_read(const char *path, const char *bytes, size_t size, tl_error *error);
-void tl_level_close(const tl_level *level);
+tl_level *tl_level_read(const char *path, const char *bytes, size_t size, tl_error *error);
+void tl_level_close(tl_level *level);
 
 /* The triangles of the nodes that the pattern picks, placed as the file says and then scaled, in the pool. If the
  * pattern is at fault, the error's path is "nodes". */

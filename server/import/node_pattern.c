@@ -11,6 +11,11 @@ typedef struct tl_wildcard {
     tl_suggestion others;
 } tl_wildcard;
 
+bool tl_node_pattern_is_name(const char *text)
+{
+    return !strpbrk(text, "*?[\\|!");
+}
+
 tl_node_pattern tl_node_pattern_parse(const char *text)
 {
     tl_node_pattern pattern = {.picks_by_default = true};

@@ -17,6 +17,9 @@ typedef struct tl_node_pattern {
     tl_pool pool;
 } tl_node_pattern;
 
+/* Whether the text matches no name but itself. */
+bool tl_node_pattern_is_name(const char *text);
+
 /* NULL picks every node. */
 tl_node_pattern tl_node_pattern_parse(const char *text);
 void tl_node_pattern_free(tl_node_pattern *pattern);

@@ -8,13 +8,18 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <thrustline/physics/shapes.h>
 
 #include "formats.h"
+#include "proto/text.h"
 
 #define BLANKS " \t"
 #define LINE_ENDS "\r\n"
 
 enum { MAX_NAME = 400, MAX_QUOTED = 40 };
+
+/* The time that assimp takes to split a polygon grows with the square of its corners. */
+enum { MAX_CORNERS = 10000 };
 
 typedef struct span {
     const char *text;
@@ -26,7 +31,8 @@ typedef struct copier {
     size_t line;
     FILE *plain;
     span object, group;
-    bool names_written, has_faces;
+    bool names_written;
+    size_t triangle_count;
     long vertex_count;
     long highest_index; /* A face may come before its vertices. */
     size_t highest_line;
@@ -105,6 +111,18 @@ static bool copy_corner(copier *copy, span word)
     return true;
 }
 
+static bool count_face(copier *copy, size_t corners)
+{
+    if (corners < 3)
+        return refuse_count(copy, "a face needs three corners");
+    if (corners > MAX_CORNERS)
+        return tl_fail(copy->error, "line %zu: a face has %zu corners, and the most is %d; export it as triangles",
+                       copy->line, corners, MAX_CORNERS);
+    copy->triangle_count += corners - 2;
+    return copy->triangle_count <= TL_MAX_TRIANGLES ||
+           tl_fail(copy->error, "has more than %d triangles; export only what collides", TL_MAX_TRIANGLES);
+}
+
 static bool copy_face(copier *copy)
 {
     if (!copy->names_written) {
@@ -112,14 +130,14 @@ static bool copy_face(copier *copy)
         (void)fprintf(copy->plain, "g %.*s\t%.*s\t\n", copy->object.length, copy->object.text, group.length,
                       group.text);
     }
-    copy->names_written = copy->has_faces = true;
+    copy->names_written = true;
     (void)fputc('f', copy->plain);
     size_t corners = 0;
     for (span word = next_word(copy); word.length > 0; word = next_word(copy), corners++)
         if (!copy_corner(copy, word))
             return false;
     (void)fputc('\n', copy->plain);
-    return corners >= 3 || refuse_count(copy, "a face needs three corners");
+    return count_face(copy, corners);
 }
 
 static span read_name(copier *copy)
@@ -156,16 +174,14 @@ static bool copy_file(const char *text, size_t size, FILE *plain, tl_error *erro
 {
     if (strlen(text) < size)
         return tl_fail(error, "is not an OBJ file in ASCII or UTF-8");
-    copier copy = {.at = text, .line = 1, .plain = plain, .object.text = "", .group.text = "", .error = error};
-    if (strncmp(text, "\xef\xbb\xbf", 3) == 0)
-        copy.at += 3;
-    for (; *copy.at; next_line(&copy))
+    copier copy = {.line = 1, .plain = plain, .object.text = "", .group.text = "", .error = error};
+    for (copy.at = tl_text_after_mark(text); *copy.at; next_line(&copy))
         if (!copy_statement(&copy))
             return false;
     if (copy.highest_index > copy.vertex_count)
         return tl_fail(error, "line %zu: the index %ld is out of range; there are %ld vertices", copy.highest_line,
                        copy.highest_index, copy.vertex_count);
-    return copy.has_faces || tl_fail(error, "has no faces");
+    return copy.triangle_count > 0 || tl_fail(error, "has no faces");
 }
 
 const struct aiScene *tl_obj_read(const char *bytes, size_t size, tl_error *error)

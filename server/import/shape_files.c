@@ -15,13 +15,16 @@
 
 enum { MAX_PATH_SHOWN = 160 };
 
+/* A few words of a scene can ask for a whole level or heightfield, again and again. */
+enum { MAX_GEOMETRY_MIB = 2048 };
+
 #define MIN_SCALE 1e-6
 #define MAX_SCALE 1e6
 #define MAX_HEIGHT 1e6
 
 /* A file that has been read, or what a shape has taken from one. Only the member that its key speaks of is set. */
 typedef struct entry {
-    const tl_level *level;
+    tl_level *level;
     tl_height_image image;
     tl_triangles triangles;
     float *heights;
@@ -35,6 +38,7 @@ typedef struct loader {
     tl_names keys; /* Into `entries`, from 1. */
     entry **entries;
     size_t count, capacity;
+    size_t geometry_bytes; /* Each use counts, as it does in a save. */
     tl_error *error;
 } loader;
 
@@ -134,6 +138,15 @@ static const tl_height_image *image_in(loader *load, const source *file)
     return known->image.samples ? &known->image : NULL;
 }
 
+static bool count_geometry(loader *load, size_t numbers)
+{
+    load->geometry_bytes += numbers * sizeof(float);
+    return load->geometry_bytes <= (size_t)MAX_GEOMETRY_MIB << 20 ||
+           tl_fail(load->error,
+                   "the scene's points, indices and heights come to more than %d MiB; put what repeats in a template",
+                   MAX_GEOMETRY_MIB);
+}
+
 static bool take_triangles(loader *load, const char *name, const char *nodes, double scale, tl_triangles *triangles)
 {
     if (!(scale >= MIN_SCALE && scale <= MAX_SCALE))
@@ -151,7 +164,7 @@ static bool take_triangles(loader *load, const char *name, const char *nodes, do
             return blame(load, &file);
     }
     *triangles = known->triangles;
-    return true;
+    return count_geometry(load, triangles->vertices.n_xyz + triangles->index_count);
 }
 
 static Tl__Points *keep_points(loader *load, const Tl__Points *points)
@@ -215,13 +228,14 @@ static bool take_heights(loader *load, Tl__Heightfield *field, double black, dou
             known->heights[i] = (float)(black + (white - black) * image->samples[i] / UINT16_MAX);
     }
     field->heights = known->heights;
-    return true;
+    return count_geometry(load, field->n_heights);
 }
 
 static bool load_heightfield(loader *load, Tl__Shape *shape)
 {
     Tl__Heightfield *field = shape->heightfield;
-    if (field->expression && !tl_sample_heightfield(load->scene, shape, load->pool, load->error))
+    if (field->expression &&
+        !(tl_sample_heightfield(load->scene, shape, load->pool, load->error) && count_geometry(load, field->n_heights)))
         return false;
     if (!field->file)
         return needs_file(load, "height_range", field->n_height_range > 0);
