@@ -25,9 +25,10 @@ static size_t stem_length(const char *file)
     return is_scene && file[0] != '.' ? (size_t)(dot - file) : 0;
 }
 
+/* Opening a FIFO would wait for its writer, and every later room for this one. */
 static int is_scene(const struct dirent *entry)
 {
-    return entry->d_type != DT_DIR && stem_length(entry->d_name) > 0;
+    return entry->d_type != DT_DIR && entry->d_type != DT_FIFO && stem_length(entry->d_name) > 0;
 }
 
 static listing list_folder(const char *folder, tl_pool *pool)

@@ -67,11 +67,17 @@ static void close_successor(tl_hall *hall)
         source->close(source->context, hall->successor);
 }
 
+static void note_deadline(const tl_hall *hall)
+{
+    hall->lobby->deadline = fmin(hall->lobby->deadline, tl_turn_deadline(hall));
+}
+
 void tl_hall_furnish(tl_hall *hall, tl_opened_room opened, tl_server *server)
 {
     if (server) {
         hall->server = server;
         hall->opened = opened;
+        hall->turn.started = tl_lobby_now(hall->lobby);
     } else {
         close_successor(hall);
         hall->successor = opened;
@@ -80,9 +86,9 @@ void tl_hall_furnish(tl_hall *hall, tl_opened_room opened, tl_server *server)
     double now = hall->last_occupied = tl_lobby_now(hall->lobby), rate = hall->state.rate;
     double phase = (double)(hall->number % PHASES) / PHASES;
     hall->schedule = (tl_schedule){.start = (floor(now * rate - phase) + phase) / rate, .rate = rate};
-    hall->lobby->deadline = 0;
     if (opened.playback)
         tl_playback_furnish(hall, opened.playback);
+    note_deadline(hall);
 }
 
 /* Between guests and sessions */
@@ -134,11 +140,6 @@ static void deliver_to_session(const tl_letter *letter)
 {
     letter->guest->waiting_bytes = 0;
     tl_session_receive(letter->guest->session, letter->channel, letter->data, letter->size);
-}
-
-static void note_deadline(const tl_hall *hall)
-{
-    hall->lobby->deadline = fmin(hall->lobby->deadline, tl_turn_deadline(hall));
 }
 
 static void hold_for_later(tl_guest *guest, tl_channel channel, const uint8_t *data, size_t size)

@@ -9,7 +9,7 @@
 #include "proto/text.h"
 
 enum {
-    MAX_ROOM_NAME = 64,
+    MAX_ROOM_NAME = 255,
     MAX_LOCKSTEP_PLAYERS = 4000,
     MAX_LISTED_BYTES = 256 << 10,
     MAX_STATUS_BACKLOG = 16 << 10,

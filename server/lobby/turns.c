@@ -9,12 +9,18 @@ static const double lockstep_slice = 0.001; /* s, after which a room in lockstep
 static const double query_share = 0.25;     /* Of the time from one tick to the next. */
 static const double log_lines_a_second = 20, log_lines_at_once = 200;
 
+/* About an interval after the last turn, and together with other rooms, as each deadline costs a pass over them all. */
+static double next_beat(const tl_hall *hall, double interval)
+{
+    return round(hall->turn.started / interval + 1) * interval;
+}
+
 static double lockstep_deadline(const tl_hall *hall)
 {
     if (hall->successor.room || hall->must_set_pace || tl_server_has_questions(hall->server))
         return 0;
     return fmin(tl_server_lockstep_deadline(hall->server),
-                hall->turn.started + (hall->state.clients > 0 ? upkeep_interval : idle_interval));
+                next_beat(hall, hall->state.clients > 0 ? upkeep_interval : idle_interval));
 }
 
 double tl_turn_deadline(const tl_hall *hall)
@@ -28,7 +34,7 @@ double tl_turn_deadline(const tl_hall *hall)
         return deadline;
     if (hall->turn.query_time > 0 && tl_server_has_questions(hall->server))
         return 0;
-    return hall->schedule.rate * upkeep_interval < 1 ? fmin(deadline, hall->turn.started + upkeep_interval) : deadline;
+    return hall->schedule.rate * upkeep_interval < 1 ? fmin(deadline, next_beat(hall, upkeep_interval)) : deadline;
 }
 
 /* In the job */
