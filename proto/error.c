@@ -1,5 +1,6 @@
 #include "proto/error.h"
 
+#include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -16,6 +17,11 @@ bool tl_fail(tl_error *error, const char *format, ...)
     error->path[0] = '\0';
     error->fault = TL_FAULT_INVALID;
     return false;
+}
+
+bool tl_fail_with_errno(tl_error *error)
+{
+    return tl_fail(error, "%s", strerror(errno));
 }
 
 bool tl_fail_within(tl_error *error, const char *format, ...)
@@ -45,4 +51,11 @@ bool tl_fail_at(tl_error *error, const char *key, const char *format, ...)
     va_end(arguments);
     tl_fail(error, "%s", message);
     return tl_fail_within(error, "%s", key);
+}
+
+tl_error_text tl_error_format(const tl_error *error)
+{
+    tl_error_text whole;
+    (void)snprintf(whole.text, sizeof whole.text, "%s%s%s", error->path, error->path[0] ? ": " : "", error->message);
+    return whole;
 }

@@ -41,6 +41,31 @@ const void *tl_field_values(const ProtobufCMessage *message, const ProtobufCFiel
     return member;
 }
 
+void *tl_field_give(ProtobufCMessage *message, const ProtobufCFieldDescriptor *field)
+{
+    void *quantifier = (char *)message + field->quantifier_offset;
+    if (field->flags & PROTOBUF_C_FIELD_FLAG_ONEOF)
+        *(uint32_t *)quantifier = field->id;
+    else if (field->quantifier_offset)
+        *(protobuf_c_boolean *)quantifier = true;
+    return (char *)message + field->offset;
+}
+
+void tl_field_give_list(ProtobufCMessage *message, const ProtobufCFieldDescriptor *field, const void *values,
+                        size_t count)
+{
+    *(const void **)((char *)message + field->offset) = values;
+    *(size_t *)((char *)message + field->quantifier_offset) = count;
+}
+
+const ProtobufCFieldDescriptor *tl_field_rival(const ProtobufCMessage *message, const ProtobufCFieldDescriptor *field)
+{
+    if (!(field->flags & PROTOBUF_C_FIELD_FLAG_ONEOF))
+        return NULL;
+    uint32_t chosen = *(const uint32_t *)((const char *)message + field->quantifier_offset);
+    return chosen ? protobuf_c_message_descriptor_get_field(message->descriptor, chosen) : NULL;
+}
+
 bool tl_field_is_vector(const ProtobufCFieldDescriptor *field)
 {
     return field->label == PROTOBUF_C_LABEL_REPEATED && field->type == PROTOBUF_C_TYPE_DOUBLE;

@@ -1,9 +1,7 @@
 #include "proto/file.h"
 
-#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
 
 #include "proto/memory.h"
@@ -32,7 +30,7 @@ static char *read_stream(FILE *stream, size_t most, size_t *size, tl_error *erro
     bytes[*size] = '\0';
 
     if (ferror(stream))
-        tl_fail(error, "%s", strerror(errno));
+        tl_fail_with_errno(error);
     else if (*size > most)
         refuse_size(most, error);
     else
@@ -45,7 +43,7 @@ char *tl_file_read(const char *path, size_t most, size_t *size, tl_error *error)
 {
     FILE *stream = fopen(path, "rb");
     if (!stream) {
-        tl_fail(error, "%s", strerror(errno));
+        tl_fail_with_errno(error);
         return NULL;
     }
     char *bytes = read_stream(stream, most, size, error);

@@ -1,5 +1,6 @@
 #include "proto/memory.h"
 
+#include <stdarg.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -57,11 +58,17 @@ void *tl_reserve(void *items, size_t *capacity, size_t count, size_t size)
     return or_abort(__builtin_mul_overflow(*capacity, size, &bytes) ? NULL : realloc(items, bytes));
 }
 
+ProtobufCBinaryData tl_pack(const ProtobufCMessage *message)
+{
+    uint8_t *data = tl_allocate(protobuf_c_message_get_packed_size(message), 1);
+    return (ProtobufCBinaryData){protobuf_c_message_pack(message, data), data};
+}
+
 void *tl_message_copy(const ProtobufCMessage *message)
 {
-    uint8_t *bytes = tl_allocate(protobuf_c_message_get_packed_size(message), 1);
-    void *copy = protobuf_c_message_unpack(message->descriptor, NULL, protobuf_c_message_pack(message, bytes), bytes);
-    free(bytes);
+    ProtobufCBinaryData packed = tl_pack(message);
+    void *copy = protobuf_c_message_unpack(message->descriptor, NULL, packed.len, packed.data);
+    free(packed.data);
     return or_abort(copy);
 }
 
@@ -83,6 +90,12 @@ void *tl_pool_allocate(tl_pool *pool, size_t count, size_t size)
     return memory;
 }
 
+void *tl_pool_copy(tl_pool *pool, const void *items, size_t count, size_t size)
+{
+    void *copy = tl_pool_allocate(pool, count, size);
+    return count ? memcpy(copy, items, count * size) : copy;
+}
+
 char *tl_pool_copy_text(tl_pool *pool, const char *text, size_t length)
 {
     return memcpy(tl_pool_allocate(pool, length + 1, 1), text, length);
@@ -96,6 +109,19 @@ char *tl_pool_keep(tl_pool *pool, const char *text)
 char *tl_copy_text(const char *text)
 {
     return text ? memcpy(or_abort(malloc(strlen(text) + 1)), text, strlen(text) + 1) : NULL;
+}
+
+char *tl_pool_format(tl_pool *pool, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    va_end(arguments);
+    char *text = tl_pool_allocate(pool, size, 1);
+    va_start(arguments, format);
+    (void)vsnprintf(text, size, format, arguments);
+    va_end(arguments);
+    return text;
 }
 
 void *tl_pool_message(tl_pool *pool, const ProtobufCMessageDescriptor *descriptor)

@@ -9,9 +9,7 @@
 
 void tl_cli_offer(tl_cli_completion *completion, const char *lead, const char *word, const char *tail)
 {
-    size_t size = strlen(lead) + strlen(word) + strlen(tail) + 1;
-    char *whole = tl_pool_allocate(&completion->pool, size, 1);
-    (void)snprintf(whole, size, "%s%s%s", lead, word, tail);
+    char *whole = tl_pool_format(&completion->pool, "%s%s%s", lead, word, tail);
     if (!*word || strncmp(whole, completion->typed, strlen(completion->typed)) != 0 || !tl_text_is_printable(whole))
         return;
     completion->found = (const char **)tl_reserve((void *)completion->found, &completion->capacity,

@@ -20,7 +20,7 @@ static bool read_value(const tl_node *node, const ProtobufCFieldDescriptor *fiel
     return message != NULL;
 }
 
-static bool read_list(const tl_node *node, const ProtobufCFieldDescriptor *field, char *message,
+static bool read_list(const tl_node *node, const ProtobufCFieldDescriptor *field, ProtobufCMessage *message,
                       const tl_reading *reading, tl_error *error)
 {
     bool is_vector = tl_field_is_vector(field);
@@ -35,8 +35,7 @@ static bool read_list(const tl_node *node, const ProtobufCFieldDescriptor *field
     for (uint32_t i = 0; i < node->count; i++)
         if (!read_value(&node->children[i], field, values + i * size, reading, error))
             return tl_fail_within(error, "[%u]", i);
-    *(void **)(message + field->offset) = values;
-    *(size_t *)(message + field->quantifier_offset) = node->count;
+    tl_field_give_list(message, field, values, node->count);
     return true;
 }
 
@@ -45,20 +44,12 @@ static bool read_field(const tl_node *node, const ProtobufCFieldDescriptor *fiel
 {
     if (field->descriptor == &tl__parameter__descriptor)
         return true; /* They were read first. */
-    char *bytes = (char *)message;
     if (field->label == PROTOBUF_C_LABEL_REPEATED)
-        return read_list(node, field, bytes, reading, error);
-
-    if (field->flags & PROTOBUF_C_FIELD_FLAG_ONEOF) {
-        uint32_t *chosen = (uint32_t *)(bytes + field->quantifier_offset);
-        if (*chosen)
-            return tl_fail(error, "cannot stand beside \"%s\"; give each an item of its own",
-                           protobuf_c_message_descriptor_get_field(message->descriptor, *chosen)->name);
-        *chosen = field->id;
-    } else if (field->quantifier_offset) {
-        *(protobuf_c_boolean *)(bytes + field->quantifier_offset) = true;
-    }
-    return read_value(node, field, bytes + field->offset, reading, error);
+        return read_list(node, field, message, reading, error);
+    const ProtobufCFieldDescriptor *rival = tl_field_rival(message, field);
+    if (rival)
+        return tl_fail(error, "cannot stand beside \"%s\"; give each an item of its own", rival->name);
+    return read_value(node, field, tl_field_give(message, field), reading, error);
 }
 
 /* The field one level down that has the key, which is where a key with too little indentation belongs. */
@@ -94,7 +85,7 @@ static bool refuse_key(const char *key, const ProtobufCMessageDescriptor *descri
 
 static bool read_parameter(const tl_node *key, Tl__Parameter *parameter, const tl_reading *reading, tl_error *error)
 {
-    parameter->name = tl_pool_copy_text(reading->pool, key->text, strlen(key->text));
+    parameter->name = tl_pool_keep(reading->pool, key->text);
     const ProtobufCFieldDescriptor *value =
         protobuf_c_message_descriptor_get_field_by_name(&tl__parameter__descriptor, "value");
     const tl_calculator *calculator = reading->calculator;
@@ -192,7 +183,7 @@ static ProtobufCMessage *read_message(const tl_node *node, const ProtobufCMessag
         return read_points(node, (Tl__Points *)message, reading, error) ? message : NULL;
     const ProtobufCFieldDescriptor *list = tl_wrapped_list(descriptor);
     if (list)
-        return read_list(node, list, (char *)message, reading, error) ? message : NULL;
+        return read_list(node, list, message, reading, error) ? message : NULL;
     return read_fields(node, message, reading, error) ? message : NULL;
 }
 

@@ -19,12 +19,6 @@ void tl_link_send(const tl_link *link, tl_channel channel, const ProtobufCMessag
         free(data);
 }
 
-ProtobufCBinaryData tl_pack(const ProtobufCMessage *message)
-{
-    uint8_t *data = tl_allocate(protobuf_c_message_get_packed_size(message), 1);
-    return (ProtobufCBinaryData){protobuf_c_message_pack(message, data), data};
-}
-
 static void *allocate_capped(void *context, size_t size)
 {
     size_t *used = context;

@@ -1,6 +1,5 @@
 /* A recording as a source of rooms. Its viewers are in those rooms too, so no hash could be verified. */
 #include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "reading.h"
@@ -36,9 +35,8 @@ static bool open_run(void *context, const Tl__CreateRoom *order, tl_opened_room 
     if (!replay)
         return tl_fail(error, "the recording %s", cause.message);
     replay->playback = (tl_reel){run->first_tick, run->last_tick, .context = replay, .next = next_turn};
-    char name[32];
-    (void)snprintf(name, sizeof name, "%zu", number);
-    *opened = (tl_opened_room){replay->room, tl_pool_keep(&replay->heading_pool, name), replay, &replay->playback};
+    *opened =
+        (tl_opened_room){replay->room, tl_pool_format(&replay->heading_pool, "%zu", number), replay, &replay->playback};
     return true;
 }
 
@@ -52,11 +50,8 @@ static const char *const *list_runs(void *context, tl_pool *pool, size_t *count)
 {
     *count = ((const tl_screening *)context)->recording->run_count;
     const char **names = tl_pool_allocate(pool, *count, sizeof *names);
-    for (size_t i = 0; i < *count; i++) {
-        char name[32];
-        (void)snprintf(name, sizeof name, "%zu", i + 1);
-        names[i] = tl_pool_keep(pool, name);
-    }
+    for (size_t i = 0; i < *count; i++)
+        names[i] = tl_pool_format(pool, "%zu", i + 1);
     return names;
 }
 

@@ -39,8 +39,7 @@ static bool restore(tl_replay *replay, Tl__SavedRoom *saved, tl_pool *pool, tl_e
     saved->scene = replay->heading->scene;
     tl_room *room = tl_room_restore(saved, &replay->options, &(bool){0}, &cause);
     if (!room)
-        return tl_fail(error, "has a state that cannot be restored: %s%s%s", cause.path, cause.path[0] ? ": " : "",
-                       cause.message);
+        return tl_fail(error, "has a state that cannot be restored: %s", tl_error_format(&cause).text);
     tl_room_destroy(replay->room);
     replay->room = room;
     tl_pool old = replay->room_pool;

@@ -95,8 +95,8 @@ static void take_file(resumption *all, const char *file)
     tl_pool pool = {0};
     tl_error error;
     if (!resume_room(all, serial, &pool, &error))
-        tl_complain(archive, "cannot resume %s/%s: %s%s%s", archive->options.checkpoints, file, error.path,
-                    error.path[0] ? ": " : "", error.message);
+        tl_complain(archive, "cannot resume %s/%s: %s", archive->options.checkpoints, file,
+                    tl_error_format(&error).text);
     tl_pool_free(&pool);
 }
 

@@ -1,7 +1,6 @@
 #include "layout.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
 
 #include "proto/fields.h"
@@ -126,9 +125,8 @@ static void add_column(tl_layout *layout, const char *first, const char *second,
 {
     if (layout->message.n_columns++ >= MAX_COLUMNS)
         return;
-    size_t size = strlen(first) + strlen(second) + strlen(third) + sizeof "..";
-    char *name = layout->message.columns[layout->message.n_columns - 1] = tl_pool_allocate(&layout->pool, size, 1);
-    (void)snprintf(name, size, "%s%s%s%s%s", first, *first && *second ? "." : "", second, *third ? "." : "", third);
+    layout->message.columns[layout->message.n_columns - 1] = tl_pool_format(
+        &layout->pool, "%s%s%s%s%s", first, *first && *second ? "." : "", second, *third ? "." : "", third);
 }
 
 static void add_mechanisms(tl_layout *layout, const Tl__Scene *scene)

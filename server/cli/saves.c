@@ -26,8 +26,7 @@ tl_room *tl_restore_room(tl_launch *launch, const tl_cli *cli, const tl_room_opt
     const Tl__SavedRoom *saved = read_save(launch, &error);
     tl_room *room = saved ? tl_room_restore(saved, options, &exact, &error) : NULL;
     if (!room)
-        tl_cli_say(cli, "cannot restore %s: %s%s%s", launch->restore, error.path, error.path[0] ? ": " : "",
-                   error.message);
+        tl_cli_say(cli, "cannot restore %s: %s", launch->restore, tl_error_format(&error).text);
     else if (!exact)
         tl_cli_say(cli, "warning: %s %s, so it goes on, but not bit for bit", launch->restore,
                    saved->paused && !saved->has_physics ? "was saved after a command in a pause"

@@ -20,8 +20,7 @@ static void describe(const char *path, size_t line, const tl_error *error, tl_lo
     char at_line[24] = "";
     if (line > 0)
         (void)snprintf(at_line, sizeof at_line, ":%zu", line);
-    (void)snprintf(located->text, sizeof located->text, "%s%s: %s%s%s", path, at_line, error->path,
-                   error->path[0] ? ": " : "", error->message);
+    (void)snprintf(located->text, sizeof located->text, "%s%s: %s", path, at_line, tl_error_format(error).text);
     tl_text_make_printable(located->text);
 }
 
@@ -56,10 +55,16 @@ static bool find(char *path, const char *name, const char *shipped_folder, tl_er
     return find_shipped(path, name, shipped_folder, error) || (exists && tl_fail(error, "%s", strerror(EISDIR)));
 }
 
-static bool read_scene(tl_scene_file *file, tl_overrides overrides, tl_error *error, size_t *line)
+/* The file keeps the text. NULL on failure. */
+static tl_document *read_document(tl_scene_file *file, tl_error *error, size_t *line)
 {
     file->text = tl_file_read(file->path, TL_DOCUMENT_MAX_BYTES, &file->size, error);
-    tl_document *document = file->text ? tl_document_parse(file->text, file->size, error, line) : NULL;
+    return file->text ? tl_document_parse(file->text, file->size, error, line) : NULL;
+}
+
+static bool read_scene(tl_scene_file *file, tl_overrides overrides, tl_error *error, size_t *line)
+{
+    tl_document *document = read_document(file, error, line);
     if (!document)
         return false;
     Tl__Scene *scene = tl_calculate_scene(document, overrides, &file->pool, error);
@@ -92,8 +97,7 @@ bool tl_scene_file_open_with(tl_scene_file *file, const char *name, const char *
 
 static bool read_timeline(tl_scene_file *added, const Tl__Scene *scene, tl_error *error, size_t *line)
 {
-    added->text = tl_file_read(added->path, TL_DOCUMENT_MAX_BYTES, &added->size, error);
-    tl_document *document = added->text ? tl_document_parse(added->text, added->size, error, line) : NULL;
+    tl_document *document = read_document(added, error, line);
     if (!document)
         return false;
     const Tl__Timeline *read = tl_calculate_timeline(document, scene, &added->pool, error);

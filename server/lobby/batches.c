@@ -38,10 +38,9 @@ static void send_state(tl_guest *guest, const Tl__ClientMessage *request, Tl__Ba
 
 static void refuse(tl_guest *guest, const Tl__ClientMessage *request, const tl_error *error)
 {
-    tl_error whole;
-    tl_fail(&whole, "%s%s%s", error->path, error->path[0] ? ": " : "", error->message);
+    tl_error_text reason = tl_error_format(error);
     Tl__BatchState state = TL__BATCH_STATE__INIT;
-    state.reason = whole.message;
+    state.reason = reason.text;
     send_state(guest, request, state);
 }
 

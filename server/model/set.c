@@ -51,7 +51,7 @@ static bool overlay_parts(ProtobufCMessage *draft, const ProtobufCFieldDescripto
     size_t count;
     ProtobufCMessage *const *originals = tl_field_values(draft, field, &count);
     ProtobufCMessage **parts = copy_to_pool(pool, originals, count, sizeof(ProtobufCMessage *));
-    *(ProtobufCMessage ***)((char *)draft + field->offset) = parts;
+    tl_field_give_list(draft, field, parts, count);
     for (size_t i = 0; i < change_count; i++) {
         const char *name = name_of(changes[i]);
         size_t index = find_part(parts, count, name);
@@ -77,18 +77,12 @@ static bool overlay(ProtobufCMessage *draft, const ProtobufCMessage *changes, tl
         const void *values = tl_field_values(changes, from, &count);
         if (!to || count == 0)
             continue;
-        char *member = (char *)draft + to->offset;
-        char *quantifier = (char *)draft + to->quantifier_offset;
-        if (to->label != PROTOBUF_C_LABEL_REPEATED) {
-            memcpy(member, values, tl_field_size(to));
-            if (to->quantifier_offset)
-                *(protobuf_c_boolean *)quantifier = true;
-        } else if (to->type != PROTOBUF_C_TYPE_MESSAGE) {
-            *(const void **)member = values;
-            *(size_t *)quantifier = count;
-        } else if (!overlay_parts(draft, to, values, count, pool, error)) {
+        if (to->label != PROTOBUF_C_LABEL_REPEATED)
+            memcpy(tl_field_give(draft, to), values, tl_field_size(to));
+        else if (to->type != PROTOBUF_C_TYPE_MESSAGE)
+            tl_field_give_list(draft, to, values, count);
+        else if (!overlay_parts(draft, to, values, count, pool, error))
             return false;
-        }
     }
     return true;
 }

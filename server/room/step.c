@@ -1,5 +1,4 @@
 /* One tick, in its order. */
-#include <stdio.h>
 
 #include "internal.h"
 #include "proto/fields.h"
@@ -35,8 +34,7 @@ static void raise_refusal(tl_room *room, const tl_cue *cue, tl_error *error)
     tl_audience audience = {.least_role = room->scene->n_groups ? TL__ROLE__OPERATOR : TL__ROLE__SPECTATOR};
     Tl__Event *event = tl_news_raise(&room->news, room->tick + 1, TL__EVENT__KIND__COMMAND_REFUSED, audience);
     tl_fail_within(error, "timeline[%zu]", cue->index);
-    event->reason = tl_pool_allocate(&room->news.pool, 1, sizeof *error + sizeof ": ");
-    (void)snprintf(event->reason, sizeof *error + sizeof ": ", "%s: %s", error->path, error->message);
+    event->reason = tl_pool_keep(&room->news.pool, tl_error_format(error).text);
     uint32_t body = tl_model_driven_body(room->model, cue->command);
     if (body) {
         event->a = tl_room_body_description(room, body)->name;

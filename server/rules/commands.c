@@ -45,8 +45,7 @@ static void read_argument(lua_State *lua, ProtobufCMessage *outer, bool shares_k
     luaL_argcheck(lua, lua_gettop(lua) == 1, 2, "it takes one table of keys");
     tl_pool_clear(pool);
     ProtobufCMessage *message = tl_pool_message(pool, field->descriptor);
-    *(uint32_t *)((char *)outer + field->quantifier_offset) = field->id;
-    *(ProtobufCMessage **)((char *)outer + field->offset) = message;
+    *(ProtobufCMessage **)tl_field_give(outer, field) = message;
     tl_error error;
     if (!tl_lua_read_message(lua, message, shares_keys ? outer : NULL, &error))
         raise_error(lua, &error);

@@ -106,7 +106,7 @@ static bool open_list(lua_State *lua, const char *wanted, size_t *count, tl_erro
     return *count == lua_rawlen(lua, -1) || tl_fail(error, "expected %s, with no names and no holes", wanted);
 }
 
-static bool read_list(lua_State *lua, const ProtobufCFieldDescriptor *field, char *message, tl_error *error)
+static bool read_list(lua_State *lua, const ProtobufCFieldDescriptor *field, ProtobufCMessage *message, tl_error *error)
 {
     bool is_vector = tl_field_is_vector(field);
     size_t count = 0, size = tl_field_size(field);
@@ -121,8 +121,7 @@ static bool read_list(lua_State *lua, const ProtobufCFieldDescriptor *field, cha
             return tl_fail_within(error, "[%zu]", i + 1);
         lua_pop(lua, 1);
     }
-    *(void **)(message + field->offset) = values;
-    *(size_t *)(message + field->quantifier_offset) = count;
+    tl_field_give_list(message, field, values, count);
     return true;
 }
 
@@ -148,19 +147,12 @@ static bool read_points(lua_State *lua, Tl__Points *points, tl_error *error)
 static bool read_field(lua_State *lua, const ProtobufCFieldDescriptor *field, ProtobufCMessage *message,
                        tl_error *error)
 {
-    char *bytes = (char *)message;
     if (field->label == PROTOBUF_C_LABEL_REPEATED)
-        return read_list(lua, field, bytes, error);
-    if (field->flags & PROTOBUF_C_FIELD_FLAG_ONEOF) {
-        uint32_t *chosen = (uint32_t *)(bytes + field->quantifier_offset);
-        if (*chosen)
-            return tl_fail(error, "cannot stand beside \"%s\"",
-                           protobuf_c_message_descriptor_get_field(message->descriptor, *chosen)->name);
-        *chosen = field->id;
-    } else if (field->quantifier_offset) {
-        *(protobuf_c_boolean *)(bytes + field->quantifier_offset) = true;
-    }
-    return read_value(lua, field, bytes + field->offset, error);
+        return read_list(lua, field, message, error);
+    const ProtobufCFieldDescriptor *rival = tl_field_rival(message, field);
+    if (rival)
+        return tl_fail(error, "cannot stand beside \"%s\"", rival->name);
+    return read_value(lua, field, tl_field_give(message, field), error);
 }
 
 static bool is_shared(const ProtobufCFieldDescriptor *field)
@@ -218,7 +210,7 @@ bool tl_lua_read_message(lua_State *lua, ProtobufCMessage *message, ProtobufCMes
     if (message->descriptor == &tl__points__descriptor)
         return read_points(lua, (Tl__Points *)message, error);
     const ProtobufCFieldDescriptor *list = tl_wrapped_list(message->descriptor);
-    return list ? read_list(lua, list, (char *)message, error) : read_fields(lua, message, outer, error);
+    return list ? read_list(lua, list, message, error) : read_fields(lua, message, outer, error);
 }
 
 static void push_value(lua_State *lua, const ProtobufCFieldDescriptor *field, const void *value)

@@ -38,11 +38,6 @@ static uint64_t own_checksum_of(const chunk_header *head)
     return htole64(XXH3_64bits(head, offsetof(chunk_header, own_checksum)));
 }
 
-static bool fail_with_errno(tl_error *error)
-{
-    return tl_fail(error, "%s", strerror(errno));
-}
-
 /* Opening */
 
 static bool check_start(const tl_chunk_file *file, tl_error *error)
@@ -50,7 +45,7 @@ static bool check_start(const tl_chunk_file *file, tl_error *error)
     file_header head, ours = our_header();
     ssize_t size = pread(file->descriptor, &head, sizeof head, 0);
     if (size < 0)
-        return fail_with_errno(error);
+        return tl_fail_with_errno(error);
     if (size == 0)
         return tl_fail(error, "is empty");
     if (size < (ssize_t)sizeof head || memcmp(head.magic, ours.magic, sizeof head.magic) != 0)
@@ -97,7 +92,7 @@ static bool index_chunks(tl_chunk_file *file, tl_error *error)
 {
     struct stat status;
     if (fstat(file->descriptor, &status) != 0)
-        return fail_with_errno(error);
+        return tl_fail_with_errno(error);
     if (!S_ISREG(status.st_mode))
         return tl_fail(error, "%s", S_ISDIR(status.st_mode) ? strerror(EISDIR) : "is not a regular file");
     if (!check_start(file, error))
@@ -113,7 +108,7 @@ static bool write_at_end(tl_chunk_file *file, const void *bytes, size_t size, tl
     for (size_t done = 0; done < size;) {
         ssize_t written = pwrite(file->descriptor, (const char *)bytes + done, size - done, (off_t)(file->end + done));
         if (written < 0) {
-            fail_with_errno(error);
+            tl_fail_with_errno(error);
             (void)!ftruncate(file->descriptor, (off_t)file->end);
             return false;
         }
@@ -134,7 +129,7 @@ static bool prepare_to_append(tl_chunk_file *file, tl_error *error)
         return false;
     if (file->health == TL_FILE_DAMAGED)
         return tl_fail(error, "is damaged at byte %" PRIu64 ", so nothing can be added to it", file->end);
-    return ftruncate(file->descriptor, (off_t)file->end) == 0 || fail_with_errno(error);
+    return ftruncate(file->descriptor, (off_t)file->end) == 0 || tl_fail_with_errno(error);
 }
 
 static bool open_with(tl_chunk_file *file, const char *path, int flags, bool (*prepare)(tl_chunk_file *, tl_error *),
@@ -142,7 +137,7 @@ static bool open_with(tl_chunk_file *file, const char *path, int flags, bool (*p
 {
     *file = (tl_chunk_file){.descriptor = open(path, flags | O_CLOEXEC | O_NONBLOCK, DEFFILEMODE)};
     if (file->descriptor < 0)
-        return fail_with_errno(error);
+        return tl_fail_with_errno(error);
     if (prepare(file, error))
         return true;
     tl_chunk_file_close(file);

@@ -19,17 +19,12 @@ typedef struct draft {
     FILE *stream;
 } draft;
 
-static bool fail_with_errno(tl_error *error)
-{
-    return tl_fail(error, "%s", strerror(errno));
-}
-
 /* Leaves `old` zero if there is no such file yet. */
 static bool find_target(draft *file, const char *path, struct stat *old, tl_error *error)
 {
     if (stat(path, old) != 0) {
         if (errno != ENOENT || path[0] == '\0')
-            return fail_with_errno(error);
+            return tl_fail_with_errno(error);
         if (path[strlen(path) - 1] == '/')
             return tl_fail(error, "%s", strerror(EISDIR));
         *old = (struct stat){0};
@@ -38,7 +33,7 @@ static bool find_target(draft *file, const char *path, struct stat *old, tl_erro
     }
     if (!S_ISREG(old->st_mode))
         return tl_fail(error, "%s", S_ISDIR(old->st_mode) ? strerror(EISDIR) : "is not a regular file");
-    return (access(path, W_OK) == 0 && realpath(path, file->target)) || fail_with_errno(error);
+    return (access(path, W_OK) == 0 && realpath(path, file->target)) || tl_fail_with_errno(error);
 }
 
 static bool open_draft(draft *file, const char *path, tl_error *error)
@@ -52,11 +47,11 @@ static bool open_draft(draft *file, const char *path, tl_error *error)
     /* Not mkstemp, whose files ignore the umask. */
     unsigned long long tag;
     if (getentropy(&tag, sizeof tag) != 0)
-        return fail_with_errno(error);
+        return tl_fail_with_errno(error);
     (void)snprintf(file->path, sizeof file->path, "%s/" TL_DRAFT_PREFIX "%016llx", file->folder, tag);
     file->stream = fopen(file->path, "wbxe");
     if (!file->stream)
-        return fail_with_errno(error);
+        return tl_fail_with_errno(error);
     if (old.st_mode)
         (void)fchmod(fileno(file->stream), old.st_mode & ACCESSPERMS);
     return true;
@@ -84,7 +79,7 @@ static bool swap(draft *file, const char *path, const void *bytes, size_t size, 
         return false;
     if (fwrite(bytes, 1, size, file->stream) != size || fflush(file->stream) != 0 || fsync(fileno(file->stream)) != 0 ||
         rename(file->path, file->target) != 0) {
-        fail_with_errno(error);
+        tl_fail_with_errno(error);
         discard_draft(file);
         return false;
     }

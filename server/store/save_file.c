@@ -47,8 +47,7 @@ bool tl_save_file_write_packed(const char *path, ProtobufCBinaryData packed, tl_
 
 bool tl_save_file_write(const char *path, const ProtobufCMessage *message, tl_error *error)
 {
-    ProtobufCBinaryData packed = {.data = tl_allocate(protobuf_c_message_get_packed_size(message), 1)};
-    packed.len = protobuf_c_message_pack(message, packed.data);
+    ProtobufCBinaryData packed = tl_pack(message);
     tl_compressor *compressor = tl_compressor_create();
     bool written = write_with(tl_file_replace, path, packed, compressor, error);
     tl_compressor_destroy(compressor);

@@ -27,11 +27,21 @@ bool tl_fail(tl_error *error, const char *format, ...) __attribute__((format(pri
 /* Likewise, for a failure of another kind than TL_FAULT_INVALID. */
 #define TL_FAIL_FOR(KIND, error, ...) (tl_fail(error, __VA_ARGS__), (error)->fault = TL_FAULT_##KIND, false)
 
+/* Likewise, with what errno says. */
+bool tl_fail_with_errno(tl_error *error);
+
 /* Puts an enclosing field before the path, as a failure travels outward: "mass" becomes "bodies[2].mass".
  * Returns false. */
 bool tl_fail_within(tl_error *error, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 /* Both at once, for a fault in one key. */
 bool tl_fail_at(tl_error *error, const char *key, const char *format, ...) __attribute__((format(printf, 3, 4)));
+
+typedef struct tl_error_text {
+    char text[sizeof(tl_error)];
+} tl_error_text;
+
+/* "path: message", or the message alone. */
+tl_error_text tl_error_format(const tl_error *error);
 
 #endif

@@ -14,6 +14,16 @@ size_t tl_field_size(const ProtobufCFieldDescriptor *field);
 /* The field's values, and their number: 0 or 1 unless it is a list. */
 const void *tl_field_values(const ProtobufCMessage *message, const ProtobufCFieldDescriptor *field, size_t *count);
 
+/* For a field that is not a list: marks it as present, and returns where its value goes. */
+void *tl_field_give(ProtobufCMessage *message, const ProtobufCFieldDescriptor *field);
+
+/* The message borrows the values. */
+void tl_field_give_list(ProtobufCMessage *message, const ProtobufCFieldDescriptor *field, const void *values,
+                        size_t count);
+
+/* The member of the field's oneof that the message has already, or NULL. */
+const ProtobufCFieldDescriptor *tl_field_rival(const ProtobufCMessage *message, const ProtobufCFieldDescriptor *field);
+
 /* A list of doubles is a vector: one value, which is absent when empty. */
 bool tl_field_is_vector(const ProtobufCFieldDescriptor *field);
 

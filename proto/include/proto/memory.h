@@ -13,6 +13,9 @@ void *tl_allocate(size_t count, size_t size) __attribute__((malloc, returns_nonn
  * new room is not zeroed. */
 void *tl_reserve(void *items, size_t *capacity, size_t count, size_t size) __attribute__((returns_nonnull));
 
+/* The message's bytes, which are released with free. */
+ProtobufCBinaryData tl_pack(const ProtobufCMessage *message);
+
 /* A deep copy, to be released with protobuf_c_message_free_unpacked. */
 void *tl_message_copy(const ProtobufCMessage *message) __attribute__((returns_nonnull));
 
@@ -26,12 +29,17 @@ typedef struct tl_pool {
 /* Zeroed, and aligned for any message. */
 void *tl_pool_allocate(tl_pool *pool, size_t count, size_t size) __attribute__((returns_nonnull));
 
+/* `items` may be NULL if there are none. */
+void *tl_pool_copy(tl_pool *pool, const void *items, size_t count, size_t size) __attribute__((returns_nonnull));
+
 /* Copies `length` bytes and terminates them. */
 char *tl_pool_copy_text(tl_pool *pool, const char *text, size_t length) __attribute__((returns_nonnull));
 
 /* Each gives NULL for NULL. The second's copy is released with free. */
 char *tl_pool_keep(tl_pool *pool, const char *text);
 char *tl_copy_text(const char *text);
+
+char *tl_pool_format(tl_pool *pool, const char *format, ...) __attribute__((format(printf, 2, 3), returns_nonnull));
 
 /* A message with its defaults. */
 void *tl_pool_message(tl_pool *pool, const ProtobufCMessageDescriptor *descriptor) __attribute__((returns_nonnull));

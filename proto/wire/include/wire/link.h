@@ -76,9 +76,6 @@ void tl_link_send(const tl_link *link, tl_channel channel, const ProtobufCMessag
                                       .field = (body)}                                                  \
                       .base)
 
-/* The caller frees the data. */
-ProtobufCBinaryData tl_pack(const ProtobufCMessage *message);
-
 /* Unpacks what a client sent, without the fields that this version does not know. NULL if it is malformed, or would
  * take far more memory than any honest message. */
 ProtobufCMessage *tl_unpack_capped(const ProtobufCMessageDescriptor *descriptor, const uint8_t *data, size_t size);
