@@ -7,6 +7,7 @@
 #include <poll.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #include <wchar.h>
 
@@ -169,6 +170,10 @@ static void open_history(tl_prompt *prompt)
     const char *chosen = getenv("THRUSTLINE_HISTORY"), *home = getenv("HOME");
     if (chosen || home)
         snprintf(prompt->history_path, PATH_MAX, "%s%s", chosen ? chosen : home, chosen ? "" : "/.thrustline_history");
+    /* libedit makes the file private as it saves, and for root it would do that even to /dev/null. */
+    struct stat status;
+    if (stat(prompt->history_path, &status) == 0 && !S_ISREG(status.st_mode))
+        prompt->history_path[0] = '\0';
     HistEvent event;
     prompt->history = history_init();
     history(prompt->history, &event, H_SETSIZE, HISTORY_LINES);

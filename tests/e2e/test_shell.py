@@ -127,6 +127,16 @@ class Terminal(Case):
         self.open()
         self.type("\x1b[A\n", '"name": "craft"')
 
+    def test_a_history_that_is_no_regular_file_is_left_alone(self):
+        self.type("\x04")
+        self.assertEqual(self.shell.wait(), 0)
+        history = self.folder / ".thrustline_history"
+        os.mkfifo(history)
+        history.chmod(0o666)
+        self.open()
+        self.type("state craft --json\n", '"bodies".*main> ')
+        self.assertEqual(history.stat().st_mode & 0o777, 0o666)
+
     def test_the_body_stays_held_while_the_prompt_waits(self):
         self.type("impulse craft 0 0 1\n", r"\n.*main> ")
         self.output(*self.command("watch", "--for", "1300ms"))  # The server lets go after a second's silence.
