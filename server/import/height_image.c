@@ -5,6 +5,19 @@
 #include <string.h>
 #include <thrustline/physics/shapes.h>
 
+/* A PGM's header ends with the value that is white, after the width and the height. */
+static long white_of_pgm(const char *text)
+{
+    long number = 0;
+    text += strlen("P5");
+    for (int i = 0; i < 3; i++) {
+        for (text += strspn(text, " \t\r\n\v\f"); *text == '#'; text += strspn(text, " \t\r\n\v\f"))
+            text += strcspn(text, "\r\n");
+        number = strtol(text, (char **)&text, 10);
+    }
+    return number;
+}
+
 static bool check_header(const stbi_uc *bytes, int size, tl_error *error)
 {
     int columns;
@@ -16,6 +29,9 @@ static bool check_header(const stbi_uc *bytes, int size, tl_error *error)
     /* stb_image would swap a PGM's bytes, and squeeze an HDR's values into 8 bits. */
     if (!is_png && (stbi_is_16_bit_from_memory(bytes, size) || stbi_is_hdr_from_memory(bytes, size)))
         return tl_fail(error, "has more than 8 bits a sample and is not a PNG; save it as a 16-bit PNG");
+    /* It would also take 255 for white, whatever a PGM says. */
+    if (bytes[0] == 'P' && (bytes[1] == '5' || bytes[1] == '6') && white_of_pgm((const char *)bytes) != UINT8_MAX)
+        return tl_fail(error, "is truncated, or has a value other than 255 for white; save it as a PNG");
     long long samples = llabs((long long)columns * rows); /* A BMP may count its rows as negative. */
     if (columns < 2 || samples < 2LL * columns || samples > TL_MAX_SAMPLES)
         return tl_fail(error, "is %d by %lld pixels; a heightfield needs at least 2 by 2, and at most %d in all",

@@ -68,7 +68,8 @@ static void test_an_image_that_is_no_height_map_is_refused(void **state)
     const char *cases[][2] = {
         {"P6 2 2 255\naaabbbcccdde", "has color, at column 1 of row 1"},
         {"P5 2 2 65535\naabbccdd", "save it as a 16-bit PNG"},
-        {"P5 4 1 255\nabcd", "is 4 by 1 pixels"},
+        {"P5 2 2 # was 255\n100\nabcd", "other than 255 for white"},
+        {"P5 4 1 # a comment\n255\nabcd", "is 4 by 1 pixels"},
         {"P5 9000 9000 255\nabcd", "is 9000 by 9000 pixels"},
         {"1, 2, 3, 4", "is not a PNG"},
     };
