@@ -64,7 +64,7 @@ static void finish_node(parser *parse, tl_node node, const char *anchor)
 
 static const char *keep_anchor(parser *parse, const yaml_char_t *anchor)
 {
-    return anchor ? tl_pool_copy_text(parse->pool, (const char *)anchor, strlen((const char *)anchor)) : NULL;
+    return tl_pool_keep(parse->pool, (const char *)anchor);
 }
 
 /* The standard tags say nothing that the schema does not. Any other asks for something that would not happen. */

@@ -126,7 +126,7 @@ static bool read_enum(const tl_node *node, const ProtobufCEnumDescriptor *descri
     tl_suggestion suggestion = {.word = node->text};
     for (unsigned i = 0; i < descriptor->n_values; i++) {
         tl_enum_name name = tl_enum_spelling(&descriptor->values[i]);
-        tl_suggestion_offer(&suggestion, tl_pool_copy_text(&spellings, name.text, strlen(name.text)));
+        tl_suggestion_offer(&suggestion, tl_pool_keep(&spellings, name.text));
     }
     tl_fail(error, "unknown value \"%.80s\"%s", node->text, tl_suggestion_hint(&suggestion, "the choices are"));
     tl_pool_free(&spellings);
@@ -169,7 +169,7 @@ bool tl_node_read_scalar(const tl_node *node, const ProtobufCFieldDescriptor *fi
     case PROTOBUF_C_TYPE_ENUM:
         return read_enum(node, field->descriptor, value, error);
     case PROTOBUF_C_TYPE_STRING:
-        *(char **)value = tl_pool_copy_text(reading->pool, node->text, strlen(node->text));
+        *(char **)value = tl_pool_keep(reading->pool, node->text);
         return true;
     case PROTOBUF_C_TYPE_UINT32:
     case PROTOBUF_C_TYPE_FIXED32:

@@ -67,7 +67,7 @@ static bool read_name(const json_t *payload, const char *claim, const char **nam
     const char *text = json_string_value(value);
     if (!text || !text[0] || !tl_text_is_printable(text))
         return tl_fail(error, "the token's \"%s\" must be a string, not empty and without control characters", claim);
-    *name = tl_pool_copy_text(texts, text, strlen(text));
+    *name = tl_pool_keep(texts, text);
     return true;
 }
 

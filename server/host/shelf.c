@@ -40,11 +40,8 @@ static listing list_folder(const char *folder, tl_pool *pool)
     list.paths = tl_pool_allocate(pool, list.count, sizeof *list.paths);
     for (size_t i = 0; i < list.count; i++) {
         const char *file = entries[i]->d_name;
-        size_t size = strlen(folder) + strlen(file) + sizeof "/";
-        char *path = tl_pool_allocate(pool, size, 1);
-        (void)snprintf(path, size, "%s/%s", folder, file);
         list.names[i] = tl_pool_copy_text(pool, file, stem_length(file));
-        list.paths[i] = path;
+        list.paths[i] = tl_pool_format(pool, "%s/%s", folder, file);
         free(entries[i]);
     }
     free(entries);

@@ -16,7 +16,7 @@ tl_add_layer(tl_import
     shipped.c
     side_file.c
 )
-# For memmem and vasprintf.
+# For memmem.
 target_compile_definitions(tl_import PRIVATE _GNU_SOURCE TL_SCENES_FROM_PROGRAM="${scenes_from_program}")
 target_link_libraries(tl_import PUBLIC tl_proto
                                 PRIVATE tl_model tl_physics tl_reader PkgConfig::ASSIMP PkgConfig::JANSSON

@@ -26,7 +26,7 @@ tl_node_pattern tl_node_pattern_parse(const char *text)
         pattern.count++;
     pattern.wildcards = tl_pool_allocate(&pattern.pool, pattern.count, sizeof *pattern.wildcards);
 
-    char *rest = tl_pool_copy_text(&pattern.pool, text, strlen(text));
+    char *rest = tl_pool_keep(&pattern.pool, text);
     for (size_t i = 0; i < pattern.count; i++) {
         const char *part = strsep(&rest, "|");
         bool picks = part[0] != '!';
@@ -57,7 +57,7 @@ bool tl_node_pattern_picks(tl_node_pattern *pattern, const char *names, bool par
     if (pattern->count == 0)
         return parent_is_picked;
     const tl_wildcard *last = NULL;
-    char *rest = tl_pool_copy_text(&pattern->pool, names, strlen(names));
+    char *rest = tl_pool_keep(&pattern->pool, names);
     for (char *name = strtok_r(rest, "\t", &rest); name; name = strtok_r(NULL, "\t", &rest)) {
         bool is_new = tl_names_put(&pattern->seen, name, 1) == 0;
         for (tl_wildcard *each = pattern->wildcards; each < pattern->wildcards + pattern->count; each++)

@@ -1,8 +1,6 @@
 #include "shape_files.h"
 
 #include <math.h>
-#include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -47,20 +45,6 @@ typedef struct source {
     const char *identity; /* The same however the path is spelled. */
 } source;
 
-__attribute__((format(printf, 2, 3))) static char *format_text(loader *load, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    char *text;
-    int length = vasprintf(&text, format, arguments);
-    va_end(arguments);
-    if (length < 0)
-        abort();
-    char *kept = tl_pool_copy_text(&load->scratch, text, (size_t)length);
-    free(text);
-    return kept;
-}
-
 /* Zeroed the first time. */
 static entry *entry_for(loader *load, const char *key)
 {
@@ -72,12 +56,6 @@ static entry *entry_for(loader *load, const char *key)
     load->entries[load->count++] = added;
     tl_names_put(&load->keys, key, (uint32_t)load->count);
     return added;
-}
-
-static bool refuse_key(loader *load, const char *key, const char *cause)
-{
-    tl_fail(load->error, "%s", cause);
-    return tl_fail_within(load->error, "%s", key);
 }
 
 /* Puts the file's path before the cause. */
@@ -94,11 +72,11 @@ static bool find_source(loader *load, const char *name, source *file)
 {
     *file = (source){tl_side_file_path(load->scene_path, name, &load->scratch), ""};
     if (name[0] == '\0')
-        return refuse_key(load, "file", "is empty");
+        return tl_fail_at(load->error, "file", "is empty");
     struct stat status;
     if (!tl_side_file_check(file->path, &status, load->error))
         return blame(load, file);
-    file->identity = format_text(load, "%ju:%ju", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino);
+    file->identity = tl_pool_format(&load->scratch, "%ju:%ju", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino);
     return true;
 }
 
@@ -115,7 +93,7 @@ static char *read_source(const source *file, size_t *size, tl_error *error)
 
 static const tl_level *level_in(loader *load, const source *file)
 {
-    entry *known = entry_for(load, format_text(load, "level %s", file->identity));
+    entry *known = entry_for(load, tl_pool_format(&load->scratch, "level %s", file->identity));
     if (!known->level) {
         size_t size;
         char *bytes = read_source(file, &size, load->error);
@@ -127,7 +105,7 @@ static const tl_level *level_in(loader *load, const source *file)
 
 static const tl_height_image *image_in(loader *load, const source *file)
 {
-    entry *known = entry_for(load, format_text(load, "image %s", file->identity));
+    entry *known = entry_for(load, tl_pool_format(&load->scratch, "image %s", file->identity));
     if (!known->image.samples) {
         size_t size;
         char *bytes = read_source(file, &size, load->error);
@@ -150,14 +128,13 @@ static bool count_geometry(loader *load, size_t numbers)
 static bool take_triangles(loader *load, const char *name, const char *nodes, double scale, tl_triangles *triangles)
 {
     if (!(scale >= MIN_SCALE && scale <= MAX_SCALE))
-        return refuse_key(
-            load, "scale",
-            format_text(load, "%g is out of range; it must be from %g to %g", scale, MIN_SCALE, MAX_SCALE));
+        return tl_fail_at(load->error, "scale", "%g is out of range; it must be from %g to %g", scale, MIN_SCALE,
+                          MAX_SCALE);
     source file;
     if (!find_source(load, name, &file))
         return false;
-    entry *known =
-        entry_for(load, format_text(load, "triangles %s %a %d%s", file.identity, scale, !nodes, nodes ? nodes : ""));
+    entry *known = entry_for(
+        load, tl_pool_format(&load->scratch, "triangles %s %a %d%s", file.identity, scale, !nodes, nodes ? nodes : ""));
     if (!known->triangles.indices) {
         const tl_level *level = level_in(load, &file);
         if (!level || !tl_level_gather(level, nodes, scale, load->pool, &known->triangles, load->error))
@@ -167,19 +144,14 @@ static bool take_triangles(loader *load, const char *name, const char *nodes, do
     return count_geometry(load, triangles->vertices.n_xyz + triangles->index_count);
 }
 
-static Tl__Points *keep_points(loader *load, const Tl__Points *points)
-{
-    return memcpy(tl_pool_allocate(load->pool, 1, sizeof *points), points, sizeof *points);
-}
-
 static bool needs_file(loader *load, const char *key, bool given)
 {
-    return !given || refuse_key(load, key, "applies only to a \"file\"");
+    return !given || tl_fail_at(load->error, key, "applies only to a \"file\"");
 }
 
 static bool excludes_file(loader *load, const char *key, bool given)
 {
-    return !given || refuse_key(load, key, "comes from the \"file\"; give one or the other");
+    return !given || tl_fail_at(load->error, key, "comes from the \"file\"; give one or the other");
 }
 
 static bool load_hull(loader *load, Tl__Hull *hull)
@@ -190,7 +162,7 @@ static bool load_hull(loader *load, Tl__Hull *hull)
     if (!excludes_file(load, "points", hull->points) ||
         !take_triangles(load, hull->file, hull->nodes, hull->scale, &triangles))
         return false;
-    hull->points = keep_points(load, &triangles.vertices);
+    hull->points = tl_pool_copy(load->pool, &triangles.vertices, 1, sizeof triangles.vertices);
     return true;
 }
 
@@ -202,7 +174,7 @@ static bool load_mesh(loader *load, Tl__Mesh *mesh)
     if (!excludes_file(load, "vertices", mesh->vertices) || !excludes_file(load, "indices", mesh->n_indices > 0) ||
         !take_triangles(load, mesh->file, mesh->nodes, mesh->scale, &triangles))
         return false;
-    mesh->vertices = keep_points(load, &triangles.vertices);
+    mesh->vertices = tl_pool_copy(load->pool, &triangles.vertices, 1, sizeof triangles.vertices);
     mesh->indices = triangles.indices;
     mesh->n_indices = triangles.index_count;
     return true;
@@ -221,7 +193,7 @@ static bool take_heights(loader *load, Tl__Heightfield *field, double black, dou
     field->rows = image->rows;
     field->n_heights = (size_t)image->columns * image->rows;
 
-    entry *known = entry_for(load, format_text(load, "heights %s %a %a", file.identity, black, white));
+    entry *known = entry_for(load, tl_pool_format(&load->scratch, "heights %s %a %a", file.identity, black, white));
     if (!known->heights) {
         known->heights = tl_pool_allocate(load->pool, field->n_heights, sizeof *known->heights);
         for (size_t i = 0; i < field->n_heights; i++)
@@ -241,11 +213,10 @@ static bool load_heightfield(loader *load, Tl__Shape *shape)
         return needs_file(load, "height_range", field->n_height_range > 0);
     const double *range = field->n_height_range > 0 ? field->height_range : (const double[]){0, 1};
     if (field->n_height_range > 0 && field->n_height_range != 2)
-        return refuse_key(load, "height_range", "needs two numbers: the heights of black and of white");
+        return tl_fail_at(load->error, "height_range", "needs two numbers: the heights of black and of white");
     if (!(fabs(range[0]) <= MAX_HEIGHT && fabs(range[1]) <= MAX_HEIGHT))
-        return refuse_key(
-            load, "height_range",
-            format_text(load, "is out of range; a height must be from %g to %g", -MAX_HEIGHT, MAX_HEIGHT));
+        return tl_fail_at(load->error, "height_range", "is out of range; a height must be from %g to %g", -MAX_HEIGHT,
+                          MAX_HEIGHT);
     return excludes_file(load, "columns", field->has_columns) && excludes_file(load, "rows", field->has_rows) &&
            excludes_file(load, "heights", field->n_heights > 0) && take_heights(load, field, range[0], range[1]);
 }

@@ -1,17 +1,13 @@
 #include "side_file.h"
 
 #include <errno.h>
-#include <stdio.h>
 #include <string.h>
 
 const char *tl_side_file_path(const char *naming_path, const char *name, tl_pool *pool)
 {
     const char *slash = strrchr(naming_path, '/');
     size_t folder_length = slash && name[0] != '/' ? (size_t)(slash + 1 - naming_path) : 0;
-    size_t size = folder_length + strlen(name) + 1;
-    char *path = tl_pool_allocate(pool, size, 1);
-    (void)snprintf(path, size, "%.*s%s", (int)folder_length, naming_path, name);
-    return path;
+    return tl_pool_format(pool, "%.*s%s", (int)folder_length, naming_path, name);
 }
 
 bool tl_side_file_check(const char *path, struct stat *status, tl_error *error)

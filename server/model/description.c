@@ -60,9 +60,9 @@ uint64_t tl_description_digest(const Tl__Body *body)
 {
     Tl__Shape shapes[TL_MAX_SHAPES], *list[TL_MAX_SHAPES];
     Tl__Body outline = outline_in(body, shapes, list);
-    uint8_t *bytes = tl_allocate(tl__body__get_packed_size(&outline), 1);
-    uint64_t digest = XXH3_64bits(bytes, tl__body__pack(&outline, bytes));
-    free(bytes);
+    ProtobufCBinaryData packed = tl_pack(&outline.base);
+    uint64_t digest = XXH3_64bits(packed.data, packed.len);
+    free(packed.data);
     return digest;
 }
 

@@ -42,7 +42,7 @@ static Tl__OwnBody *report_body(const tl_model *model, const tl_model_body *body
     tl_vec3 v = state.velocity, w = state.angular_velocity;
     const float motion[] = {q.x, q.y, q.z, q.w, v.x, v.y, v.z, w.x, w.y, w.z};
     own->n_motion = sizeof motion / sizeof *motion;
-    own->motion = memcpy(tl_pool_allocate(pool, 1, sizeof motion), motion, sizeof motion);
+    own->motion = tl_pool_copy(pool, motion, 1, sizeof motion);
     own->has_asleep = own->asleep = state.asleep;
     own->has_fuel = body->description->fuel > 0 && tl_body_get_fuel(model->world, body->handle, &own->fuel) == TL_OK;
     report_thrusters(model, body, pool, own);
@@ -164,8 +164,7 @@ static uint32_t add_body(tl_model *model, const tl_excerpt_body *wanted)
 
 static bool add_potentials(tl_model *model, Tl__Potential *const *potentials, size_t count)
 {
-    Tl__Scene *scene = tl_pool_allocate(&model->pool, 1, sizeof *scene);
-    *scene = *model->scene;
+    Tl__Scene *scene = tl_pool_copy(&model->pool, model->scene, 1, sizeof *scene);
     scene->potentials = tl_pool_allocate(&model->pool, count, sizeof(Tl__Potential *));
     for (size_t i = 0; i < count; i++) {
         const char *carrier = tl_carrier_name(potentials[i]);

@@ -186,8 +186,7 @@ void tl_join_instance(tl_model *model, tl_model_body *body, uint32_t instance, c
     body->instance = instance;
     if (!name[0])
         return;
-    size_t size = strlen(name) + 1;
-    body->instance_name = memcpy(tl_allocate(size, 1), name, size);
+    body->instance_name = tl_copy_text(name);
     if (!tl_names_find(&model->ids_by_instance, name))
         tl_names_put(&model->ids_by_instance, body->instance_name, body->id);
 }

@@ -16,12 +16,6 @@ static const char *name_of(const ProtobufCMessage *part)
     return *(char *const *)((const char *)part + field->offset);
 }
 
-static void *copy_to_pool(tl_pool *pool, const void *items, size_t count, size_t size)
-{
-    void *copy = tl_pool_allocate(pool, count, size);
-    return count ? memcpy(copy, items, count * size) : copy;
-}
-
 /* `count` if there is none. */
 static size_t find_part(ProtobufCMessage *const *parts, size_t count, const char *name)
 {
@@ -50,7 +44,7 @@ static bool overlay_parts(ProtobufCMessage *draft, const ProtobufCFieldDescripto
 {
     size_t count;
     ProtobufCMessage *const *originals = tl_field_values(draft, field, &count);
-    ProtobufCMessage **parts = copy_to_pool(pool, originals, count, sizeof(ProtobufCMessage *));
+    ProtobufCMessage **parts = tl_pool_copy(pool, originals, count, sizeof(ProtobufCMessage *));
     tl_field_give_list(draft, field, parts, count);
     for (size_t i = 0; i < change_count; i++) {
         const char *name = name_of(changes[i]);
@@ -59,7 +53,7 @@ static bool overlay_parts(ProtobufCMessage *draft, const ProtobufCFieldDescripto
             refuse_part(parts, count, name, error);
         else if (parts[index] != originals[index])
             tl_fail_at(error, "name", "\"%s\" is repeated", name);
-        else if (overlay(parts[index] = copy_to_pool(pool, parts[index], 1, parts[index]->descriptor->sizeof_message),
+        else if (overlay(parts[index] = tl_pool_copy(pool, parts[index], 1, parts[index]->descriptor->sizeof_message),
                          changes[i], pool, error))
             continue;
         return tl_fail_within(error, "%s[%zu]", field->name, i);
@@ -89,9 +83,9 @@ static bool overlay(ProtobufCMessage *draft, const ProtobufCMessage *changes, tl
 
 static bool overlay_materials(Tl__Body *draft, const Tl__Set *set, tl_pool *pool, tl_error *error)
 {
-    draft->shapes = copy_to_pool(pool, draft->shapes, draft->n_shapes, sizeof(Tl__Shape *));
+    draft->shapes = tl_pool_copy(pool, draft->shapes, draft->n_shapes, sizeof(Tl__Shape *));
     for (size_t i = 0; i < draft->n_shapes; i++) {
-        Tl__Shape *shape = draft->shapes[i] = copy_to_pool(pool, draft->shapes[i], 1, sizeof *shape);
+        Tl__Shape *shape = draft->shapes[i] = tl_pool_copy(pool, draft->shapes[i], 1, sizeof *shape);
         if (set->has_friction)
             TL_GIVE(*shape, friction, set->friction);
         if (set->has_restitution)

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "archive.pb-c.h"
+#include "proto/memory.h"
 #include "testing.h"
 #include "wire/link.h"
 
