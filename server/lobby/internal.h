@@ -130,6 +130,8 @@ struct tl_lobby {
 
     tl_lobby_counts counts;
     tl_tick_record ticks;
+    uint64_t peak_memory;
+    double peak_memory_expires;
     bool has_unsent;
     tl_unsent_tick *unsent;
     size_t unsent_count, unsent_capacity;

@@ -7,6 +7,7 @@
 #include "proto/fields.h"
 #include "proto/number.h"
 #include "proto/text.h"
+#include "proto/usage.h"
 
 enum {
     MAX_ROOM_NAME = 255,
@@ -17,17 +18,31 @@ enum {
     LONGEST_WAIT = 366 * 24 * 3600, /* s */
 };
 
+static const double peak_memory_life = 0.01; /* s */
+
 static size_t backlog_of(const tl_guest *guest)
 {
     return guest->link.backlog(guest->link.peer, TL_CHANNEL_CONTROL);
 }
 
+/* Asking the system costs more than the rest of a Status, and any client can send probes by the hundred. */
+static uint64_t recent_peak_memory(tl_lobby *lobby)
+{
+    double now = tl_lobby_now(lobby);
+    if (now >= lobby->peak_memory_expires) {
+        lobby->peak_memory = tl_peak_memory_bytes();
+        lobby->peak_memory_expires = now + peak_memory_life;
+    }
+    return lobby->peak_memory;
+}
+
 void tl_answer_probe(tl_guest *guest)
 {
-    const tl_lobby *lobby = guest->lobby;
+    tl_lobby *lobby = guest->lobby;
     if (backlog_of(guest) >= MAX_STATUS_BACKLOG)
         return;
     Tl__Status status = tl_tick_record_status(&lobby->ticks);
+    TL_PUT(status, memory_bytes, recent_peak_memory(lobby));
     TL_PUT(status, players, (uint32_t)lobby->admitted_count);
     TL_PUT(status, max_players, (uint32_t)lobby->options.max_players);
     TL_PUT(status, rooms, (uint32_t)lobby->hall_count);

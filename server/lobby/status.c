@@ -20,7 +20,6 @@ Tl__Status tl_tick_record_status(const tl_tick_record *record)
     TL_PUT(status, late_ticks, record->late);
     TL_PUT(status, dropped_ticks, record->dropped);
     TL_PUT(status, cpu_seconds, tl_cpu_seconds());
-    TL_PUT(status, memory_bytes, tl_peak_memory_bytes());
     status.tick_times = (uint64_t *)record->times;
     for (size_t i = 0; i < TL_TICK_TIME_BUCKETS; i++)
         status.n_tick_times = record->times[i] ? i + 1 : status.n_tick_times;
