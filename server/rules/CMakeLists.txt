@@ -30,6 +30,7 @@ tl_add_layer(tl_rules
     tables.c
     vectors.c
     world.c
+    wrap.c
     ${lua}
 )
 target_include_directories(tl_rules SYSTEM PRIVATE ${RULES_LUA_INCLUDE_DIRS})

@@ -193,6 +193,8 @@ tl_room *tl_lua_room(lua_State *lua);
 /* Like luaL_tolstring, but it shows no address. */
 const char *tl_lua_push_text(lua_State *lua, int index, size_t *length);
 
+/* wrap.c */
+
 /* In the table on top of the stack, makes each of these functions pay for the size of its arguments and results. The
  * list ends with NULL. */
 void tl_lua_meter(lua_State *lua, const char *const *names);
