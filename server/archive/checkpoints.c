@@ -48,7 +48,7 @@ static bool take_folder(tl_archive *archive, tl_error *error)
     const char *path = archive->options.checkpoints;
     if ((mkdir(path, ACCESSPERMS) != 0 && errno != EEXIST) ||
         (archive->folder = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC)) < 0)
-        return tl_fail(error, "%s", strerror(errno));
+        return tl_fail_with_errno(error);
     if (flock(archive->folder, LOCK_EX | LOCK_NB) != 0)
         return tl_fail(error, "another server keeps its checkpoints there");
     return tl_file_can_replace(tl_checkpoint_file(archive, 0, TL_ROOM_SUFFIX).text, error);

@@ -20,5 +20,5 @@ add_executable(thrustlined
     simulate.c
     token.c
 )
-target_link_libraries(thrustlined PRIVATE tl_cli tl_host tl_import tl_ops tl_room tl_rules tl_store tl_trust PkgConfig::LIBUV)
+target_link_libraries(thrustlined PRIVATE tl_cli tl_host tl_import tl_ops tl_room tl_rules tl_store tl_trust)
 install(TARGETS thrustlined)

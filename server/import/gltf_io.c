@@ -60,7 +60,7 @@ static FILE *open_buffer(tl_gltf_files *files, const char *uri, size_t *size)
         *size = (size_t)status.st_size;
         stream = fopen(path, "rb");
         if (!stream)
-            tl_fail(&cause, "%s", strerror(errno));
+            tl_fail_with_errno(&cause);
     }
     files->failed = !stream;
     if (files->failed)

@@ -62,7 +62,7 @@ static void answer_readiness(void *context, tl_web_response *response)
 static void on_beat(uv_timer_t *timer)
 {
     const tl_ops *ops = timer->data;
-    tl_host_traffic(ops->host);
+    tl_host_traffic(ops->host); /* Or the counts could wrap between two scrapes. */
     if (ops->agones) {
         tl_lobby_figures figures = tl_lobby_measure(tl_host_lobby(ops->host));
         tl_agones_report(ops->agones, &figures);

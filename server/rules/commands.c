@@ -14,7 +14,7 @@ static int raise_error(lua_State *lua, const tl_error *error)
 {
     const char *name = own_field(lua)->name;
     lua_settop(lua, 1);
-    return luaL_error(lua, "room.%s%s%s: %s", name, error->path[0] ? ": " : "", error->path, error->message);
+    return luaL_error(lua, "room.%s: %s", name, tl_error_format(error).text);
 }
 
 /* The room's path starts with the command's name and counts from 0, where a script counts from 1. */
