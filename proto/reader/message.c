@@ -174,6 +174,10 @@ static bool read_points(const tl_node *node, Tl__Points *points, const tl_readin
 static ProtobufCMessage *read_message(const tl_node *node, const ProtobufCMessageDescriptor *descriptor,
                                       const tl_reading *reading, tl_error *error)
 {
+    if (reading->pool->filled * sizeof(uint64_t) >> 20 >= TL_DOCUMENT_MAX_MIB) {
+        tl_fail(error, "the file takes more than %d MiB of memory once it is read", TL_DOCUMENT_MAX_MIB);
+        return NULL;
+    }
     ProtobufCMessage *message = tl_pool_message(reading->pool, descriptor);
     if (descriptor == &tl__free_form__descriptor) {
         ((Tl__FreeForm *)message)->json = tl_node_to_json(node, reading->pool);
