@@ -72,6 +72,8 @@ static bool refuse_key(const char *key, const ProtobufCMessageDescriptor *descri
         return tl_fail(error, "unknown key; a comment starts with #");
     if (strchr(key, ':'))
         return tl_fail(error, "unknown key; put a space after the colon");
+    if (*key && !key[strspn(key, "0123456789")])
+        return tl_fail(error, "unknown key; if it is the end of a number, write a decimal point, and no commas");
     if (strchr(key, ')'))
         return tl_fail(error, "unknown key; inside { }, put an expression with a comma in quotes");
     tl_suggestion suggestion = {.word = key};

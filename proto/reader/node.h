@@ -34,7 +34,8 @@ typedef struct tl_reading {
 bool tl_mapping_build(tl_node *mapping, const tl_node *written, size_t count, tl_pool *pool, tl_error *error,
                       size_t *line);
 
-/* Rewrites JSON's surrogate pairs, which libyaml refuses, as YAML's long escapes. Returns the new size. */
+/* Rewrites as YAML's escapes what libyaml would refuse or fold in JSON's strings: surrogate pairs, and Unicode's own
+ * line breaks. Returns the new size. */
 size_t tl_join_surrogates(unsigned char *text, size_t size);
 
 /* The line that holds a byte of the text. */

@@ -120,23 +120,52 @@ static void write_long_escape(const units *text, unsigned char *out, unsigned lo
         out[i * text->width + text->low_byte] = (unsigned char)escape[i];
 }
 
+/* If the UTF-8 at the index is a line break to YAML but not to JSON, gives its length and the letter of its escape. */
+static size_t line_break_at(const units *text, size_t index, char *letter)
+{
+    static const char *const breaks[][2] = {{"\xc2\x85", "N"}, {"\u2028", "L"}, {"\u2029", "P"}};
+    for (size_t i = 0; text->width == 1 && text->bytes[index] >= 0x80 && i < sizeof breaks / sizeof *breaks; i++) {
+        size_t length = strlen(breaks[i][0]);
+        *letter = *breaks[i][1];
+        if (length <= text->count - index && memcmp(text->bytes + index, breaks[i][0], length) == 0)
+            return length;
+    }
+    return 0;
+}
+
+/* Moves both indices on, if there is something to write another way. That is never longer. */
+static bool respell(const units *all, unsigned char *text, size_t *read, size_t *written)
+{
+    unsigned long character = pair_at(all, *read);
+    if (character) {
+        write_long_escape(all, text + *written * all->width, character);
+        *read += PAIR_LENGTH;
+        *written += LONG_ESCAPE_LENGTH;
+        return true;
+    }
+    char letter;
+    size_t length = line_break_at(all, *read, &letter);
+    if (length == 0)
+        return false;
+    text[(*written)++] = '\\';
+    text[(*written)++] = (unsigned char)letter;
+    *read += length;
+    return true;
+}
+
 size_t tl_join_surrogates(unsigned char *text, size_t size)
 {
     units all = units_of(text, size);
-    if (!memchr(text, '\\', size) || !looks_like_json(&all))
+    bool may_need_it = memchr(text, '\\', size) || memchr(text, 0xc2, size) || memchr(text, 0xe2, size);
+    if (!may_need_it || !looks_like_json(&all))
         return size;
 
     size_t written = 0;
     bool quoted = false;
     bool escaped = false;
     for (size_t read = 0; read < all.count;) {
-        unsigned long character = quoted && !escaped ? pair_at(&all, read) : 0;
-        if (character) {
-            write_long_escape(&all, text + written * all.width, character);
-            read += PAIR_LENGTH;
-            written += LONG_ESCAPE_LENGTH;
+        if (quoted && !escaped && respell(&all, text, &read, &written))
             continue;
-        }
         char letter = ascii_at(&all, read);
         quoted ^= letter == '"' && !escaped;
         escaped = quoted && !escaped && letter == '\\';

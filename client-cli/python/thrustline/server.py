@@ -39,9 +39,14 @@ def _word(value: str | os.PathLike[str], what: str) -> str:
     return word
 
 
+def _text(value: str, what: str) -> str:
+    """The program takes names as UTF-8, but Python encodes its arguments by the locale, as it must for a path."""
+    return os.fsdecode(_c.text(value, what))
+
+
 def _options(**values: Any) -> list[str]:
     return [word for name, value in values.items() if value is not None
-            for word in ("--" + name.replace("_", "-"), _word(value, name))]
+            for word in ("--" + name.replace("_", "-"), (_word if name in ("key", "record") else _text)(value, name))]
 
 
 def _environment() -> dict[str, str]:
