@@ -104,10 +104,11 @@ static tl_thruster *find_thruster(const tl_world *world, tl_body_id body, uint32
     return craft && thruster < craft->thrusters.count ? &craft->thrusters.items[thruster] : NULL;
 }
 
+/* A frozen body keeps its controls for when it is freed, so they must still be able to change. */
 static tl_status find_controllable(tl_world *world, tl_body_id body, uint32_t thruster, tl_thruster **found)
 {
     tl_status status = tl_check_controllable(world, body);
-    if (status != TL_OK)
+    if (status != TL_OK && status != TL_FROZEN)
         return status;
     *found = find_thruster(world, body, thruster);
     return *found ? TL_OK : TL_NOT_FOUND;

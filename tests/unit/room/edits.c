@@ -165,6 +165,28 @@ static void test_a_position_frees_a_frozen_body(void **state)
     assert_vector(craft->position, 1, 2, 3, 1e-6);
 }
 
+static void test_a_body_that_is_let_go_while_frozen_is_freed_without_its_throttle(void **state)
+{
+    fixture *test = *state;
+    open_with_players(test, YARD);
+    must_send(test, ANN, "throttle: {body: craft, thruster: main, value: 1}");
+    must_send(test, BOB, "set: {body: craft, velocity: [6000, 0, 0]}");
+    assert_true(run(test, 2)->bodies[0]->frozen);
+    must_send(test, ANN, "release: {}");
+    must_send(test, BOB, "set: {body: craft, position: [1, 2, 3]}");
+    assert_gains(test, 1, 0, 0);
+}
+
+static void test_a_body_that_is_made_static_loses_its_holders_throttle(void **state)
+{
+    fixture *test = *state;
+    open_with_players(test, YARD);
+    must_send(test, ANN, "throttle: {body: craft, thruster: main, value: 1}");
+    must_send(test, BOB, "set: {body: craft, motion: static}");
+    must_send(test, BOB, "set: {body: craft, motion: dynamic}");
+    assert_gains(test, 1, 0, 0);
+}
+
 static void test_a_gimbal_is_held_like_a_throttle(void **state)
 {
     fixture *test = *state;
@@ -227,6 +249,8 @@ int main(void)
         ROOM_TEST(test_removing_a_held_body_ends_its_forces_and_names_it_in_events),
         ROOM_TEST(test_set_changes_only_what_it_gives),
         ROOM_TEST(test_a_position_frees_a_frozen_body),
+        ROOM_TEST(test_a_body_that_is_made_static_loses_its_holders_throttle),
+        ROOM_TEST(test_a_body_that_is_let_go_while_frozen_is_freed_without_its_throttle),
         ROOM_TEST(test_a_gimbal_is_held_like_a_throttle),
         ROOM_TEST(test_a_timeline_is_checked_against_its_own_edits),
         ROOM_TEST(test_spawning_and_removing_leaves_memory_flat),
