@@ -175,7 +175,7 @@ void tl_fetches_receive(tl_fetches *fetches, const Tl__GeometryPart *part, tl_pr
 
     if (fetches->inputs[fetches->first])
         report_fetch(fetches, part, events);
-    else if (tl_geometry_hash(fetches->data, fetches->size) == part->hash)
+    else if (predictor && tl_geometry_hash(fetches->data, fetches->size) == part->hash)
         tl_predictor_take_geometry(predictor, part->hash, tl__shape__unpack(NULL, fetches->size, fetches->data));
     tl_fetches_free(fetches);
     fetches->first = (fetches->first + 1) % TL_WINDOW_COUNT;
@@ -187,13 +187,4 @@ void tl_fetches_free(tl_fetches *fetches)
     free(fetches->data);
     fetches->data = NULL;
     fetches->size = fetches->capacity = 0;
-}
-
-void tl_fetches_abandon(tl_fetches *fetches, const char *reason, tl_event_queue *events)
-{
-    for (size_t i = 0; i < fetches->count; i++)
-        if (fetches->inputs[(fetches->first + i) % TL_WINDOW_COUNT])
-            tl_events_refuse(events, fetches->inputs[(fetches->first + i) % TL_WINDOW_COUNT], reason, NULL);
-    fetches->count = 0;
-    tl_fetches_free(fetches);
 }

@@ -1,4 +1,4 @@
-/* The geometry that the client has asked for. The server sends it in that order. */
+/* The geometry that the client has asked for. The server sends it in that order, even across a reset. */
 #ifndef TL_CLIENT_GEOMETRY_H
 #define TL_CLIENT_GEOMETRY_H
 
@@ -21,8 +21,5 @@ void tl_fetches_ask(tl_fetches *fetches, const tl_link *link, uint64_t hash, tl_
 void tl_fetches_receive(tl_fetches *fetches, const Tl__GeometryPart *part, tl_predictor *predictor,
                         tl_event_queue *events);
 void tl_fetches_free(tl_fetches *fetches);
-
-/* Refuses them all. Parts that still come are ignored. */
-void tl_fetches_abandon(tl_fetches *fetches, const char *reason, tl_event_queue *events);
 
 #endif

@@ -127,7 +127,6 @@ static void start_over(tl_client *client)
     tl_outbox_abandon(&client->outbox, client->server_tick, reason, &client->events);
     tl_lockstep_abandon(client, reason);
     tl_queries_abandon(&client->queries, reason, &client->events);
-    tl_fetches_abandon(&client->fetches, reason, &client->events);
     tl_events_drop_snapshot(&client->events);
     tl_events_push(&client->events, (tl_client_event){.kind = TL_CLIENT_RESET});
     tl_mirror_free(&client->mirror);

@@ -136,7 +136,7 @@ static size_t fill_input(const tl_outbox *outbox, size_t next, Tl__Input *input)
 {
     size_t size = tl__input__get_packed_size(input);
     for (; next < outbox->count && input->n_actions < MAX_ACTIONS_A_DATAGRAM; next++) {
-        if (outbox->entries[next].stage != SENT)
+        if (outbox->entries[next].stage != SENT || outbox->entries[next].action->number <= input->after)
             continue;
         size += tl_nested_size(&outbox->entries[next].action->base);
         if (size > TL_MAX_PAYLOAD)
@@ -179,6 +179,9 @@ void tl_outbox_send(tl_outbox *outbox, const tl_link *link, Tl__Input input)
     outbox->unsent = false;
     send_enclosures(outbox, link);
 
+    /* A step waits for its actions, and their receipts for the step. So each sending goes on where the last stopped. */
+    TL_PUT(input, after, input.step ? outbox->last_repeated : 0);
+    outbox->last_repeated = 0;
     Tl__Action *actions[MAX_ACTIONS_A_DATAGRAM];
     input.actions = actions;
     size_t next = 0;
@@ -191,6 +194,7 @@ void tl_outbox_send(tl_outbox *outbox, const tl_link *link, Tl__Input input)
             TL_PUT(input, after, actions[input.n_actions - 1]->number);
         input.n_actions = input.n_acknowledgments = 0;
     }
+    outbox->last_repeated = input.after;
 }
 
 /* Hearing back */

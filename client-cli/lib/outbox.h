@@ -18,8 +18,9 @@ typedef struct tl_outbox_entry tl_outbox_entry;
 typedef struct tl_outbox {
     tl_outbox_entry *entries; /* By number. */
     size_t count, capacity;
-    uint64_t last_number; /* Queries, fetches and requests take theirs from here too. */
-    uint64_t last_action; /* Its number. */
+    uint64_t last_number;   /* Queries, fetches and requests take theirs from here too. */
+    uint64_t last_action;   /* Its number. */
+    uint64_t last_repeated; /* Likewise, if the last sending had no room for those after it, and else 0. */
     uint64_t outcomes, last_refused, last_abandoned;
     bool unsent;    /* An action has yet to go out for the first time. */
     bool repeating; /* One has gone out, and has no receipt. */

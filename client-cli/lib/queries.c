@@ -232,6 +232,10 @@ void tl_queries_receive(tl_queries *queries, const Tl__Reply *reply, tl_event_qu
     queries->size -= queries->sizes[queries->first];
     queries->first = (queries->first + 1) % TL_WINDOW_COUNT;
     queries->count--;
+    if (queries->abandoned > 0) {
+        queries->abandoned--;
+        return;
+    }
 
     tl_client_event event = {
         .kind = TL_CLIENT_REFUSED, .input = reply->question, .text = reply->reason, .key = reply->key};
@@ -246,7 +250,7 @@ void tl_queries_receive(tl_queries *queries, const Tl__Reply *reply, tl_event_qu
 
 void tl_queries_abandon(tl_queries *queries, const char *reason, tl_event_queue *events)
 {
-    for (size_t i = 0; i < queries->count; i++)
+    for (size_t i = queries->abandoned; i < queries->count; i++)
         tl_events_refuse(events, queries->inputs[(queries->first + i) % TL_WINDOW_COUNT], reason, NULL);
-    queries->count = queries->size = 0;
+    queries->abandoned = queries->count;
 }

@@ -92,6 +92,13 @@ const char *tl_guest_room_meant(const tl_guest *guest, const char *name)
 
 /* Receiving */
 
+/* It would otherwise be let in after it had left, and a seat would wait for it. */
+static void turn_back(tl_guest *guest)
+{
+    guest->link.close(guest->link.peer);
+    guest->is_closed = true;
+}
+
 /* False if it is for the guest's room. */
 static bool take_own_message(tl_guest *guest, const uint8_t *data, size_t size)
 {
@@ -109,6 +116,8 @@ static bool take_own_message(tl_guest *guest, const uint8_t *data, size_t size)
         tl_answer_request(guest, message->request);
     else if (is_probe)
         tl_answer_probe(guest);
+    else if (message && message->kind_case == TL__CLIENT_MESSAGE__KIND_GOODBYE && guest->hall && !guest->session)
+        turn_back(guest);
     tl__client_message__free_unpacked(message, NULL);
     return is_request || is_probe;
 }

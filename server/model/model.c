@@ -246,11 +246,13 @@ uint32_t tl_model_body_holder(const tl_model *model, uint32_t id)
     return body ? body->holder : 0;
 }
 
+/* While the world stands still, a command may yet give a body speed, or wake it and its neighbors. */
 const uint32_t *tl_model_moved_bodies(tl_model *model, size_t *count)
 {
     const tl_edits *edits = &model->edits[(model->steps + TL_EDIT_STEPS - 1) % TL_EDIT_STEPS];
     *count = 0;
-    const tl_body_id *handles = model->stood_still ? NULL : tl_world_moved_bodies(model->world, count);
+    const tl_body_id *handles =
+        model->stood_still && !model->is_touched ? NULL : tl_world_moved_bodies(model->world, count);
     model->moved = tl_reserve(model->moved, &model->moved_capacity, *count + edits->count, sizeof *model->moved);
     for (size_t i = 0; i < *count; i++)
         model->moved[i] = model->ids_by_index[handles[i].index];

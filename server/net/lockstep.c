@@ -19,7 +19,7 @@ static bool is_ready(const tl_session *session)
 
 void tl_session_enter_lockstep(tl_session *session)
 {
-    session->shipment = tl_shipment_make(tl_changes_catalog(session->stage->changes), session->link);
+    tl_shipment_use(&session->shipment, tl_changes_catalog(session->stage->changes));
     session->questions.is_unmetered = session->controls.in_lockstep = true;
     if (is_stepper(session))
         session->controls.last_due = 0;
@@ -147,7 +147,8 @@ static void report_to(tl_session *session, uint64_t tick, double now)
     session->stage->has_questions |= session->questions.waiting.first != NULL;
     bool is_over = tl_room_ending(session->stage->room) != NULL;
     pacing->ticks_left = is_over ? 0 : pacing->ticks_left - pacing->pays;
-    if (is_over || (pacing->pays && pacing->ticks_left == 0))
+    /* Within a step, a client may be holding actions back until it has a receipt for the earlier ones. */
+    if (is_over || (pacing->pays && !is_ready(session)))
         send_state(session, now);
     else
         tl_session_look_on(session, now);

@@ -39,6 +39,7 @@ tl_session *tl_session_create(tl_stage *stage, tl_link link, const tl_entrant *e
     tl_session *session = tl_allocate(1, sizeof *session);
     session->stage = stage;
     session->link = link;
+    session->shipment = tl_shipment_make(link);
     session->version = entrant->version;
     session->wants_packed = asks_for(hello, TL_FEATURE_PACKED);
     /* In lockstep, a step's state must come after all else that the step has caused. */
@@ -68,6 +69,7 @@ static void remember_seat(tl_session *session)
     Tl__Join *join = session->join_command->join;
     free(join->seat);
     join->seat = tl_copy_text(session->self->seat->name);
+    TL_GIVE(*join, seat_number, session->self->seat_number);
 }
 
 void tl_session_leave_room(tl_session *session)
@@ -75,8 +77,7 @@ void tl_session_leave_room(tl_session *session)
     remember_seat(session);
     tl_controls_free(&session->controls);
     session->controls = (tl_controls){0};
-    tl_shipment_free(&session->shipment);
-    session->shipment = (tl_shipment){0};
+    tl_shipment_use(&session->shipment, NULL);
     tl_feed_destroy(session->feed);
     session->feed = NULL;
     tl_exact_feed_free(&session->pacing.feed);
@@ -201,7 +202,7 @@ void tl_session_welcome(tl_session *session)
         tl_session_enter_lockstep(session);
         return;
     }
-    session->shipment = tl_shipment_make(tl_frames_catalog(stage->frames), session->link);
+    tl_shipment_use(&session->shipment, tl_frames_catalog(stage->frames));
     session->feed = tl_feed_create(stage->frames, session->link,
                                    &(tl_feed_options){session->wants_packed, stage->snapshot_rate, stage->budget});
     tl_feed_set_interest(session->feed, &session->interest);
@@ -265,7 +266,8 @@ static bool queue_request(tl_session *session, const Tl__ClientMessage *message)
 {
     switch (message->kind_case) {
     case TL__CLIENT_MESSAGE__KIND_ENCLOSURE:
-        return tl_stash_push(&session->controls.enclosures, message->enclosure->action, message->enclosure->content);
+        return session->state != TL_SESSION_PLAYING ||
+               tl_stash_push(&session->controls.enclosures, message->enclosure->action, message->enclosure->content);
     case TL__CLIENT_MESSAGE__KIND_QUESTION:
         session->stage->has_questions = true;
         return tl_questions_add(&session->questions, message->question);
@@ -301,11 +303,10 @@ static bool admits_input(tl_session *session, size_t size)
 
 void tl_session_receive(tl_session *session, tl_channel channel, const uint8_t *data, size_t size)
 {
-    if (session->state != TL_SESSION_PLAYING)
-        return;
-    if (channel == TL_CHANNEL_CONTROL)
+    /* A reliable message comes only once, so one that joins has to hear it too. */
+    if (channel == TL_CHANNEL_CONTROL && session->state != TL_SESSION_DISMISSED)
         receive_request(session, data, size);
-    else if (channel == TL_CHANNEL_STATE && admits_input(session, size))
+    else if (channel == TL_CHANNEL_STATE && session->state == TL_SESSION_PLAYING && admits_input(session, size))
         receive_input(session, data, size);
 }
 

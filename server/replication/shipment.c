@@ -2,14 +2,17 @@
 
 enum { PART_BYTES = TL_MAX_PAYLOAD - 32 }; /* With the other fields, a part fits a datagram. */
 
-tl_shipment tl_shipment_make(tl_catalog *catalog, tl_link link)
+tl_shipment tl_shipment_make(tl_link link)
 {
-    return (tl_shipment){.catalog = catalog, .link = link, .pace = tl_pace_make(TL_CHANNEL_GEOMETRY)};
+    return (tl_shipment){.link = link, .pace = tl_pace_make(TL_CHANNEL_GEOMETRY)};
 }
 
-void tl_shipment_free(tl_shipment *shipment)
+/* The same hash means the same bytes, so one that is half sent goes on where it was. */
+void tl_shipment_use(tl_shipment *shipment, tl_catalog *catalog)
 {
     tl_catalog_return(shipment->catalog, shipment->current);
+    shipment->current = NULL;
+    shipment->catalog = catalog;
 }
 
 bool tl_shipment_add(tl_shipment *shipment, uint64_t hash)

@@ -82,7 +82,7 @@ void tl_remove_overdue(tl_room *room);
 bool tl_check_seats(const tl_room *room, tl_error *error);
 
 /* Chooses a seat for a new player, if it is to have one, and gives it what goes with that. */
-bool tl_take_seat(tl_room *room, tl_player *player, const char *wanted, tl_error *error);
+bool tl_take_seat(tl_room *room, tl_player *player, const Tl__Join *join, tl_error *error);
 void tl_vacate_seat(tl_room *room, const tl_player *player);
 
 /* Makes the body the player's own, or with NULL nobody's. */

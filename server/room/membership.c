@@ -36,7 +36,7 @@ static bool admit(tl_room *room, tl_player_id id, const Tl__Join *join, tl_error
     tl_player *player = tl_players_admit(&room->players, id, join, error);
     if (!player)
         return false;
-    if (!tl_take_seat(room, player, join->seat, error)) {
+    if (!tl_take_seat(room, player, join, error)) {
         remove_player(room, player);
         return false;
     }

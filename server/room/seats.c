@@ -150,13 +150,13 @@ static const Tl__Seat *seat_named(const tl_room *room, const char *name, tl_erro
     return NULL;
 }
 
-static uint32_t free_number(const tl_room *room, const Tl__Seat *seat)
+static uint32_t free_number(const tl_room *room, const Tl__Seat *seat, uint32_t wanted)
 {
     bool taken[MAX_SEATS + 2] = {0};
     for (size_t i = 0; i < room->players.count; i++)
         if (room->players.members[i]->seat == seat)
             taken[room->players.members[i]->seat_number] = true;
-    uint32_t number = 1;
+    uint32_t number = wanted >= 1 && wanted <= seat->count && !taken[wanted] ? wanted : 1;
     while (taken[number])
         number++;
     return number;
@@ -196,14 +196,15 @@ static bool furnish(tl_room *room, tl_player *player, tl_error *error)
     return true;
 }
 
-bool tl_take_seat(tl_room *room, tl_player *player, const char *wanted, tl_error *error)
+bool tl_take_seat(tl_room *room, tl_player *player, const Tl__Join *join, tl_error *error)
 {
+    const char *wanted = join->seat;
     if (player->visitor || player->role == TL__ROLE__SPECTATOR || (room->scene->n_seats == 0 && !wanted))
         return true;
     const Tl__Seat *seat = wanted ? seat_named(room, wanted, error) : emptiest_seat(room);
     if (!seat)
         return !wanted && (player->role == TL__ROLE__OPERATOR || tl_fail_at(error, "seats", "the room is full"));
-    player->seat_number = free_number(room, seat);
+    player->seat_number = free_number(room, seat, join->seat_number);
     player->seat = seat;
     return read_sight(room->scene, seat, &player->sight, error) && furnish(room, player, error);
 }

@@ -212,10 +212,15 @@ export class Client extends EventTarget {
     const {outbox, world} = this;
     if (!world.welcome.version) return;
     let room = MAX_ACTION_BYTES + 3;
-    const actions = outbox.actions.filter(({size}) => (room -= size) >= 0).map(({action}) => action);
+    // A step waits for its actions, and their receipts for the step. So each Input goes on where the last stopped.
+    const after = outbox.step && outbox.lastRepeated || undefined;
+    const actions = outbox.actions.filter(({action, size}) => action.number > (after || 0) && (room -= size) >= 0)
+      .map(({action}) => action);
+    const last = actions.length ? actions[actions.length - 1].number : 0;
+    outbox.lastRepeated = last < outbox.lastAction ? last : 0;
     this.transmit(STATE, encode("Input", {
       epoch: world.welcome.epoch, tick: world.tick, acknowledgments: outbox.acknowledgments.splice(0).slice(-8), actions,
-      undecodable: outbox.undecodable, step: outbox.step,
+      after, undecodable: outbox.undecodable, step: outbox.step,
     }));
   }
 
@@ -308,7 +313,7 @@ export class Client extends EventTarget {
   startOver(welcome) {
     this.world = new World(welcome);
     this.outbox = emptyOutbox();
-    for (const kind of ["step", "geometry"]) this.settleAll(kind, new Refused("the room has started over"));
+    this.settle("step", new Refused("the room has started over"));
     this.emit("welcome", this.world);
   }
 
@@ -354,6 +359,7 @@ function emptyOutbox() {
     undecodable: /** @type {number | undefined} */ (undefined),
     step: /** @type {{number: number, ticks: number, action: number} | undefined} */ (undefined),
     lastAction: 0,
+    lastRepeated: 0,
     lastStep: 0,
   };
 }

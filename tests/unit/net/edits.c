@@ -9,6 +9,8 @@
 #define PAIR_TEMPLATE \
     "templates: [{name: pair, bodies: [{name: a, " BALL "}, {name: b, position: [2, 0, 0], " BALL "}]}]\n"
 
+enum { SIDE = 400 }; /* Of the level. */
+
 static const tl_client_path toward_rock = {.origin = {0, 10, 0}, .direction = {0, 1, 0}, .distance = 100};
 
 static void spawn_ball(guest *player, int number)
@@ -163,10 +165,8 @@ static void test_flood_of_queries_is_spread_over_ticks(void **state)
     match_end(game);
 }
 
-static void test_level_comes_only_when_asked_for(void **state)
+static match *start_on_level(void)
 {
-    (void)state;
-    enum { SIDE = 400 };
     char *scene;
     size_t size;
     FILE *out = open_memstream(&scene, &size);
@@ -177,6 +177,13 @@ static void test_level_comes_only_when_asked_for(void **state)
     fclose(out);
     match *game = match_start(scene, 1);
     free(scene);
+    return game;
+}
+
+static void test_level_comes_only_when_asked_for(void **state)
+{
+    (void)state;
+    match *game = start_on_level();
     guest *player = match_join(game, STORM);
     assert_at_most(player->down.bytes_sent, 4000);
 
@@ -194,6 +201,44 @@ static void test_level_comes_only_when_asked_for(void **state)
     match_end(game);
 }
 
+static void test_a_fetch_outlasts_a_reset_and_spoils_no_later_one(void **state)
+{
+    (void)state;
+    match *game = start_on_level();
+    guest *player = match_join(game, (weather){.delay = 0.02, .loss = 0.05});
+    tl_client_shape shape;
+    assert_true(tl_client_body_shape(player->client, 1, 0, &shape));
+    tl_client_fetch_geometry(player->client, shape.geometry);
+    match_run(game, 10);
+    match_request(game, "reset: {room: main}");
+    match_run(game, 30);
+    assert_true(player->counts[TL_CLIENT_RESET] == 1 && player->counts[TL_CLIENT_GEOMETRY] == 0);
+    assert_true(tl_client_fetch_geometry(player->client, shape.geometry));
+    match_run(game, 900);
+    assert_int_equal(player->counts[TL_CLIENT_GEOMETRY], 2);
+    match_end(game);
+}
+
+static void test_queries_from_before_a_reset_still_fill_the_window(void **state)
+{
+    (void)state;
+    match *game = match_start(CRAFT_SCENE, 1);
+    guest *player = match_join(game, CLEAR);
+    player->up.last_due[TL_CHANNEL_CONTROL] = game->now + 1; /* They all wait behind one that is lost. */
+    int asked = 0;
+    for (; tl_client_cast_ray(player->client, &toward_rock, NULL); asked++)
+        continue;
+    match_request(game, "reset: {room: main}");
+    match_run(game, 30);
+    assert_int_equal(player->counts[TL_CLIENT_REFUSED], asked);
+    assert_false(tl_client_cast_ray(player->client, &toward_rock, NULL));
+    match_run(game, 60);
+    assert_true(tl_client_cast_ray(player->client, &toward_rock, NULL));
+    match_run(game, 10);
+    assert_int_equal(player->counts[TL_CLIENT_ANSWER], 1);
+    match_end(game);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -204,6 +249,8 @@ int main(void)
         cmocka_unit_test(test_hold_does_not_pass_to_a_namesake),
         cmocka_unit_test(test_flood_of_queries_is_spread_over_ticks),
         cmocka_unit_test(test_level_comes_only_when_asked_for),
+        cmocka_unit_test(test_a_fetch_outlasts_a_reset_and_spoils_no_later_one),
+        cmocka_unit_test(test_queries_from_before_a_reset_still_fill_the_window),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

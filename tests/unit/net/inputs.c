@@ -227,6 +227,22 @@ static void test_one_wrong_throttle_stops_the_whole_call(void **state)
     match_end(game);
 }
 
+static void test_a_lazy_input_has_every_field_of_an_input(void **state)
+{
+    (void)state;
+    const ProtobufCMessageDescriptor *sent = &tl__input__descriptor, *read = &tl__lazy_input__descriptor;
+    assert_int_equal(read->n_fields, sent->n_fields);
+    for (unsigned i = 0; i < sent->n_fields; i++) {
+        const ProtobufCFieldDescriptor *want = &sent->fields[i], *got = &read->fields[i];
+        bool stays_packed = want->descriptor == &tl__action__descriptor;
+        assert_string_equal(got->name, want->name);
+        assert_true(got->id == want->id && got->label == want->label && got->flags == want->flags);
+        assert_int_equal(got->type, stays_packed ? PROTOBUF_C_TYPE_BYTES : want->type);
+        assert_ptr_equal(got->descriptor, stays_packed ? NULL : want->descriptor);
+        assert_true(!got->default_value && !want->default_value);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -240,6 +256,7 @@ int main(void)
         cmocka_unit_test(test_held_body_is_refused_until_its_holder_lets_go),
         cmocka_unit_test(test_refused_input_is_never_reported_as_applied),
         cmocka_unit_test(test_one_wrong_throttle_stops_the_whole_call),
+        cmocka_unit_test(test_a_lazy_input_has_every_field_of_an_input),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -161,6 +161,58 @@ static void test_seats_outlast_a_reset(void **state)
     match_end(game);
 }
 
+static void test_a_player_has_the_same_copy_after_a_reset(void **state)
+{
+    (void)state;
+    match *game = match_start("templates: [{name: ball, bodies: [{shapes: [{sphere: {radius: 1}}]}]}]\n"
+                              "seats: [{name: red, template: ball, count: 3, spacing: [5, 0, 0]}]",
+                              1);
+    guest *first = play(game, "ann"), *second = play(game, "bob");
+    tl_connection_leave(first->client, game->now);
+    match_run(game, 10);
+    match_request(game, "reset: {room: main}");
+    match_run(game, 20);
+    tl_client_body own;
+    assert_int_equal(second->counts[TL_CLIENT_RESET], 1);
+    assert_true(tl_client_body_by_id(second->client, tl_client_self(second->client).bodies[0], &own));
+    assert_string_equal(own.name, "red2");
+    match_end(game);
+}
+
+static void test_no_seat_waits_for_one_who_left_before_its_first_tick(void **state)
+{
+    (void)state;
+    for (int is_loading = 0; is_loading < 2; is_loading++) {
+        match *game = match_start(DUEL, 1);
+        if (is_loading)
+            match_request(game, "close: {room: main}");
+        guest *hasty = match_connect(game, CLEAR);
+        hasty->client->options.name = "ann";
+        tl_connection_linked(hasty->client, lane_link(&hasty->up));
+        tl_connection_leave(hasty->client, game->now);
+        hasty->up.closed = false; /* A tick comes between its goodbye and its hanging up. */
+        match_run(game, 10);
+        hasty->up.closed = true;
+        match_run(game, 10);
+        assert_null(tl_room_player_named(game->room, "ann"));
+        match_end(game);
+    }
+}
+
+static void test_a_push_in_a_pause_reaches_the_mirror(void **state)
+{
+    (void)state;
+    match *game = match_start(CRAFT_SCENE, 1);
+    guest *player = match_join(game, CLEAR);
+    match_request(game, "pause: {room: main}");
+    match_run(game, 10);
+    tl_client_apply_impulse(player->client, "craft", &(tl_client_push){.vector = {0, 0, 3}});
+    match_run(game, 30);
+    assert_near(true_state(game, 1).velocity.z, 3, 1e-6);
+    assert_mirrored(game, player);
+    match_end(game);
+}
+
 static void test_a_reset_gives_no_player_s_seat_to_an_operator_who_came_earlier(void **state)
 {
     (void)state;
@@ -322,6 +374,9 @@ int main(void)
         cmocka_unit_test(test_a_player_returns_before_its_old_connection_has_died),
         cmocka_unit_test(test_a_seat_waits_after_a_drop_but_not_after_a_goodbye),
         cmocka_unit_test(test_seats_outlast_a_reset),
+        cmocka_unit_test(test_a_player_has_the_same_copy_after_a_reset),
+        cmocka_unit_test(test_no_seat_waits_for_one_who_left_before_its_first_tick),
+        cmocka_unit_test(test_a_push_in_a_pause_reaches_the_mirror),
         cmocka_unit_test(test_a_reset_gives_no_player_s_seat_to_an_operator_who_came_earlier),
         cmocka_unit_test(test_a_client_can_join_a_paused_room),
         cmocka_unit_test(test_a_hidden_body_and_its_properties_come_and_go_with_sight),

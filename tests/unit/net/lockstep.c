@@ -1,4 +1,5 @@
 /* Rooms that step when their players ask. */
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "match.h"
@@ -183,6 +184,40 @@ static void test_a_step_ends_with_the_game(void **state)
     match_end(game);
 }
 
+/* 120 take more datagrams than a client sends at once, and 600 are more than a server keeps waiting. */
+static void test_a_step_takes_any_number_of_inputs_before_it(void **state)
+{
+    (void)state;
+    enum { TICKS = 10 };
+    for (int count = 120; count <= 600; count += 480) {
+        match *game = open_lockstep(CRAFT_SCENE, 1, "");
+        guest *player = enter(game, STORM, TL_CLIENT_PLAYER);
+        for (int n = 0; n < count; n++)
+            assert_true(tl_client_apply_impulse(player->client, "craft", &(tl_client_push){.vector = {0, 0, 1}}));
+        step(game, player, TICKS);
+        tl_client_body craft;
+        assert_true(tl_client_body_by_name(player->client, "craft", &craft));
+        assert_near(craft.velocity[2], count, 1e-3);
+        match_end(game);
+    }
+}
+
+/* A client has 256 KiB of enclosures under way at most, until it has their receipts. */
+static void test_a_step_of_many_ticks_takes_more_than_a_window_of_enclosures(void **state)
+{
+    (void)state;
+    enum { COUNT = 100 };
+    match *game = open_lockstep(CRAFT_SCENE "rules: {source: 'function on.message() end'}", 1, "");
+    guest *player = enter(game, CLEAR, TL_CLIENT_PLAYER);
+    char data[8000];
+    snprintf(data, sizeof data, "'%7900s'", "");
+    for (int n = 0; n < COUNT; n++)
+        assert_true(tl_client_send(player->client, "long", data));
+    step(game, player, COUNT);
+    assert_int_equal(player->counts[TL_CLIENT_APPLIED], COUNT);
+    match_end(game);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -191,6 +226,8 @@ int main(void)
         cmocka_unit_test(test_one_who_stalls_or_leaves_cannot_hang_the_rest),
         cmocka_unit_test(test_onlookers_follow_and_edit_but_never_step),
         cmocka_unit_test(test_a_step_ends_with_the_game),
+        cmocka_unit_test(test_a_step_takes_any_number_of_inputs_before_it),
+        cmocka_unit_test(test_a_step_of_many_ticks_takes_more_than_a_window_of_enclosures),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

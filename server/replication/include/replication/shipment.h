@@ -16,9 +16,10 @@ typedef struct tl_shipment {
     uint64_t hashes[TL_WINDOW_COUNT]; /* A ring. */
 } tl_shipment;
 
-/* The catalog must outlive the shipment. */
-tl_shipment tl_shipment_make(tl_catalog *catalog, tl_link link);
-void tl_shipment_free(tl_shipment *shipment);
+tl_shipment tl_shipment_make(tl_link link);
+
+/* It sends from this catalog, until it is given another. It must have NULL before that catalog or it is gone. */
+void tl_shipment_use(tl_shipment *shipment, tl_catalog *catalog);
 
 /* False if the client has overrun its window. */
 bool tl_shipment_add(tl_shipment *shipment, uint64_t hash);
