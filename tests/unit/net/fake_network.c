@@ -32,7 +32,7 @@ static void send_message(void *peer, tl_channel channel, const uint8_t *data, si
     lane *way = peer;
     way->bytes_sent += size;
     if (channel == TL_CHANNEL_STATE) {
-        assert_at_most(size, TL_MAX_PAYLOAD);
+        assert_at_most(size, TL_MAX_PAYLOAD + (way->is_sealed ? TL_MAX_OVERHEAD : 0));
         for (int copies = 1 + chance(way, way->weather.repeat); copies > 0; copies--)
             if (!way->cut && !chance(way, way->weather.loss))
                 enqueue(way, arrival(way), channel, data, size);

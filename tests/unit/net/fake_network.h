@@ -24,9 +24,10 @@ typedef struct lane {
     const double *now;
     uint64_t seed;
     weather weather;
-    bool cut;     /* Unreliable messages vanish, and reliable ones wait. */
-    bool closed;  /* By the sender. */
-    bool was_cut; /* Likewise, and it has forgotten the other end. */
+    bool is_sealed; /* Its messages may be that much longer. */
+    bool cut;       /* Unreliable messages vanish, and reliable ones wait. */
+    bool closed;    /* By the sender. */
+    bool was_cut;   /* Likewise, and it has forgotten the other end. */
     size_t bytes_sent, backlogs[TL_CHANNEL_COUNT];
     double last_due[TL_CHANNEL_COUNT];
     parcel *queue;
