@@ -24,16 +24,16 @@ static void set_stage(tl_server *server, tl_room *room, uint32_t epoch)
         stage->changes = tl_changes_create(room);
         return;
     }
-    server->recorder = tl_recorder_create(room);
-    stage->frames = tl_recorder_frames(server->recorder);
-    stage->snapshot_rate = tl_recorder_rate(server->recorder);
-    stage->budget = tl_recorder_budget(server->recorder);
+    server->sampler = tl_sampler_create(room);
+    stage->frames = tl_sampler_frames(server->sampler);
+    stage->snapshot_rate = tl_sampler_rate(server->sampler);
+    stage->budget = tl_sampler_budget(server->sampler);
 }
 
 static void clear_stage(tl_server *server)
 {
-    if (server->recorder)
-        tl_recorder_destroy(server->recorder);
+    if (server->sampler)
+        tl_sampler_destroy(server->sampler);
     else
         tl_changes_destroy(server->stage.changes);
 }
@@ -245,7 +245,7 @@ static void step_room(tl_server *server)
 void tl_server_tick(tl_server *server, double now)
 {
     step_room(server);
-    bool has_frame = tl_recorder_follow(server->recorder);
+    bool has_frame = tl_sampler_follow(server->sampler);
     if (has_frame)
         note_holdings(server);
     needs all = {.oldest_baseline = tl_frames_tick(server->stage.frames)};

@@ -3,7 +3,7 @@
 #define TL_NET_STATE_H
 
 #include "proto/map.h"
-#include "replication/recorder.h"
+#include "replication/sampler.h"
 #include "session.h"
 
 /* Whom to tell if the room refuses an input. */
@@ -14,7 +14,7 @@ typedef struct tl_origin {
 
 struct tl_server {
     tl_stage stage;
-    tl_recorder *recorder;
+    tl_sampler *sampler;
     tl_session **sessions;
     size_t session_count, session_capacity;
     bool has_newcomers; /* Some session has yet to join. */

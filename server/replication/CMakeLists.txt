@@ -11,7 +11,7 @@ tl_add_layer(tl_replication
     grouping.c
     interest.c
     pace.c
-    recorder.c
+    sampler.c
     shipment.c
     snapshot.c
 )
