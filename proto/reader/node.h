@@ -36,7 +36,7 @@ bool tl_mapping_build(tl_node *mapping, const tl_node *written, size_t count, tl
 
 /* Rewrites as YAML's escapes what libyaml would refuse or fold in JSON's strings: surrogate pairs, and Unicode's own
  * line breaks. Returns the new size. */
-size_t tl_join_surrogates(unsigned char *text, size_t size);
+size_t tl_respell_json(unsigned char *text, size_t size);
 
 /* The line that holds a byte of the text. */
 size_t tl_line_at(const unsigned char *text, size_t size, size_t offset);

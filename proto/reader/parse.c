@@ -244,7 +244,7 @@ static bool parse_root(parser *parse, const char *text, size_t size, tl_node *ro
     if (size > TL_DOCUMENT_MAX_BYTES)
         return tl_fail(parse->error, "the file is larger than %d MiB", TL_DOCUMENT_MAX_BYTES >> 20);
     unsigned char *copy = memcpy(tl_allocate(size, 1), text, size);
-    bool sound = take_events(parse, copy, tl_join_surrogates(copy, size));
+    bool sound = take_events(parse, copy, tl_respell_json(copy, size));
     free(copy);
     if (!sound)
         return false;

@@ -153,7 +153,7 @@ static bool respell(const units *all, unsigned char *text, size_t *read, size_t 
     return true;
 }
 
-size_t tl_join_surrogates(unsigned char *text, size_t size)
+size_t tl_respell_json(unsigned char *text, size_t size)
 {
     units all = units_of(text, size);
     bool may_need_it = memchr(text, '\\', size) || memchr(text, 0xc2, size) || memchr(text, 0xe2, size);

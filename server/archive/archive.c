@@ -114,11 +114,7 @@ static double read_clock(const tl_archive *archive)
 static uint64_t read_date(const tl_archive *archive)
 {
     const tl_archive_driver *driver = archive->options.driver;
-    if (driver)
-        return (uint64_t)(driver->date(driver->context) * 1e6);
-    uv_timeval64_t date = {0};
-    uv_gettimeofday(&date);
-    return (uint64_t)date.tv_sec * 1000000 + (uint64_t)date.tv_usec;
+    return (uint64_t)(1e6 * (driver ? driver->date(driver->context) : tl_date()));
 }
 
 static tl_moment moment_of(const tl_archive *archive, const tl_room *room)

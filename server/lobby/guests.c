@@ -39,6 +39,13 @@ void tl_guest_dismiss(tl_guest *guest, Tl__Dismissal__Cause cause, const char *r
     guest->is_closed = true;
 }
 
+void tl_guest_close(tl_guest *guest)
+{
+    if (!guest->is_closed)
+        guest->link.close(guest->link.peer);
+    guest->is_closed = true;
+}
+
 void tl_guest_evict(tl_guest *guest, const char *reason)
 {
     tl_guest_dismiss(guest, TL__DISMISSAL__CAUSE__OTHER, reason, NULL);
@@ -92,13 +99,6 @@ const char *tl_guest_room_meant(const tl_guest *guest, const char *name)
 
 /* Receiving */
 
-/* It would otherwise be let in after it had left, and a seat would wait for it. */
-static void turn_back(tl_guest *guest)
-{
-    guest->link.close(guest->link.peer);
-    guest->is_closed = true;
-}
-
 /* False if it is for the guest's room. */
 static bool take_own_message(tl_guest *guest, const uint8_t *data, size_t size)
 {
@@ -117,7 +117,7 @@ static bool take_own_message(tl_guest *guest, const uint8_t *data, size_t size)
     else if (is_probe)
         tl_answer_probe(guest);
     else if (message && message->kind_case == TL__CLIENT_MESSAGE__KIND_GOODBYE && guest->hall && !guest->session)
-        turn_back(guest);
+        tl_guest_close(guest); /* Or it would be let in after it had left, and a seat would wait for it. */
     tl__client_message__free_unpacked(message, NULL);
     return is_request || is_probe;
 }

@@ -115,12 +115,10 @@ static size_t backlog_for_session(void *peer, tl_channel channel)
 static void close_for_session(void *peer)
 {
     tl_guest *guest = peer;
-    if (guest->hall->is_lent) {
+    if (guest->hall->is_lent)
         tl_mail_post(&guest->hall->outbox, guest, TL_HANG_UP, NULL, 0);
-    } else if (!guest->is_closed) {
-        guest->link.close(guest->link.peer);
-        guest->is_closed = true;
-    }
+    else
+        tl_guest_close(guest);
 }
 
 tl_link tl_hall_link(tl_guest *guest)

@@ -159,6 +159,9 @@ void tl_lobby_submit(tl_lobby *lobby, tl_job *job);
 /* `ending` may be NULL. */
 void tl_guest_dismiss(tl_guest *guest, Tl__Dismissal__Cause cause, const char *reason, const Tl__Ending *ending);
 
+/* Hangs up without a word. */
+void tl_guest_close(tl_guest *guest);
+
 /* Dismisses a stranger without waiting for it to hear, and frees it. */
 void tl_guest_evict(tl_guest *guest, const char *reason);
 
