@@ -3,7 +3,9 @@ if(CMAKE_C_FLAGS MATCHES "-fsanitize=address")
     # Python itself is not instrumented, and does not free all that it holds.
     execute_process(COMMAND ${CMAKE_C_COMPILER} -print-file-name=libasan.so OUTPUT_VARIABLE asan
                     OUTPUT_STRIP_TRAILING_WHITESPACE)
-    list(APPEND environment LD_PRELOAD=${asan} ASAN_OPTIONS=exitcode=99:detect_leaks=0)
+    set(sanitizer LD_PRELOAD=${asan} ASAN_OPTIONS=exitcode=99:detect_leaks=0)
+    list(APPEND environment ${sanitizer})
+    set(python_sanitizer_environment ${sanitizer} PARENT_SCOPE)
 endif()
 
 foreach(topic IN ITEMS bad_input client examples lifetime playback tasks)
