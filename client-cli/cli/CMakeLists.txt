@@ -37,3 +37,4 @@ add_executable(thrustline
 )
 target_link_libraries(thrustline PRIVATE tl_cli tl_display tl_load tl_reader tl_wire PkgConfig::EDIT m)
 install(TARGETS thrustline)
+tl_add_manual(thrustline)

@@ -13,6 +13,7 @@
 #include "complete.h"
 #include "environment.h"
 #include "help.h"
+#include "manual.h"
 #include "proto/text.h"
 
 enum { MAX_OPTIONS = 48, LONG_OPTION = 0x100 };
@@ -184,6 +185,10 @@ static bool count_words(const tl_cli *cli, int least, int most, tl_error *error)
 
 bool tl_cli_parse(tl_cli *cli, const tl_cli_option *options, int least, int most)
 {
+    if (cli->writes_manual) {
+        tl_cli_print_manual_entry(cli, options);
+        return false;
+    }
     option_table table = {0};
     const tl_cli_option standard[] = {
         {"help", NULL, "print this help", tl_cli_flag, &table.help},
@@ -248,6 +253,8 @@ int tl_cli_main(const tl_cli_program *program, int argc, char **argv)
     stand_in_for_closed_streams();
     if (argc > 2 && strcmp(argv[1], "__complete") == 0)
         return tl_cli_print_completion(program, argv + 2, argc - 2);
+    if (argc == 2 && strcmp(argv[1], "__manual") == 0)
+        return tl_cli_print_manual(program);
     tl_cli cli = {.program = program, .words = argv + 1, .word_count = argc - 1};
     int status = tl_cli_parse(&cli, NULL, 1, argc) ? run_command(&cli) : cli.status;
     tl_pool_free(&cli.pool);

@@ -22,3 +22,4 @@ add_executable(thrustlined
 )
 target_link_libraries(thrustlined PRIVATE tl_cli tl_host tl_import tl_ops tl_room tl_rules tl_store tl_trust)
 install(TARGETS thrustlined)
+tl_add_manual(thrustlined)

@@ -94,6 +94,7 @@ struct tl_cli {
     int status;                    /* What to exit with, when tl_cli_parse returns false. */
     int output_error;              /* The errno of the first failure to write standard output, or 0. */
     tl_cli_completion *completion; /* If set, tl_cli_parse fills it and returns false. So a command parses first. */
+    bool writes_manual;            /* Likewise, it prints the command's part of the man page. */
     tl_pool pool;                  /* The values that came from the environment. */
 };
 
