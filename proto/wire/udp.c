@@ -79,9 +79,29 @@ static size_t peer_backlog(void *context, tl_channel channel)
     return ((peer *)context)->backlogs[channel];
 }
 
+/* The goodbye names its connection, for is_stale_goodbye. */
 static void close_peer(void *context)
 {
-    enet_peer_disconnect_later(((peer *)context)->enet, 0);
+    ENetPeer *other = ((peer *)context)->enet;
+    enet_peer_disconnect_later(other, ENET_NET_TO_HOST_32(other->connectID));
+}
+
+/* A goodbye is repeated if its confirmation is lost, and the slot may have another connection from that address by
+ * then. ENet tells the two apart by just two bits. A repeat comes alone, as all before it has been confirmed. */
+static bool is_stale_goodbye(const ENetHost *host)
+{
+    struct {
+        ENetProtocolHeader header;
+        ENetProtocolDisconnect goodbye;
+    } datagram;
+    if (host->receivedDataLength != sizeof datagram)
+        return false;
+    memcpy(&datagram, host->receivedData, sizeof datagram);
+    enet_uint16 bits = ENET_NET_TO_HOST_16(datagram.header.peerID);
+    size_t slot = bits & ENET_PROTOCOL_MAXIMUM_PEER_ID;
+    return bits & ENET_PROTOCOL_HEADER_FLAG_SENT_TIME && slot < host->peerCount &&
+           (datagram.goodbye.header.command & ENET_PROTOCOL_COMMAND_MASK) == ENET_PROTOCOL_COMMAND_DISCONNECT &&
+           datagram.goodbye.data != 0 && datagram.goodbye.data != host->peers[slot].connectID;
 }
 
 /* Hosts */
@@ -126,7 +146,7 @@ static int screen_datagram(ENetHost *host, ENetEvent *event)
 {
     (void)event;
     keep_a_slot_free(host);
-    return tl_has_false_fragment(host->receivedData, host->receivedDataLength);
+    return is_stale_goodbye(host) || tl_has_false_fragment(host->receivedData, host->receivedDataLength);
 }
 
 static void hide_free_slots(ENetHost *host)
@@ -162,7 +182,7 @@ static int ignore_stale_datagrams(ENetHost *host, ENetEvent *event)
     memcpy(&header, host->receivedData, sizeof header);
     size_t slot = ENET_NET_TO_HOST_16(header.peerID) & ENET_PROTOCOL_MAXIMUM_PEER_ID;
     if (slot >= host->peerCount || host->peers[slot].state != ENET_PEER_STATE_CONNECTING)
-        return 0;
+        return is_stale_goodbye(host);
     if (host->receivedDataLength >= sizeof header + sizeof answer)
         memcpy(&answer, host->receivedData + sizeof header, sizeof answer);
     return (answer.header.command & ENET_PROTOCOL_COMMAND_MASK) != ENET_PROTOCOL_COMMAND_VERIFY_CONNECT ||

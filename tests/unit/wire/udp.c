@@ -80,6 +80,52 @@ static void test_closing_delivers_the_backlog_first(void **state)
     tl_udp_destroy(server);
 }
 
+static void send_raw(const tl_udp *from, const tl_udp *to, const uint8_t *datagram, size_t size)
+{
+    struct sockaddr_in name;
+    getsockname(tl_udp_socket(to), (struct sockaddr *)&name, &(socklen_t){sizeof name});
+    name.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
+    assert_int_equal(sendto(tl_udp_socket(from), datagram, size, 0, (struct sockaddr *)&name, sizeof name), size);
+}
+
+/* Links of a new connection: the server's, and then the client's. */
+static void connect_anew(tl_udp *ends[2], tl_link links[2])
+{
+    assert_true(tl_udp_dial(ends[1], tl_udp_address(ends[0]), NULL));
+    links[1] = await_event(ends[1], ends[0]).link;
+    links[0] = await_event(ends[0], ends[1]).link;
+    for (int round = 0; round < 10; round++) /* Until all is confirmed. */
+        assert_false(tl_udp_next(ends[round % 2], &(tl_udp_event){0}));
+}
+
+/* ENet's own number for a connection comes round again within four. */
+static void test_a_repeated_goodbye_ends_no_later_connection(void **state)
+{
+    (void)state;
+    for (int closer = 0; closer < 2; closer++) {
+        tl_error error;
+        tl_udp *ends[] = {tl_udp_listen(any_port, 1, &error), tl_udp_open(1, &error)};
+        tl_udp *sender = ends[closer], *receiver = ends[!closer];
+        uint8_t goodbye[TL_MAX_DATAGRAM];
+        ssize_t size = 0;
+        for (int connection = 0; connection < 5; connection++) {
+            tl_link links[2];
+            connect_anew(ends, links);
+            if (size > 0)
+                send_raw(sender, receiver, goodbye, (size_t)size);
+            assert_false(tl_udp_next(receiver, &(tl_udp_event){0}));
+            links[closer].close(links[closer].peer);
+            tl_udp_flush(sender);
+            tl_udp_wait(receiver, 5);
+            size = size > 0 ? size : recv(tl_udp_socket(receiver), goodbye, sizeof goodbye, MSG_PEEK | MSG_DONTWAIT);
+            assert_int_equal(await_event(receiver, sender).kind, TL_UDP_DISCONNECTED);
+            assert_int_equal(await_event(sender, receiver).kind, TL_UDP_DISCONNECTED);
+        }
+        tl_udp_destroy(ends[0]);
+        tl_udp_destroy(ends[1]);
+    }
+}
+
 static void test_one_socket_carries_a_crowd_that_arrives_at_once(void **state)
 {
     (void)state;
@@ -160,8 +206,6 @@ static void test_a_message_cannot_have_more_fragments_than_bytes(void **state)
     tl_udp *server = tl_udp_listen(any_port, 1, &error), *client = tl_udp_connect(tl_udp_address(server), &error);
     tl_link link = await_event(client, server).link;
     assert_int_equal(await_event(server, client).kind, TL_UDP_CONNECTED);
-    struct sockaddr_in name;
-    getsockname(tl_udp_socket(server), (struct sockaddr *)&name, &(socklen_t){sizeof name});
     for (uint8_t session = 0; session < 4; session++) {
         // clang-format off
         const uint8_t datagram[] = {
@@ -171,7 +215,7 @@ static void test_a_message_cannot_have_more_fragments_than_bytes(void **state)
             0, 16, 0, 0, 0, 0, 0, 0,          /* the first of 2^20, */
             0, 0, 0, 2, 0, 0, 0, 0, 'f'};     /* of two bytes in all. */
         // clang-format on
-        sendto(tl_udp_socket(client), datagram, sizeof datagram, 0, (struct sockaddr *)&name, sizeof name);
+        send_raw(client, server, datagram, sizeof datagram);
     }
     link.send(link.peer, TL_CHANNEL_CONTROL, (const uint8_t *)"true", 4);
     tl_udp_event event = await_event(server, client);
@@ -188,6 +232,7 @@ int main(void)
         cmocka_unit_test(test_wrong_address_is_quoted),
         cmocka_unit_test(test_busy_port_is_named),
         cmocka_unit_test(test_closing_delivers_the_backlog_first),
+        cmocka_unit_test(test_a_repeated_goodbye_ends_no_later_connection),
         cmocka_unit_test(test_one_socket_carries_a_crowd_that_arrives_at_once),
         cmocka_unit_test(test_a_dial_of_the_address_of_all_interfaces_reaches_loopback),
         cmocka_unit_test(test_a_failed_send_holds_up_no_other_peer),
