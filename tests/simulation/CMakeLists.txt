@@ -15,6 +15,7 @@ add_executable(simulation
     scenes.c
     server.c
     story.c
+    twins.c
 )
 set_target_properties(simulation PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
 # The checks look inside the layers, whose private headers they name from the top.

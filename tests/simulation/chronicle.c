@@ -127,6 +127,7 @@ static void witness(void *context, const tl_room *room, const tl_room_turn *turn
         return;
     check_inputs(sim, in, turn);
     check_ownership(sim, in, turn);
+    check_twin(sim, in, turn);
     note_sessions(sim, in);
     add_moment(sim, in);
     count_turn(sim, in);
@@ -163,6 +164,7 @@ void end_run(simulation *sim, const tl_room *room)
         if (each->room != room)
             continue;
         trace(sim, "room %s closes at tick %.0f", each->name, (double)tl_room_tick(room));
+        end_twin(each);
         each->room = NULL;
         each->closed_at = sim->now;
     }

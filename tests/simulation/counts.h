@@ -44,6 +44,8 @@
     X(THROTTLES, "throttles traced to their holders")            \
     X(FETCHES, "geometries fetched")                             \
     X(FULL_QUEUES, "queues found at their bound")                \
+    X(EXACT_SAVES, "saves that went on bit for bit")             \
+    X(INEXACT_SAVES, "saves that said they could not")           \
     X(RESUMED_RUNS, "rooms resumed from checkpoints")            \
     X(REPLAYED_RUNS, "recordings replayed")                      \
     X(REPLAYED_TURNS, "turns replayed")

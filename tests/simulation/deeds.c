@@ -28,7 +28,7 @@ static const char *any_craft(simulation *sim, const tl_client *client)
     tl_client_body body;
     if (self.body_count > 0 && chance(sim, 0.6) && tl_client_body_by_id(client, self.bodies[0], &body) && body.name[0])
         return body.name;
-    return ONE_OF(sim, const char *, "craft1", "craft2", "craft3", "red1", "red2", "blue1");
+    return ONE_OF(sim, const char *, "bob", "craft1", "craft2", "craft3", "red1", "red2", "blue1");
 }
 
 static const char *any_person(simulation *sim)

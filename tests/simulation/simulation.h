@@ -39,6 +39,13 @@ typedef struct moment {
     uint64_t *bodies; /* By id: the hash of what a mirror should show, or 0. */
 } moment;
 
+/* A room's copy, from a save. */
+typedef struct twin {
+    tl_room *room; /* Or NULL. */
+    Tl__SavedRoom *saved;
+    uint64_t last_tick; /* Of its world, at which it is compared. */
+} twin;
+
 /* One room, from its opening until its end, its reset or the server's. */
 typedef struct run {
     struct simulation *sim;
@@ -51,6 +58,7 @@ typedef struct run {
     double closed_at;
     tl_map connections; /* By player: its newest. */
     tl_map keepers;     /* By body: who owned or else held it, after the last turn. */
+    twin twin;
 
     /* What must outlast its server: */
     size_t recorded_moments;
@@ -287,6 +295,10 @@ call *call_behind(const simulation *sim, const tl_room_input *input);
 /* ownership.c */
 void check_ownership(simulation *sim, run *in, const tl_room_turn *turn);
 void check_seat(simulation *sim, connection *seated);
+
+/* twins.c */
+void check_twin(simulation *sim, run *of, const tl_room_turn *turn);
+void end_twin(run *of);
 
 /* queues.c */
 void check_queues(simulation *sim);
