@@ -12,7 +12,7 @@
 #include "proto/number.h"
 #include "signals.h"
 
-enum { DEFAULT_SEARCH_LIMIT = 4000, MAX_PARAMETERS = 64 };
+enum { DEFAULT_SEARCH_LIMIT = 4000, MAX_PARAMETERS = 256 };
 
 static const char default_requirement[] = "input_latency_ms.p99 < 100";
 

@@ -1,5 +1,6 @@
 tl_add_layer(tl_model
     body.c
+    bulk.c
     check.c
     command.c
     controls.c
@@ -9,8 +10,8 @@ tl_add_layer(tl_model
     expression.c
     field.c
     forces.c
+    geometries.c
     grid.c
-    hulls.c
     joint.c
     joints.c
     labels.c

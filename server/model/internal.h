@@ -114,6 +114,7 @@ struct tl_model {
 
     TAILQ_HEAD(, tl_model_body) bodies; /* By rising id. */
     uint32_t body_count, last_id;
+    double body_bytes;         /* The sum of their bulks. */
     struct tl_id_page **pages; /* Find a body by its id. */
     size_t page_count, page_capacity;
     uint32_t *ids_by_index; /* Of the physics' handles. */
@@ -159,6 +160,17 @@ bool tl_add_described_joints(tl_model *model, Tl__Joint *const *joints, size_t c
 bool tl_read_settings(const Tl__Scene *scene, tl_model *model, tl_error *error);
 bool tl_check_in_bounds(const tl_model *model, tl_point position, tl_error *error);
 
+/* bulk.c: how much a world may hold. */
+
+/* In doubles, since a grid multiplies them by whatever a scene says. */
+typedef struct tl_bulk {
+    double bodies, joints, bytes;
+} tl_bulk;
+
+tl_bulk tl_body_bulk(const tl_model *model, const Tl__Body *body);
+void tl_add_bulk(tl_bulk *sum, tl_bulk each, double copies);
+bool tl_check_room_for(const tl_model *model, tl_bulk added, tl_error *error);
+
 /* roster.c: which bodies there are. */
 
 /* NULL if there is none. Only the second finds a body that lingers. */
@@ -171,7 +183,6 @@ bool tl_is_in_sight(const tl_model *model, const tl_model_body *body);
 /* NULL, with `key` as the path and a likely name in the message, if there is none. */
 tl_model_body *tl_body_named(const tl_model *model, const char *key, const char *name, tl_error *error);
 
-bool tl_check_room_for_bodies(const tl_model *model, size_t count, tl_error *error);
 bool tl_check_new_body_name(const tl_model *model, const char *name, tl_error *error);
 
 /* Creates the body with the next id. On success it takes over `own`, which may be NULL, and a spawned source. */
@@ -188,7 +199,6 @@ void tl_free_bodies(tl_model *model);
 
 /* joints.c: which joints there are. */
 
-bool tl_check_room_for_joints(const tl_model *model, size_t count, tl_error *error);
 bool tl_check_new_joint_name(const tl_model *model, const char *name, tl_error *error);
 
 /* Turns the plan's points and axis into frames on the bodies as they lie now. A NULL `a` is the world. */
@@ -269,8 +279,11 @@ bool tl_build_blueprints(tl_model *model, tl_error *error);
 void tl_free_blueprints(tl_assets *assets, size_t count);
 bool tl_add_instance(tl_model *model, const Tl__Instance *instance, tl_error *error);
 
-/* An item of a scene's `instances`, which may have a grid. A failure leaves the copies that were made before it. */
-bool tl_add_instances(tl_model *model, const Tl__Instance *instance, tl_error *error);
+/* Of one instance. It is nothing if there is no such template. */
+tl_bulk tl_template_bulk(const tl_model *model, const char *name);
+
+/* The scene's `instances`, with their grids. A failure leaves the copies that were made before it. */
+bool tl_add_instances(tl_model *model, tl_error *error);
 
 /* The indices must be those of a template and one of its bodies. */
 tl_source *tl_template_part(const tl_model *model, uint32_t template_index, uint32_t body_index);

@@ -5,12 +5,6 @@
 #include "description.h"
 #include "internal.h"
 
-bool tl_check_room_for_joints(const tl_model *model, size_t count, tl_error *error)
-{
-    return model->joint_count + count <= TL_MAX_JOINTS ||
-           tl_fail(error, "a world holds at most %d joints", TL_MAX_JOINTS);
-}
-
 bool tl_check_new_joint_name(const tl_model *model, const char *name, tl_error *error)
 {
     return tl_check_name(name, error) && (!tl_names_find(&model->joints_by_name, name) ||
@@ -54,7 +48,8 @@ bool tl_add_joint(tl_model *model, const Tl__Joint *description, bool lasts, tl_
 {
     if (a == b)
         return tl_fail_at(error, "b", "a joint needs two different bodies; without \"a\", b is tied to the world");
-    if (!tl_check_room_for_joints(model, 1, error) || !tl_check_new_joint_name(model, description->name, error))
+    if (!tl_check_room_for(model, (tl_bulk){.joints = 1}, error) ||
+        !tl_check_new_joint_name(model, description->name, error))
         return false;
     def->a = a ? a->handle : (tl_body_id){0};
     def->b = b->handle;

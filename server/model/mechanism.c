@@ -146,7 +146,9 @@ bool tl_refuse_mechanism(const Tl__Mechanism *mechanism, tl_mechanism_fault faul
                 label_of(mechanism->constraints[fault.other]), label_of(mechanism->constraints[fault.index]));
         return tl_fail_within(error, "constraints[%u]", fault.index);
     default:
-        return tl_fail(error,
-                       "its expressions are too large to differentiate, or it starts with a motion out of range");
+        return tl_fail(
+            error,
+            "its expressions and their derivatives have more than %d terms, or it starts with a motion out of range",
+            TL_MAX_TERMS);
     }
 }

@@ -11,7 +11,7 @@ static tl_assets *create_assets(const Tl__Scene *scene)
     assets->bodies = tl_allocate(scene->n_bodies, sizeof *assets->bodies);
     for (uint32_t i = 0; i < scene->n_bodies; i++)
         assets->bodies[i] = (tl_source){.kind = TL_SOURCE_SCENE, .body_index = i, .body = scene->bodies[i]};
-    tl_share_hulls(assets->bodies, scene->n_bodies);
+    tl_share_geometry(assets->bodies, scene->n_bodies);
     return assets;
 }
 
@@ -71,11 +71,9 @@ bool tl_add_described_joints(tl_model *model, Tl__Joint *const *joints, size_t c
 static bool populate(tl_model *model, tl_error *error)
 {
     const Tl__Scene *scene = model->scene;
-    if (!tl_add_described_bodies(model, model->assets->bodies, scene->n_bodies, error))
+    if (!tl_add_described_bodies(model, model->assets->bodies, scene->n_bodies, error) ||
+        !tl_add_instances(model, error))
         return false;
-    for (size_t i = 0; i < scene->n_instances; i++)
-        if (!tl_add_instances(model, scene->instances[i], error))
-            return tl_fail_within(error, "instances[%zu]", i);
     if (!tl_add_mechanisms(model, error) || !tl_add_landscapes(model, model, error) ||
         !tl_add_potentials(model, model, error))
         return false;

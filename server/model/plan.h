@@ -23,8 +23,8 @@ typedef struct tl_source {
 tl_source *tl_source_create(const Tl__Body *body);
 void tl_source_destroy(tl_source *source);
 
-/* Builds the hulls of sources that have no geometry yet, each set of points once. */
-void tl_share_hulls(tl_source *sources, size_t count);
+/* Builds the hulls, meshes and heightfields of sources that have no geometry yet, and those that are alike once. */
+void tl_share_geometry(tl_source *sources, size_t count);
 
 /* Releases the geometry. */
 void tl_source_clear(tl_source *source);

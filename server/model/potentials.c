@@ -65,7 +65,7 @@ static bool add(tl_model *model, const tl_model *start, size_t index, tl_error *
         def.carrier = carrier->handle;
     }
     return tl_world_add_potential(model->world, &def) == TL_OK ||
-           tl_fail(error, "it is too large to differentiate, or out of range");
+           tl_fail(error, "it has more than %d terms with its derivatives, or is out of range", TL_MAX_TERMS);
 }
 
 bool tl_add_potentials(tl_model *model, const tl_model *start, tl_error *error)

@@ -125,10 +125,11 @@ static bool restore_body(tl_model *model, const Tl__SavedBody *saved, uint32_t l
     if (!tl_check_range("id", saved->id, model->last_id + 1.0, last_id, error))
         return false;
     model->last_id = saved->id - 1;
-    tl_source *source = tl_check_room_for_bodies(model, 1, error) ? find_source(model, saved, error) : NULL;
+    tl_source *source = find_source(model, saved, error);
     if (!source)
         return false;
-    if (describe_and_build(model, saved, source, error))
+    if (tl_check_room_for(model, tl_body_bulk(model, source->body), error) &&
+        describe_and_build(model, saved, source, error))
         return tl_restore_trail(model, tl_body_with_id(model, saved->id), saved, error);
     if (source->kind == TL_SOURCE_SPAWN)
         tl_source_destroy(source);

@@ -111,13 +111,6 @@ void tl_model_hide(tl_model *model, uint32_t groups)
     model->hidden = groups;
 }
 
-bool tl_check_room_for_bodies(const tl_model *model, size_t count, tl_error *error)
-{
-    if (model->body_count + count > TL_MAX_BODIES)
-        return tl_fail(error, "a world holds at most %d bodies", TL_MAX_BODIES);
-    return model->last_id + count < UINT32_MAX || tl_fail(error, "this room has used up its ids for bodies");
-}
-
 bool tl_check_new_body_name(const tl_model *model, const char *name, tl_error *error)
 {
     const tl_model_body *namesake = tl_body_with_id(model, tl_names_find(&model->ids_by_name, name));
@@ -166,6 +159,7 @@ tl_model_body *tl_add_body(tl_model *model, tl_source *source, Tl__Body *own, tl
     file_by_id(model, body);
     TAILQ_INSERT_TAIL(&model->bodies, body, link);
     model->body_count++;
+    model->body_bytes += tl_body_bulk(model, source->body).bytes;
     model->ids_by_index = tl_reserve(model->ids_by_index, &model->index_capacity, handle.index + 1, sizeof body->id);
     model->ids_by_index[handle.index] = body->id;
     return body;
@@ -174,7 +168,7 @@ tl_model_body *tl_add_body(tl_model *model, tl_source *source, Tl__Body *own, tl
 tl_model_body *tl_add_described_body(tl_model *model, tl_source *source, tl_error *error)
 {
     tl_body_plan plan;
-    bool sound = tl_check_room_for_bodies(model, 1, error) &&
+    bool sound = tl_check_room_for(model, tl_body_bulk(model, source->body), error) &&
                  tl_check_new_body_name(model, source->body->name, error) &&
                  tl_plan_body(model->scene, source->body, source, &plan, error) &&
                  tl_check_in_bounds(model, plan.def.position, error);
@@ -216,6 +210,7 @@ void tl_remove_body(tl_model *model, tl_model_body *body)
     tl_names_remove(&model->ids_by_name, body->description->name);
     TAILQ_REMOVE(&model->bodies, body, link);
     model->body_count--;
+    model->body_bytes -= tl_body_bulk(model, body->source->body).bytes;
     body->removed = true;
     body->removed_at = model->tick;
     add_edit(model, (tl_edit){.id = body->id, .removed = body});

@@ -12,6 +12,7 @@ enum { MAX_TEMPLATES_SUGGESTED = 256 };
 typedef struct tl_blueprint {
     const Tl__Template *description;
     tl_source *parts;
+    tl_bulk bulk;
     tl_vec3 *centers;    /* Of each part's mass, in its own frame. */
     uint32_t (*ends)[2]; /* Of each joint: its parts, counted from 1, or 0 for the world. */
 } tl_blueprint;
@@ -107,11 +108,14 @@ static bool build_blueprint(tl_model *model, uint32_t index, tl_error *error)
 
     tl_blueprint *blueprint = &model->assets->blueprints[index];
     *blueprint = (tl_blueprint){.description = description,
+                                .bulk.joints = (double)description->n_joints,
                                 .parts = tl_allocate(description->n_bodies, sizeof *blueprint->parts),
                                 .centers = tl_allocate(description->n_bodies, sizeof *blueprint->centers),
                                 .ends = tl_allocate(description->n_joints, sizeof *blueprint->ends)};
-    for (uint32_t i = 0; i < description->n_bodies; i++)
+    for (uint32_t i = 0; i < description->n_bodies; i++) {
         blueprint->parts[i] = (tl_source){TL_SOURCE_TEMPLATE, index, i, description->bodies[i], NULL};
+        tl_add_bulk(&blueprint->bulk, tl_body_bulk(model, description->bodies[i]), 1);
+    }
     return try_out(model, blueprint, error);
 }
 
@@ -141,6 +145,12 @@ void tl_free_blueprints(tl_assets *assets, size_t count)
 tl_source *tl_template_part(const tl_model *model, uint32_t template_index, uint32_t body_index)
 {
     return &model->assets->blueprints[template_index].parts[body_index];
+}
+
+tl_bulk tl_template_bulk(const tl_model *model, const char *name)
+{
+    uint32_t number = name ? tl_names_find(&model->assets->blueprints_by_name, name) : 0;
+    return number ? model->assets->blueprints[number - 1].bulk : (tl_bulk){0};
 }
 
 /* Placing instances */
@@ -246,8 +256,7 @@ static bool check_placement(const tl_model *model, const placement *place, tl_er
     const Tl__Template *description = place->blueprint->description;
     if (tl_names_find(&model->ids_by_instance, place->instance->name))
         return tl_fail_at(error, "name", "there is already an instance \"%s\"", place->instance->name);
-    if (!tl_check_room_for_bodies(model, description->n_bodies, error) ||
-        !tl_check_room_for_joints(model, description->n_joints, error))
+    if (!tl_check_room_for(model, place->blueprint->bulk, error))
         return false;
     for (size_t i = 0; i < description->n_bodies; i++) {
         tl_body_plan plan;

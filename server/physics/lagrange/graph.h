@@ -7,9 +7,6 @@
 
 #include "math/array.h"
 
-/* Past this a graph is `overgrown`, and its terms mean nothing. */
-#define TL_MAX_TERMS 400000
-
 typedef enum tl_operation {
     TL_OP_CONSTANT,
     TL_OP_INPUT,
@@ -48,7 +45,7 @@ typedef struct tl_graph_node {
 typedef struct tl_graph {
     TL_ARRAY(tl_graph_node) nodes;
     tl_indices table; /* An open hash table of the nodes. */
-    bool overgrown;
+    bool overgrown;   /* Past TL_MAX_TERMS, so that its terms mean nothing. */
 } tl_graph;
 
 void tl_graph_init(tl_graph *graph);

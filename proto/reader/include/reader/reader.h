@@ -12,8 +12,7 @@ enum {
     TL_DOCUMENT_MAX_DEPTH = 64,
     TL_DOCUMENT_MAX_BYTES = 256 << 20,     /* Of its text. */
     TL_DOCUMENT_MAX_EXPANSION = 256 << 20, /* Roughly the bytes of memory that all its aliases may stand for. */
-    TL_DOCUMENT_MAX_MIB =
-        2048, /* Of the messages that it fills. An empty one takes 2 bytes of text, and hundreds here. */
+    TL_DOCUMENT_MAX_MIB = 2048,            /* Of the messages that it fills: hundreds of bytes for an empty one. */
 };
 
 typedef struct tl_document tl_document;

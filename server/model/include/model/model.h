@@ -16,6 +16,7 @@
 enum {
     TL_MAX_BODIES = 1000000,
     TL_MAX_JOINTS = 1000000,
+    TL_MAX_WORLD_MIB = 4096, /* Of all bodies together, by an estimate that is the same in every build. */
     TL_MAX_PARAMETERS = 1024,
     TL_MAX_NAME_BYTES = 255,
     TL_MAX_FORCES_ON_BODY = 1024, /* Running at once. */

@@ -9,6 +9,7 @@ TL_BEGIN_API
 
 #define TL_MAX_EXPRESSION_BYTES 16384
 #define TL_MAX_EXPRESSION_DEPTH 100 /* Of brackets, signs and powers within each other. */
+#define TL_MAX_TERMS 400000         /* Of a mechanism or a potential, with their derivatives. */
 
 typedef struct tl_parameter {
     const char *name;
