@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import struct
 import unittest
 from pathlib import Path
 
@@ -49,3 +50,14 @@ class Threads(WebCase):
         self.assertEqual(len(recordings), len(scenes) + 3)
         for recording in recordings:
             self.output(SERVER, "replay", recording, "--threads", 2)
+
+    def test_the_rooms_of_a_batch_run_their_rules_side_by_side(self):
+        self.serve("dogfight", "--threads", 2)
+        page = self.socket()
+        page.hello(lobby=True)
+        page.send(open_batch={"number": 1, "rooms": 32, "controls": [{"message": "fire"}], "bodies": ["red1"]})
+        self.assertEqual(page.next("batch").layout.rooms, 32)
+        for number in range(2, 6):
+            page.send(step_batch={"number": number, "ticks": 30, "actions": struct.pack("<d", 1) * 32})
+            state = page.next("batch")
+            self.assertEqual((state.number, state.reason, len(state.values)), (number, "", 32 * 13 * 8))

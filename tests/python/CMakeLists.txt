@@ -6,10 +6,6 @@ if(CMAKE_C_FLAGS MATCHES "-fsanitize=address")
     set(sanitizer LD_PRELOAD=${asan} ASAN_OPTIONS=exitcode=99:detect_leaks=0)
     list(APPEND environment ${sanitizer})
     set(python_sanitizer_environment ${sanitizer} PARENT_SCOPE)
-elseif(CMAKE_C_FLAGS MATCHES "-fsanitize=thread")
-    execute_process(COMMAND ${CMAKE_C_COMPILER} -print-file-name=libtsan.so OUTPUT_VARIABLE tsan
-                    OUTPUT_STRIP_TRAILING_WHITESPACE)
-    list(APPEND environment LD_PRELOAD=${tsan})
 endif()
 
 foreach(topic IN ITEMS bad_input client examples lifetime playback tasks)
