@@ -10,6 +10,11 @@ static const double wanted_earliness = 0.5; /* Reports are whole ticks, so the l
 static const double slew = 0.1, settling_seconds = 0.2;
 static const double hurry_seconds = 0.03; /* Stamps this far behind jump, as late inputs are worse than a jerk. */
 
+bool tl_is_possible_tick(uint64_t tick)
+{
+    return tick <= (uint64_t)TL_MAX_WHOLE;
+}
+
 /* A snapshot can be delayed but never hurried, so the early ones tell the most. */
 void tl_clock_observe(tl_clock *clock, uint64_t tick, double now)
 {

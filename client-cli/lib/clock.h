@@ -15,6 +15,9 @@ typedef struct tl_clock {
     double present, present_time;
 } tl_clock;
 
+/* The client reckons ticks in doubles, which hold every one that a room can reach. */
+bool tl_is_possible_tick(uint64_t tick);
+
 void tl_clock_observe(tl_clock *clock, uint64_t tick, double now);
 
 /* The server reports the fewest ticks by which recent inputs came ahead of their stamps. */

@@ -310,6 +310,8 @@ static void receive_message(tl_client *client, Tl__ServerMessage *message, doubl
 
 void tl_connection_take_snapshot(tl_client *client, const Tl__Snapshot *part, double now)
 {
+    if (!tl_is_possible_tick(part->tick))
+        return;
     if (part->echo)
         tl_meter_take_echo(&client->meter, part->echo, now);
     if (part->own && client->predictor)

@@ -75,7 +75,8 @@ static tl_kinematics read_state(const double *numbers, uint32_t flags)
 
 static bool is_sound(const Tl__ExactState *part)
 {
-    bool sound = part->n_flags == part->n_ids && part->n_states == STATE_NUMBERS * part->n_ids;
+    bool sound = tl_is_possible_tick(part->tick) && part->n_flags == part->n_ids &&
+                 part->n_states == STATE_NUMBERS * part->n_ids;
     for (size_t i = 0; sound && i < part->n_states; i++)
         sound = isfinite(part->states[i]);
     return sound;

@@ -130,7 +130,7 @@ bool tl_build_blueprints(tl_model *model, tl_error *error)
 
 void tl_free_blueprints(tl_assets *assets, size_t count)
 {
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; assets->blueprints && i < count; i++) {
         tl_blueprint *blueprint = &assets->blueprints[i];
         for (size_t part = 0; blueprint->description && part < blueprint->description->n_bodies; part++)
             tl_source_clear(&blueprint->parts[part]);

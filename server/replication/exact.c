@@ -36,24 +36,25 @@ static void update(tl_changes *changes, record *body)
     body->revision = revision;
 }
 
-static void add_newcomers(tl_changes *changes)
+static void add_record(tl_changes *changes, uint32_t id)
 {
-    while (changes->last_id < tl_room_last_body_id(changes->room)) {
-        const Tl__Body *description = tl_room_body_description(changes->room, ++changes->last_id);
-        if (!description)
-            continue;
-        changes->records = tl_reserve(changes->records, &changes->capacity, changes->count + 1, sizeof(record));
-        record *body = &changes->records[changes->count++];
-        *body = (record){.id = changes->last_id, .entry = tl_catalog_add(changes->catalog, description)};
-        update(changes, body);
-    }
+    const Tl__Body *description = tl_room_body_description(changes->room, id);
+    if (!description)
+        return;
+    changes->records = tl_reserve(changes->records, &changes->capacity, changes->count + 1, sizeof(record));
+    record *body = &changes->records[changes->count++];
+    *body = (record){.id = id, .entry = tl_catalog_add(changes->catalog, description)};
+    update(changes, body);
 }
 
 tl_changes *tl_changes_create(tl_room *room)
 {
     tl_changes *changes = tl_allocate(1, sizeof *changes);
     *changes = (tl_changes){.room = room, .catalog = tl_catalog_create(), .serial = 1};
-    add_newcomers(changes);
+    /* A restored room may have used up billions of ids. */
+    for (uint32_t id = 0; (id = tl_room_next_body_id(room, id));)
+        add_record(changes, id);
+    changes->last_id = tl_room_last_body_id(room);
     return changes;
 }
 
@@ -84,7 +85,8 @@ static void drop_the_gone(tl_changes *changes)
 void tl_changes_follow(tl_changes *changes)
 {
     changes->serial++;
-    add_newcomers(changes);
+    while (changes->last_id < tl_room_last_body_id(changes->room))
+        add_record(changes, ++changes->last_id);
     size_t count;
     const uint32_t *moved = tl_room_moved_bodies(changes->room, &count);
     bool some_are_gone = false;

@@ -351,6 +351,25 @@ static void test_a_newer_servers_enum_values_come_out_as_known_ones(void **state
     assert_contains(last.text, "moved away");
 }
 
+static void test_a_tick_that_no_room_reaches_is_ignored(void **state)
+{
+    rig *test = *state;
+    tl_client *client = join(test, WELCOME(""));
+    Tl__Snapshot part = TL__SNAPSHOT__INIT;
+    TL_PUT(part, tick, UINT64_MAX);
+    tl_connection_take_snapshot(client, &part, 0);
+    assert_int_equal(tl_client_tick(client), 1);
+    snap(test, "tick: 9007199254740991");
+    assert_int_equal(tl_client_tick(client), (UINT64_C(1) << 53) - 1);
+
+    say(test, "welcome: {version: 1, features: [lockstep], epoch: 1, rate: 10}");
+    say(test, "exact: {tick: 5}");
+    Tl__ServerMessage *message = draft(test, "exact: {tick: 6}");
+    message->exact->tick = UINT64_MAX;
+    say_changed(test, message);
+    assert_int_equal(tl_client_tick(client), 5);
+}
+
 #define WITH_RIG(test) cmocka_unit_test_setup_teardown(test, start, end)
 
 int main(void)
@@ -368,6 +387,7 @@ int main(void)
         WITH_RIG(test_the_lobby_takes_requests_and_outlasts_silence),
         WITH_RIG(test_the_lobby_gives_up_on_a_request_without_a_response),
         WITH_RIG(test_a_newer_servers_enum_values_come_out_as_known_ones),
+        WITH_RIG(test_a_tick_that_no_room_reaches_is_ignored),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

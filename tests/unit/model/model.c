@@ -76,6 +76,7 @@ static void test_wrong_scenes_are_refused_by_path(void **state)
     static const mistake mistakes[] = {
         {"rate: 0", "rate", "from 1 to 10000"},
         {"gravity: [0, 1]", "gravity", "3 numbers"},
+        {"{parameters: {t: 1}, templates: [{name: a, " BODY("") "}]}", "parameters[0].name", "the time"},
         {"bounds: {min: [0, 0, 0], max: [1, 0, 1]}", "bounds", "below"},
         {"limits: {force: -1}", "limits.force", "out of range"},
         {"replication: {position_step: 0}", "replication.position_step", "out of range"},

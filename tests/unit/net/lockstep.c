@@ -218,6 +218,22 @@ static void test_a_step_of_many_ticks_takes_more_than_a_window_of_enclosures(voi
     match_end(game);
 }
 
+static void test_a_room_that_has_used_billions_of_ids_is_served(void **unused)
+{
+    (void)unused;
+    match *game = match_start(CRAFT_SCENE, 1);
+    game->saved = tl_message_copy(&tl_room_save(game->room, &game->pool, &(tl_error){0})->base);
+    game->saved->last_body_id = UINT32_MAX - 1;
+    game->next_room = tl_room_restore(game->saved, &(tl_room_options){0}, &(bool){false}, &(tl_error){0});
+    assert_non_null(game->next_room);
+    match_request(game, "create: {room: gym, lockstep: {}}");
+    guest *player = enter(game, CLEAR, TL_CLIENT_PLAYER);
+    step(game, player, 1);
+    assert_int_equal(tl_client_body_count(player->client), 2);
+    assert_exact(game, player);
+    match_end(game);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -228,6 +244,7 @@ int main(void)
         cmocka_unit_test(test_a_step_ends_with_the_game),
         cmocka_unit_test(test_a_step_takes_any_number_of_inputs_before_it),
         cmocka_unit_test(test_a_step_of_many_ticks_takes_more_than_a_window_of_enclosures),
+        cmocka_unit_test(test_a_room_that_has_used_billions_of_ids_is_served),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
