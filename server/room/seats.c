@@ -43,18 +43,18 @@ static bool read_sight(const Tl__Scene *scene, const Tl__Seat *seat, uint32_t *s
 
 /* Checking */
 
-static bool check_against_earlier(const Tl__Scene *scene, size_t index, tl_error *error)
+typedef struct seat_checks {
+    tl_names by_name, by_body; /* The earlier seats, counted from 1. */
+    tl_model *stage;           /* NULL until a seat has a template. */
+} seat_checks;
+
+static bool check_against_earlier(seat_checks *checks, const Tl__Seat *seat, uint32_t index, tl_error *error)
 {
-    const Tl__Seat *seat = scene->seats[index];
-    for (size_t i = 0; i < index; i++) {
-        const Tl__Seat *other = scene->seats[i];
-        if (strcmp(other->name, seat->name) == 0)
-            return tl_fail_at(error, "name", "\"%s\" is already the name of seats[%zu]", seat->name, i);
-        if (seat->gets_case == TL__SEAT__GETS_BODY && other->gets_case == TL__SEAT__GETS_BODY &&
-            strcmp(other->body, seat->body) == 0)
-            return tl_fail_at(error, "body", "%s already belongs to seats[%zu]", seat->body, i);
-    }
-    return true;
+    uint32_t other = tl_names_put(&checks->by_name, seat->name, index + 1);
+    if (other)
+        return tl_fail_at(error, "name", "\"%s\" is already the name of seats[%u]", seat->name, other - 1);
+    other = seat->gets_case == TL__SEAT__GETS_BODY ? tl_names_put(&checks->by_body, seat->body, index + 1) : 0;
+    return !other || tl_fail_at(error, "body", "%s already belongs to seats[%u]", seat->body, other - 1);
 }
 
 /* The first and the last copy are made, on a model that is never stepped. */
@@ -74,17 +74,17 @@ static bool check_copies(tl_model *stage, const Tl__Seat *seat, tl_error *error)
     return false;
 }
 
-static bool check_seat(const tl_room *room, size_t index, tl_model **stage, tl_error *error)
+static bool check_seat(const tl_room *room, uint32_t index, seat_checks *checks, tl_error *error)
 {
     const Tl__Seat *seat = room->scene->seats[index];
-    if (!tl_check_label(seat->name, error) || !check_against_earlier(room->scene, index, error) ||
+    if (!tl_check_label(seat->name, error) || !check_against_earlier(checks, seat, index, error) ||
         !read_sight(room->scene, seat, &(uint32_t){0}, error))
         return false;
     if (seat->count < 1 || seat->count > MAX_SEATS)
         return tl_fail_at(error, "count", "it must be from 1 to %d, not %u", MAX_SEATS, seat->count);
     if (seat->gets_case == TL__SEAT__GETS_TEMPLATE) {
-        *stage = *stage ? *stage : tl_model_create_alike(room->model, error);
-        return *stage && check_copies(*stage, seat, error);
+        checks->stage = checks->stage ? checks->stage : tl_model_create_alike(room->model, error);
+        return checks->stage && check_copies(checks->stage, seat, error);
     }
     if (seat->n_position + seat->n_rotation + seat->n_spacing > 0)
         return tl_fail(error, "only a seat with a \"template\" has a position, a rotation or a spacing");
@@ -98,11 +98,13 @@ bool tl_check_seats(const tl_room *room, tl_error *error)
     const Tl__Scene *scene = room->scene;
     if (scene->n_seats > MAX_SEATS)
         return tl_fail_at(error, "seats", "there are %zu; the most is %d", scene->n_seats, MAX_SEATS);
-    tl_model *stage = NULL;
+    seat_checks checks = {0};
     bool sound = true;
-    for (size_t i = 0; sound && i < scene->n_seats; i++)
-        sound = check_seat(room, i, &stage, error) || tl_fail_within(error, "seats[%zu]", i);
-    tl_model_destroy(stage);
+    for (uint32_t i = 0; sound && i < scene->n_seats; i++)
+        sound = check_seat(room, i, &checks, error) || tl_fail_within(error, "seats[%u]", i);
+    tl_model_destroy(checks.stage);
+    tl_names_free(&checks.by_name);
+    tl_names_free(&checks.by_body);
     return sound;
 }
 
@@ -119,16 +121,21 @@ static uint32_t occupants_of(const tl_room *room, const Tl__Seat *seat)
 /* So teams fill evenly. NULL if all are full. */
 static const Tl__Seat *emptiest_seat(const tl_room *room)
 {
+    tl_map occupants = {0}; /* By the seat's address. */
+    for (size_t i = 0; i < room->players.count; i++)
+        if (room->players.members[i]->seat)
+            tl_map_enter(&occupants, (uintptr_t)room->players.members[i]->seat)->number++;
     const Tl__Seat *best = NULL;
-    uint32_t fewest = UINT32_MAX;
+    uint64_t fewest = UINT64_MAX;
     for (size_t i = 0; i < room->scene->n_seats && fewest > 0; i++) {
         const Tl__Seat *seat = room->scene->seats[i];
-        uint32_t count = occupants_of(room, seat);
+        uint64_t count = tl_map_enter(&occupants, (uintptr_t)seat)->number;
         if (count < seat->count && count < fewest) {
             best = seat;
             fewest = count;
         }
     }
+    tl_map_free(&occupants);
     return best;
 }
 
