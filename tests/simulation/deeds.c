@@ -109,7 +109,7 @@ static void remove_body(simulation *sim, connection *as)
 
 static void change_body(simulation *sim, connection *as)
 {
-    const char *body = any_body(sim, as->client);
+    const char *body = (chance(sim, 0.5) ? any_craft : any_body)(sim, as->client);
     const char *change = ONE_OF(sim, const char *, "{group: red}", "{group: vault}", "{group: default}", "{mass: 5}",
                                 "{position: [150, 9, 0]}", "{position: [0, 4, 0]}", "{velocity: [-70, 5, 0]}",
                                 "{motion: static}", "{motion: dynamic}");
@@ -157,7 +157,7 @@ void do_something(simulation *sim, connection *as)
 
 void flood(simulation *sim, connection *from)
 {
-    deed chosen = ONE_OF(sim, deed, push, push, throttle, send_note, cast_ray, fetch_hill);
+    deed chosen = ONE_OF(sim, deed, push, release, throttle, send_note, cast_ray, fetch_hill);
     for (int i = 0; i < FLOOD_SIZE; i++)
         chosen(sim, from);
 }

@@ -78,12 +78,15 @@ static void run_server_end(simulation *sim, connection *link)
         tl_guest_receive(link->guest, message->channel, message->data, message->size);
     }
     check_seat(sim, link);
+    /* The last message is confirmed before the hanging up is sent. */
+    if (!link->ends_at && (has_hung_up(&link->up) || has_hung_up(&link->down)))
+        link->ends_at = sim->now + link->up.weather.delay + link->down.weather.delay;
     bool has_timed_out = sim->now - link->server_heard > timeout;
-    if (!has_timed_out && !has_hung_up(&link->up) && !has_hung_up(&link->down))
+    if (!has_timed_out && !(link->ends_at && sim->now >= link->ends_at))
         return;
     trace(sim, "the server drops %s%s", link->person->name, has_timed_out ? ", who is silent" : "");
     sim->counts[TIMEOUTS] += has_timed_out;
-    link->has_heard_goodbye = link->client && link->is_leaving && has_hung_up(&link->up);
+    link->has_heard_goodbye = link->client && link->is_leaving && link->up.closed && !link->up.queue;
     tl_guest_drop(link->guest);
     link->guest = NULL;
     lane_clear(&link->down);

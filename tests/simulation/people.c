@@ -65,6 +65,7 @@ void reconnect(simulation *sim, person *who)
           options.visitor ? ", to visit" : "", options.seat ? ", for a seat" : "");
     dial(sim, who, &options);
     free(token);
+    who->connection->leaves_at = sim->phase == STORM && chance(sim, 0.06) ? sim->now + roll(sim, 0, 0.15) : 0;
 }
 
 void leave(simulation *sim, connection *leaving)
@@ -149,6 +150,8 @@ void run_people(simulation *sim)
     each_item (connection, each, sim->connections) {
         if (!each->client || sim->now < each->stall_ends)
             continue;
+        if (each->leaves_at && sim->now >= each->leaves_at && !each->is_leaving)
+            leave(sim, each);
         step_if_due(sim, each);
         check_frame(sim, each);
     }

@@ -79,6 +79,7 @@ typedef struct connection {
     /* The server's end: */
     tl_guest *guest; /* NULL once the server has forgotten it. */
     double server_heard;
+    double ends_at; /* 0 until either end has hung up. */
     bool has_heard_goodbye;
     bool is_orphaned; /* Its server was killed. */
     tl_map runs;      /* By epoch. */
@@ -89,8 +90,9 @@ typedef struct connection {
     tl_client *client; /* NULL once it has ended. */
     double client_heard, stall_ends;
     uint64_t last_snapshot, last_acted;
-    tl_map calls;   /* By number. */
-    size_t pending; /* Of those. */
+    tl_map calls;     /* By number. */
+    size_t pending;   /* Of those. */
+    double leaves_at; /* 0 unless it is in a hurry. */
     bool is_leaving;
 } connection;
 
