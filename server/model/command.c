@@ -95,7 +95,8 @@ static bool carry_out(tl_model *model, tl_drive drive, const Tl__Command *comman
 bool tl_model_obey(tl_model *model, const Tl__Command *command, uint32_t player, tl_error *error)
 {
     bool obeyed = carry_out(model, (tl_drive){.player = player}, command, error);
-    model->is_touched |= obeyed;
+    model->is_stirred |= obeyed;
+    model->is_touched |= obeyed && tl_command_is_edit(command);
     return obeyed;
 }
 

@@ -106,7 +106,7 @@ void tl_drop_hold(tl_model_body *body)
 
 static void return_controls(tl_model *model, tl_model_body *body)
 {
-    model->is_touched = true;
+    model->is_stirred = true;
     for (uint32_t i = 0; i < body->description->n_thrusters; i++) {
         if (body->held_throttles >> i & 1)
             (void)tl_body_set_throttle(model->world, body->handle, i, (float)body->description->thrusters[i]->throttle);

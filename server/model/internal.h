@@ -108,7 +108,8 @@ struct tl_model {
     uint64_t steps;   /* Of this model, those that stood still included. */
     uint64_t tick;    /* Of the world. */
     bool stood_still; /* In the last step. */
-    bool is_touched;  /* By a command, since the world last moved. */
+    bool is_touched;  /* By an edit, since the world last moved. */
+    bool is_stirred;  /* Likewise, by any command. */
     uint32_t hidden;  /* Groups. */
     uint32_t history; /* Ticks. */
 

@@ -142,7 +142,7 @@ void tl_model_step(tl_model *model)
         model->observer.stage_ended(model->observer.context, "commands");
     tl_world_step_observed(model->world, model->observer);
     model->tick++;
-    model->is_touched = false;
+    model->is_touched = model->is_stirred = false;
     model->newcomers = 0;
     end_step(model, false);
 }
@@ -250,7 +250,7 @@ const uint32_t *tl_model_moved_bodies(tl_model *model, size_t *count)
     const tl_edits *edits = &model->edits[(model->steps + TL_EDIT_STEPS - 1) % TL_EDIT_STEPS];
     *count = 0;
     const tl_body_id *handles =
-        model->stood_still && !model->is_touched ? NULL : tl_world_moved_bodies(model->world, count);
+        model->stood_still && !model->is_stirred ? NULL : tl_world_moved_bodies(model->world, count);
     model->moved = tl_reserve(model->moved, &model->moved_capacity, *count + edits->count, sizeof *model->moved);
     for (size_t i = 0; i < *count; i++)
         model->moved[i] = model->ids_by_index[handles[i].index];

@@ -130,23 +130,19 @@ static void keep_motion(const Tl__Set *set, const tl_body_state *state, tl_body_
         def->angular_velocity = state->angular_velocity;
 }
 
-/* A throttle or an aim stays where it is, unless the command sets it, changes what it may be, or ends the hold
- * of the player who set it. */
+/* A throttle or an aim stays where it is, unless the command sets it or changes what it may be. */
 static void keep_controls(const tl_model *model, const tl_model_body *body, const Tl__Set *set, tl_body_plan *plan)
 {
     static const Tl__Thruster unchanged = TL__THRUSTER__INIT;
-    bool ends_hold = plan->def.motion != TL_MOTION_DYNAMIC;
-    uint64_t lost_throttles = ends_hold ? body->held_throttles : 0, lost_aims = ends_hold ? body->held_aims : 0;
     for (uint32_t i = 0; i < plan->def.thruster_count; i++) {
         size_t index = find_part((ProtobufCMessage *const *)set->thrusters, set->n_thrusters,
                                  body->description->thrusters[i]->name);
         const Tl__Thruster *change = index < set->n_thrusters ? set->thrusters[index] : &unchanged;
         float throttle;
-        if (!change->has_throttle && !(lost_throttles >> i & 1) &&
-            tl_body_get_throttle(model->world, body->handle, i, &throttle) == TL_OK &&
+        if (!change->has_throttle && tl_body_get_throttle(model->world, body->handle, i, &throttle) == TL_OK &&
             (!change->has_min_throttle || throttle >= change->min_throttle))
             plan->thrusters[i].throttle = throttle;
-        if (!change->has_gimbal && change->n_direction == 0 && !(lost_aims >> i & 1))
+        if (!change->has_gimbal && change->n_direction == 0)
             plan->thrusters[i].aim = tl_aim_of(body, i);
     }
     if (!set->has_fuel)

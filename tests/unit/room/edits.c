@@ -177,14 +177,15 @@ static void test_a_body_that_is_let_go_while_frozen_is_freed_without_its_throttl
     assert_gains(test, 1, 0, 0);
 }
 
-static void test_a_body_that_is_made_static_loses_its_holders_throttle(void **state)
+static void test_a_body_that_is_made_static_loses_its_holders_gimbal(void **state)
 {
     fixture *test = *state;
     open_with_players(test, YARD);
-    must_send(test, ANN, "throttle: {body: craft, thruster: main, value: 1}");
+    must_send(test, ANN, "gimbal: {body: craft, thruster: main, direction: [4, 3, 0]}");
     must_send(test, BOB, "set: {body: craft, motion: static}");
     must_send(test, BOB, "set: {body: craft, motion: dynamic}");
-    assert_gains(test, 1, 0, 0);
+    must_send(test, BOB, "throttle: {body: craft, thruster: main, value: 1}");
+    assert_gains(test, 1, 1, 0);
 }
 
 static void test_a_gimbal_is_held_like_a_throttle(void **state)
@@ -249,7 +250,7 @@ int main(void)
         ROOM_TEST(test_removing_a_held_body_ends_its_forces_and_names_it_in_events),
         ROOM_TEST(test_set_changes_only_what_it_gives),
         ROOM_TEST(test_a_position_frees_a_frozen_body),
-        ROOM_TEST(test_a_body_that_is_made_static_loses_its_holders_throttle),
+        ROOM_TEST(test_a_body_that_is_made_static_loses_its_holders_gimbal),
         ROOM_TEST(test_a_body_that_is_let_go_while_frozen_is_freed_without_its_throttle),
         ROOM_TEST(test_a_gimbal_is_held_like_a_throttle),
         ROOM_TEST(test_a_timeline_is_checked_against_its_own_edits),

@@ -232,6 +232,29 @@ static void test_a_pause_changes_nothing_but_the_count_of_ticks(void **state)
     assert_memory_equal(&paused.position, &unbroken.position, sizeof paused.position);
 }
 
+static void test_a_save_in_a_pause_is_exact_after_pushes_and_after_letting_go(void **state)
+{
+    fixture *test = *state;
+    open_with_players(test, "bodies: [{name: a, position: [0, 1, 0], " BALL ",\n"
+                            "          thrusters: [{name: main, direction: [1, 0, 0], max_force: 9}]},\n"
+                            "         {motion: static, position: [0, -1, 0], shapes: [{box: {size: [99, 2, 99]}}]}]");
+    must_send(test, ANN, "throttle: {body: a, thruster: main, value: 1}");
+    run(test, 60);
+    must_send(test, 0, "pause: {}");
+    must_send(test, ANN, "drop: {}");
+    must_send(test, BOB, "impulse: {body: a, world: [0, 0, 5], at_local: [0, 0.1, 0]}");
+    Tl__SavedRoom *saved = save(test->room);
+    tl_room *rooms[] = {test->room, must_restore(test, saved, true)};
+    const tl_room_input resume = {0, command_from(&test->pool, "resume: {}")};
+    for (int tick = 0; tick < 60; tick++) {
+        for (size_t i = 0; i < 2; i++)
+            tl_room_step(rooms[i], &resume, 1, NULL, NULL);
+        assert_int_equal(tl_room_hash(rooms[1]), tl_room_hash(rooms[0]));
+    }
+    tl_room_destroy(rooms[1]);
+    tl__saved_room__free_unpacked(saved, NULL);
+}
+
 static void test_a_body_removed_in_a_pause_keeps_its_name_and_group_in_its_last_event(void **state)
 {
     fixture *test = *state;
@@ -298,6 +321,7 @@ int main(void)
         ROOM_TEST(test_a_query_finds_bodies_where_they_were),
         ROOM_TEST(test_a_body_that_has_stopped_keeps_its_past),
         ROOM_TEST(test_a_pause_changes_nothing_but_the_count_of_ticks),
+        ROOM_TEST(test_a_save_in_a_pause_is_exact_after_pushes_and_after_letting_go),
         ROOM_TEST(test_a_body_removed_in_a_pause_keeps_its_name_and_group_in_its_last_event),
         ROOM_TEST(test_a_game_goes_on_from_a_save_at_any_tick),
     };

@@ -90,7 +90,8 @@ tl_energy tl_world_energy(const tl_world *world);
  * ids, from their definitions and states. That alone goes on plausibly. What tl_world_save wrote then adds the exact
  * bits and the solver's memory, and the world goes on as if it had never stopped. */
 
-/* Call it between a step and the next change. Returns `size` bytes, to be released with free. */
+/* Call it after a step, and before the next change other than a throttle, an aim or an impulse. Returns `size` bytes,
+ * to be released with free. */
 void *tl_world_save(const tl_world *world, size_t *size);
 
 /* The world must not have been stepped. Fails with TL_OTHER_REVISION, or with TL_INVALID if the bytes are damaged or
