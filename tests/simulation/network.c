@@ -60,6 +60,13 @@ static bool client_is_running(const simulation *sim, const connection *link)
     return link->client && sim->now >= link->stall_ends;
 }
 
+static void cut_guest(void *down)
+{
+    connection *link = (connection *)((char *)down - offsetof(connection, down));
+    lane_cut(down);
+    link->guest = NULL;
+}
+
 static void shake_hands(simulation *sim, connection *link)
 {
     if (sim->now < link->arrives_at || link->up.cut || link->down.cut || !server_is_running(sim) ||
@@ -67,7 +74,7 @@ static void shake_hands(simulation *sim, connection *link)
         return;
     link->arrives_at = 0;
     link->server_heard = link->client_heard = sim->now;
-    link->guest = tl_lobby_accept(sim->server.lobby, lane_link(&link->down), lane_cut);
+    link->guest = tl_lobby_accept(sim->server.lobby, lane_link(&link->down), cut_guest);
     tl_connection_linked(link->client, lane_link(&link->up));
 }
 
@@ -141,8 +148,6 @@ static void run_connection(simulation *sim, connection *link)
         shake_hands(sim, link);
     if (client_is_running(sim, link))
         run_client_end(sim, link);
-    if (link->down.was_cut)
-        link->guest = NULL;
     if (link->guest && server_is_running(sim))
         run_server_end(sim, link);
     if (!link->guest)
