@@ -120,3 +120,12 @@ class Viewer(test_web.WebCase):
                 self.assert_near(mirror[body["name"]][key], body[key], 1e-3)
         self.assertEqual(self.browser.run("""const [{hash}] = client.world.descriptions.get(201).geometries;
                                              return (await client.geometry(hash)).hull.points.xyz.length"""), 300)
+
+    def test_the_client_steps_after_more_actions_than_one_input_holds(self):
+        self.serve(space(cube("box", mass=1)), "--lockstep", "1")
+        self.open()
+        self.browser.run(CONNECT + "window.client = await connect(location.href);")
+        self.wait_for("client.world.isComplete")
+        self.browser.run("""for (let i = 0; i < 60; i++) client.act({impulse: {body: "box", world: [1, 0, 0]}});
+                            await client.step();""")
+        self.assert_near(self.browser.run("return client.world.state(1).velocity"), [60, 0, 0], 1e-3)
