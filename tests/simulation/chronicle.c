@@ -71,8 +71,11 @@ static void add_moment(simulation *sim, run *in)
 {
     const tl_room *room = in->room;
     moment *now = tl_pool_allocate(&sim->pool, 1, sizeof *now);
-    *now = (moment){
-        sim->now, tl_room_tick(room), hash_players(room), !room->model->is_touched, tl_room_last_body_id(room), NULL};
+    *now = (moment){.time = sim->now,
+                    .tick = tl_room_tick(room),
+                    .hash = hash_players(room),
+                    .is_savable = !room->model->is_touched,
+                    .last_id = tl_room_last_body_id(room)};
     now->bodies = tl_pool_allocate(&sim->pool, now->last_id + 1, sizeof *now->bodies);
     for (uint32_t id = 0; (id = tl_room_next_body_id(room, id));) {
         tl_kinematics state = state_of(room, id);

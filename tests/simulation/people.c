@@ -79,7 +79,8 @@ void leave(simulation *sim, connection *leaving)
 
 static void check_last_event(simulation *sim, const connection *at, const tl_client_event *event)
 {
-    bool is_turned_away = strstr(event->text, "has no seat"), is_lost = at->disturbed > bearable_disturbance;
+    bool is_turned_away = strstr(event->text, "has no seat") != NULL;
+    bool is_lost = at->disturbed > bearable_disturbance;
     if (event->cause == TL_CLIENT_NO_CAUSE)
         REQUIRE(sim, at->is_leaving || is_turned_away || is_lost, "%s has lost a sound connection: %s",
                 at->person->name, event->text);

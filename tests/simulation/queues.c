@@ -1,5 +1,4 @@
 /* Every queue keeps within its bound, which is the manual's where it has one, and all are empty in the end. */
-#include "lobby/figures.h"
 #include "server/lobby/internal.h"
 #include "server/net/state.h"
 #include "server/replication/feed_state.h"

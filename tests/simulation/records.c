@@ -21,9 +21,9 @@ static void expect_of_run(run *in, fate of_server)
 {
     bool is_cut_short = in->room && of_server != STOPPED;
     bool is_written = of_server != KILLED_WHILE_WRITING;
-    double surely_written = in->sim->now - LONGEST_DISK_STALL;
     in->is_settled = true;
-    in->may_resume = in->room || (!is_written && in->closed_at >= surely_written - LONGEST_DISK_STALL);
+    /* A stalled disk may still have the checkpoint of a room that has closed. */
+    in->may_resume = in->room || (!is_written && in->closed_at >= in->sim->now - 2 * LONGEST_DISK_STALL);
     if (is_written)
         in->recorded_moments = is_cut_short ? moments_before(in, in->last_seen - lost_of_recording) : in->moments.count;
     if (is_written && in->room && !tl_room_ending(in->room))
@@ -59,17 +59,14 @@ static bool is_origin(const run *old, const moment *resumed)
     return false;
 }
 
+/* In the middle of a reset, two runs have one name. None that is older than one with a sure checkpoint may win. */
 void check_resumed(simulation *sim, const run *resumed)
 {
     bool is_found = false;
-    const run *newest_due = NULL;
-    each_item (run, old, sim->runs)
-        if (old->least_resumed_time > 0 && strcmp(old->name, resumed->name) == 0)
-            newest_due = old;
     each_item (run, old, sim->runs) {
         if (!old->may_resume || strcmp(old->name, resumed->name) != 0)
             continue;
-        is_found = (is_found && old != newest_due) || is_origin(old, resumed->moments.items[0]);
+        is_found = (is_found && old->least_resumed_time == 0) || is_origin(old, resumed->moments.items[0]);
         old->least_resumed_time = 0;
     }
     REQUIRE(sim, is_found, "room %s resumes at tick %" PRIu64 ", and not as it lately was", resumed->name,

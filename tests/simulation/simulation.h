@@ -63,7 +63,8 @@ typedef struct run {
     /* What must outlast its server: */
     size_t recorded_moments;
     double least_resumed_time; /* All that it did before this is in its checkpoint. 0 if it need have none. */
-    bool may_resume, is_settled, is_replayed;
+    bool is_settled;           /* Those two are known, as its server has gone. */
+    bool may_resume, is_replayed;
 
     tl_room_witness *archive_witness;
     void *archive_context;
@@ -89,7 +90,8 @@ typedef struct connection {
     /* The client's: */
     tl_client *client; /* NULL once it has ended. */
     double client_heard, stall_ends;
-    uint64_t last_snapshot, last_acted;
+    uint64_t last_snapshot; /* A tick. */
+    tl_client_input last_acted;
     tl_map calls;     /* By number. */
     size_t pending;   /* Of those. */
     double leaves_at; /* 0 unless it is in a hurry. */
