@@ -147,7 +147,7 @@ static size_t fill_input(const tl_outbox *outbox, size_t next, Tl__Input *input)
 }
 
 /* Each goes out once, when the server's window has room for it. */
-static void send_enclosures(tl_outbox *outbox, const tl_link *link)
+static void send_enclosures(tl_outbox *outbox, const tl_link *link, uint32_t epoch)
 {
     size_t count = 0, size = 0;
     for (size_t i = 0; i < outbox->count; i++) {
@@ -161,6 +161,7 @@ static void send_enclosures(tl_outbox *outbox, const tl_link *link)
             continue;
         Tl__Enclosure enclosure = TL__ENCLOSURE__INIT;
         TL_PUT(enclosure, action, entry->action->number);
+        TL_PUT(enclosure, epoch, epoch);
         enclosure.has_content = true;
         enclosure.content = entry->enclosure;
         TL_SEND_TO_SERVER(link, ENCLOSURE, enclosure, &enclosure);
@@ -177,7 +178,7 @@ void tl_outbox_send(tl_outbox *outbox, const tl_link *link, Tl__Input input)
         outbox->repeating = true;
     }
     outbox->unsent = false;
-    send_enclosures(outbox, link);
+    send_enclosures(outbox, link, input.epoch);
 
     /* A step waits for its actions, and their receipts for the step. So each sending goes on where the last stopped. */
     TL_PUT(input, after, input.step ? outbox->last_repeated : 0);

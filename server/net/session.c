@@ -266,7 +266,7 @@ static bool queue_request(tl_session *session, const Tl__ClientMessage *message)
 {
     switch (message->kind_case) {
     case TL__CLIENT_MESSAGE__KIND_ENCLOSURE:
-        return session->state != TL_SESSION_PLAYING ||
+        return session->state != TL_SESSION_PLAYING || message->enclosure->epoch != session->stage->epoch ||
                tl_stash_push(&session->controls.enclosures, message->enclosure->action, message->enclosure->content);
     case TL__CLIENT_MESSAGE__KIND_QUESTION:
         session->stage->has_questions = true;

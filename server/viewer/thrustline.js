@@ -110,7 +110,7 @@ export class Client extends EventTarget {
     const stamp = {number: outbox.lastAction + 1, tick: world.tick};
     const whole = {...stamp, commands: commands.map(command => ({seen, ...command}))}, content = encode("Action", whole);
     const fits = content.length <= MAX_ACTION_BYTES;
-    if (!fits) this.post({enclosure: {action: stamp.number, content}});
+    if (!fits) this.post({enclosure: {action: stamp.number, content, epoch: world.welcome.epoch}});
     outbox.actions.push(fits ? {action: whole, size: content.length + 3} : {action: {...stamp, enclosed: true}, size: 24});
     outbox.lastAction++;
     this.sendInput();

@@ -239,6 +239,27 @@ static void test_queries_from_before_a_reset_still_fill_the_window(void **state)
     match_end(game);
 }
 
+static void test_enclosures_from_before_a_reset_take_no_room_from_later_ones(void **state)
+{
+    (void)state;
+    char *hull = write_hull(9000); /* The window holds two. */
+    match *game = match_start(CRAFT_SCENE, 1);
+    guest *maker = match_join(game, CLEAR);
+    maker->up.last_due[TL_CHANNEL_CONTROL] = game->now + 1; /* All four wait behind a message that is lost. */
+    for (int epoch = 0; epoch < 2; epoch++) {
+        for (int n = 0; n < 2; n++)
+            assert_true(tl_client_spawn(maker->client, TL_CLIENT_BODY, hull));
+        match_run(game, 2);
+        if (epoch == 0)
+            match_request(game, "reset: {room: main}");
+        match_run(game, 15);
+    }
+    match_run(game, 60);
+    assert_int_equal(maker->counts[TL_CLIENT_APPLIED], 2);
+    free(hull);
+    match_end(game);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -251,6 +272,7 @@ int main(void)
         cmocka_unit_test(test_level_comes_only_when_asked_for),
         cmocka_unit_test(test_a_fetch_outlasts_a_reset_and_spoils_no_later_one),
         cmocka_unit_test(test_queries_from_before_a_reset_still_fill_the_window),
+        cmocka_unit_test(test_enclosures_from_before_a_reset_take_no_room_from_later_ones),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
