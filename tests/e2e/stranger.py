@@ -159,7 +159,7 @@ class Client:
         action = {"number": self.last_action, "tick": self.newest}
         if enclosed:
             content = wire.Action(commands=commands).SerializeToString()
-            self.send(enclosure={"action": self.last_action, "content": content})
+            self.send(enclosure={"action": self.last_action, "content": content, "epoch": self.welcome.epoch})
             self.actions.append(wire.Action(**action, enclosed=True))
         else:
             self.actions.append(wire.Action(**action, commands=commands))
