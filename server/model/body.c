@@ -165,6 +165,6 @@ bool tl_refuse_plan(tl_status status, tl_error *error)
         return tl_fail(error, "%s", tl_status_text(status));
     return tl_fail_at(error, "shapes",
                       "they give a mass or an inertia out of range; a body weighs from %g to %g kg, so check its "
-                      "sizes and densities",
+                      "sizes, densities and fuel",
                       TL_MIN_MASS, TL_MAX_MASS);
 }

@@ -11,6 +11,9 @@ bool tl_apply_impulse(tl_model *model, tl_model_body *body, const tl_push *push,
         return tl_fail(error, "this tick's impulses on %s would add up to %g, above the scene's limits.impulse of %g",
                        body->description->name, sum, model->limits.impulse);
     tl_status status = tl_body_apply_impulse(model->world, body->handle, push);
+    if (status == TL_INVALID)
+        return tl_fail(error, "the impulse would take %s past the greatest speed, %g m/s or rad/s",
+                       body->description->name, TL_MAX_SPEED);
     if (status != TL_OK)
         return tl_fail(error, "%s cannot take the impulse: %s", body->description->name, tl_status_text(status));
     body->impulse_sum = sum;

@@ -152,15 +152,8 @@ bool tl_restore_mechanism(tl_model *model, const tl_model_mechanism *original, c
     }
     attach(mechanism, pool, &plan);
     plan.def.id = id;
-    tl_coordinate_def start[TL_MAX_COORDINATES];
-    memcpy(start, plan.coordinates, plan.def.coordinate_count * sizeof *start);
-    if (!read_coordinates(saved, &plan, error))
-        return false;
-    if (create(model, mechanism, &plan.def, error))
-        return true;
-    /* It may have frozen at values that no new mechanism can have. The physics' section still holds them. */
-    plan.def.coordinates = start;
-    return saved->frozen && create(model, mechanism, &plan.def, error);
+    plan.def.was_frozen = saved->frozen;
+    return read_coordinates(saved, &plan, error) && create(model, mechanism, &plan.def, error);
 }
 
 void tl_end_mechanism(tl_model *model, tl_model_mechanism *mechanism)

@@ -191,6 +191,6 @@ void tl_model_report_event(const tl_model *model, const tl_event *event, Tl__Eve
         TL_GIVE(*message, impulse, event->impulse);
     if (event->kind == TL_EVENT_JOINT_BROKEN)
         message->joint = model->joints_by_index[event->joint.index]->description->name;
-    if (event->kind == TL_EVENT_SINGULARITY && a)
+    if (event->kind == TL_EVENT_SINGULARITY && a && a->mechanism) /* A landscape's vehicle has none. */
         message->mechanism = a->mechanism->description->name;
 }

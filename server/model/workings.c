@@ -57,9 +57,17 @@ static tl_vec3 vector_of(const double *values, size_t count)
     return count == 3 ? (tl_vec3){(float)values[0], (float)values[1], (float)values[2]} : (tl_vec3){0};
 }
 
+/* A description's direction may be of any length, even one that no float holds. */
+static tl_vec3 direction_of(const double *values, size_t count)
+{
+    tl_vec3 unit = {0};
+    (void)tl_check_direction("", values, count, &unit, &(tl_error){0});
+    return unit;
+}
+
 static tl_push along(tl_vec3 point, tl_vec3 direction, double size)
 {
-    float scale = (float)(size / tl_length(direction.x, direction.y, direction.z));
+    float scale = (float)size;
     return (tl_push){{direction.x * scale, direction.y * scale, direction.z * scale}, true, true, point};
 }
 
@@ -73,7 +81,7 @@ static void add_thrust(const survey *on, const tl_model_body *body, uint32_t ind
     if (thruster->fuel_rate > 0 && fuel <= 0)
         return;
     tl_vec3 aim = tl_aim_of(body, index);
-    tl_vec3 direction = aim.x != 0 || aim.y != 0 || aim.z != 0 ? aim : vector_of(TL_LIST(thruster, direction));
+    tl_vec3 direction = aim.x != 0 || aim.y != 0 || aim.z != 0 ? aim : direction_of(TL_LIST(thruster, direction));
     add_arrow(on, TL__ARROW__KIND__THRUST, body,
               along(vector_of(TL_LIST(thruster, position)), direction, throttle * thruster->max_force),
               fabsf(throttle));
@@ -91,7 +99,7 @@ static void add_craft(const survey *on, const tl_model_body *body)
         const Tl__Ray *ray = description->rays[i];
         const Tl__RayReading *reading = state->rays->items[i];
         add_arrow(on, TL__ARROW__KIND__RAY, body,
-                  along(vector_of(TL_LIST(ray, position)), vector_of(TL_LIST(ray, direction)), reading->distance),
+                  along(vector_of(TL_LIST(ray, position)), direction_of(TL_LIST(ray, direction)), reading->distance),
                   reading->has_id);
     }
     if (state->ride)

@@ -125,6 +125,8 @@ static void move_boxes(tl_world *world)
     tl_array_each (worker, &world->workers) {
         tl_array_each (escape, &worker->escapes) {
             ask_for_escapes(world, escape, worker->escapes.items + worker->escapes.count);
+            if (world->bodies.items[escape->id].frozen)
+                continue; /* With another body of its mechanism, after it was listed. */
             tl_broad_set_box(world, escape->id, with_room(world, escape->id, escape->box));
             *tl_array_add(&world->sorted) = (tl_keyed){.key = escape->id};
         }

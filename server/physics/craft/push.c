@@ -12,8 +12,8 @@ tl_status tl_check_controllable(const tl_world *world, tl_body_id body)
     return world->bodies.items[body.index].frozen ? TL_FROZEN : TL_OK;
 }
 
-/* Checks the push, wakes the body, and finds the lever arm in the body's frame. */
-static tl_status begin_push(tl_world *world, tl_body_id body, const tl_push *push, tl_vec3 *arm)
+/* Checks the push, and finds the lever arm in the body's frame. */
+static tl_status check_push(const tl_world *world, tl_body_id body, const tl_push *push, tl_vec3 *arm)
 {
     tl_status status = tl_check_controllable(world, body);
     if (status != TL_OK)
@@ -21,7 +21,6 @@ static tl_status begin_push(tl_world *world, tl_body_id body, const tl_push *pus
     if (!tl_within(push->vector, TL_MAX_FORCE) || (push->has_point && !tl_within(push->point, TL_MAX_LENGTH)))
         return TL_INVALID;
     *arm = push->has_point ? tl_sub(push->point, world->bodies.items[body.index].center_of_mass) : (tl_vec3){0};
-    tl_wake(world, body.index);
     return TL_OK;
 }
 
@@ -55,9 +54,10 @@ void tl_add_world_force(tl_world *world, uint32_t body, tl_vec3 force, tl_vec3 a
 tl_status tl_body_add_force(tl_world *world, tl_body_id body, const tl_push *force)
 {
     tl_vec3 arm;
-    tl_status status = begin_push(world, body, force, &arm);
+    tl_status status = check_push(world, body, force, &arm);
     if (status != TL_OK)
         return status;
+    tl_wake(world, body.index);
     if (force->local) {
         tl_push_sum *sum = sum_for(world, body.index);
         sum->local_force = tl_add(sum->local_force, force->vector);
@@ -97,13 +97,18 @@ static tl_vec3 spin_from(const tl_world *world, uint32_t body, tl_vec3 momentum)
 tl_status tl_body_apply_impulse(tl_world *world, tl_body_id body, const tl_push *impulse)
 {
     tl_vec3 arm;
-    tl_status status = begin_push(world, body, impulse, &arm);
+    tl_status status = check_push(world, body, impulse, &arm);
     if (status != TL_OK)
         return status;
     tl_quat rotation = world->places.items[body.index].rotation;
     tl_vec3 momentum = impulse->local ? tl_rotate(rotation, impulse->vector) : impulse->vector;
     tl_body_speed *speed = &world->speeds.items[body.index];
-    speed->velocity = tl_add(speed->velocity, tl_times(momentum, world->dynamics.items[body.index].inverse_mass));
-    speed->spin = tl_add(speed->spin, spin_from(world, body.index, tl_cross(tl_rotate(rotation, arm), momentum)));
+    tl_vec3 velocity = tl_add(speed->velocity, tl_times(momentum, world->dynamics.items[body.index].inverse_mass));
+    tl_vec3 spin = tl_add(speed->spin, spin_from(world, body.index, tl_cross(tl_rotate(rotation, arm), momentum)));
+    if (!tl_within(velocity, TL_MAX_SPEED) || !tl_within(spin, TL_MAX_SPEED))
+        return TL_INVALID;
+    tl_wake(world, body.index);
+    speed->velocity = velocity;
+    speed->spin = spin;
     return TL_OK;
 }

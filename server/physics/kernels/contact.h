@@ -43,18 +43,20 @@ typedef struct tlw_cursor {
     tlw_contacts *contacts;
     const tl_batch_item *items;
     int32_t remaining;
+    tl_solver_body *still;
 } tlw_cursor;
 
 TL_INLINE tlw_cursor tlw_first_bundle(const tl_batch *batch, const tl_chunk *chunk)
 {
     return (tlw_cursor){(tlw_contacts *)(batch->memory.items + chunk->offset), batch->items.items + chunk->first,
-                        (int32_t)chunk->count};
+                        (int32_t)chunk->count, &batch->states.items[chunk->still_slot]};
 }
 
-TL_INLINE tlw_cursor tlw_next_bundle(tlw_cursor at)
+TL_INLINE tlw_cursor tlw_finish_bundle(tlw_cursor at)
 {
+    tl_keep_still(at.still);
     return (tlw_cursor){(tlw_contacts *)((char *)at.contacts + tlw_contacts_size(at.items->points)),
-                        at.items + tlw_live((uint32_t)at.remaining), at.remaining - TL_LANES};
+                        at.items + tlw_live((uint32_t)at.remaining), at.remaining - TL_LANES, at.still};
 }
 
 TL_INLINE tlw_vec3 tlw_along_tangents(const tlw_contacts *contacts, tlw_float first, tlw_float second)

@@ -172,7 +172,7 @@ TL_INLINE void look_ahead(const tl_world *world, const tl_batch *batch, const tl
 
 void TL_KERNEL(prepare_contacts)(const tl_world *world, const tl_batch *batch, const tl_chunk *chunk)
 {
-    for (tlw_cursor at = tlw_first_bundle(batch, chunk); at.remaining > 0; at = tlw_next_bundle(at)) {
+    for (tlw_cursor at = tlw_first_bundle(batch, chunk); at.remaining > 0; at = tlw_finish_bundle(at)) {
         look_ahead(world, batch, at.items);
         prepare(world, batch, at, at.items->points);
     }

@@ -239,7 +239,7 @@ TL_INLINE void look_ahead(const tl_batch *batch, tlw_cursor at)
 
 static void correct_chunk(const tl_batch *batch, tlw_cursor at)
 {
-    for (; at.remaining > 0; at = tlw_next_bundle(at)) {
+    for (; at.remaining > 0; at = tlw_finish_bundle(at)) {
         look_ahead(batch, at);
         WITH_CONSTANT_POINTS(correct, batch, at);
     }
@@ -248,7 +248,7 @@ static void correct_chunk(const tl_batch *batch, tlw_cursor at)
 static void relax_chunk(tl_world *world, const tl_batch *batch, tlw_cursor at)
 {
     bool is_last = batch->closing && tl_tops_up_after_drift(batch);
-    for (; at.remaining > 0; at = tlw_next_bundle(at)) {
+    for (; at.remaining > 0; at = tlw_finish_bundle(at)) {
         for (uint32_t lane = 0; is_last && lane < tlw_live((uint32_t)at.remaining); lane++)
             tl_prefetch(world->contacts.items[at.items[lane].constraint].forces,
                         sizeof(tl_contact) - offsetof(tl_contact, forces));
@@ -261,7 +261,7 @@ static void relax_chunk(tl_world *world, const tl_batch *batch, tlw_cursor at)
 
 static void bounce_chunk(tl_world *world, const tl_batch *batch, tl_constraint_stage stage, tlw_cursor at)
 {
-    for (; at.remaining > 0; at = tlw_next_bundle(at)) {
+    for (; at.remaining > 0; at = tlw_finish_bundle(at)) {
         if (stage == TL_START_BOUNCE)
             start_bounce(at.contacts, at.items->points);
         if (stage == TL_AIM_BOUNCES)

@@ -248,6 +248,7 @@ TL_INLINE void run_stage(tl_world *world, tl_worker *worker, const tl_batch *bat
             correct(batch, at.joints, layout);
         else if (stage != TL_AIM_BOUNCES)
             relax(batch, at.joints, layout, stage != TL_RELAX);
+        tl_keep_still(&batch->states.items[chunk->still_slot]);
         if (stage == TL_RELAX && batch->closing && tl_tops_up_after_drift(batch))
             tlw_store_joints(world, worker, batch, at, layout.count);
     }

@@ -57,6 +57,9 @@ TL_OUTLINE void tlw_load_joints(const tl_world *world, const tl_batch *batch, tl
     __builtin_memcpy(forces, halves, sizeof halves);
 }
 
+/* N and N m. Past this, a joint's numbers have run away, and it breaks however strong it is. */
+#define TL_MOST_JOINT_FORCE 1e30F
+
 /* The last pass's impulses stand for a substep and a half. */
 TL_OUTLINE void tlw_store_joints(tl_world *world, tl_worker *worker, const tl_batch *batch, tlw_joints_at at, int rows)
 {
@@ -75,13 +78,15 @@ TL_OUTLINE void tlw_store_joints(tl_world *world, tl_worker *worker, const tl_ba
     tlw_float pull = tlw_length(force);
     tlw_float twist = tlw_length(torque);
     tlw_vec3 yield = tlw_add(joints->ends.inverse_mass_a, joints->ends.inverse_mass_b);
-    tlw_float load = pull * tlw_max(yield.x, tlw_max(yield.y, yield.z));
+    /* A length overflows long before its components do. */
+    tlw_float load = tlw_min(pull, tlw_splat(1e19F)) * tlw_max(yield.x, tlw_max(yield.y, yield.z));
     tlw_scatter_field(world->joints, index, memory.force, tlw_plain_zeros(tlw_quaternion(force, joints->angle)));
     tlw_scatter_field(world->joints, index, memory.torque, tlw_plain_zeros(tlw_quaternion(torque, load)));
+    tlw_mask sane = tlw_within(force, TL_MOST_JOINT_FORCE) & tlw_within(torque, TL_MOST_JOINT_FORCE);
     for (uint32_t lane = 0; lane < tlw_live(at.remaining); lane++) {
         const tl_joint *joint = &world->joints.items[index.lane[lane]];
         world->links.items[joint->link].load = joint->memory.load;
-        if (!(pull[lane] <= joint->break_force && twist[lane] <= joint->break_torque))
+        if (!sane[lane] || pull[lane] > joint->break_force || twist[lane] > joint->break_torque)
             tl_indices_add(&worker->overloaded, index.lane[lane]);
     }
 }

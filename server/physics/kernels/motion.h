@@ -189,10 +189,10 @@ TL_INLINE tlw_tumble tlw_tumble_for(const tlw_bodies *bodies, tlw_vec3 spin, flo
                         tlw_add(as_ball, tlw_rotate(rotation, tlw_from_basis(axes, tlw_times(momentum, excess))))};
 }
 
+/* The same bound as on a new body, so that any state can be given to one. */
 TL_INLINE tlw_mask tlw_is_sane(tlw_screw speed)
 {
-    const float most = (float)(3.01 * TL_MAX_SPEED * TL_MAX_SPEED);
-    return (tlw_length_squared(speed.linear) <= most) & (tlw_length_squared(speed.angular) <= most);
+    return tlw_within(speed.linear, TL_MAX_SPEED) & tlw_within(speed.angular, TL_MAX_SPEED);
 }
 
 /* Stores the step's outcome. A body that has left the bounds is listed as lost, and so is one whose numbers have run
@@ -202,7 +202,7 @@ TL_INLINE void tlw_store_bodies(tl_world *world, tl_worker *worker, const tlw_bo
 {
     tlw_quat old = bodies->rotation;
     tlw_float agreement = tlw_dot(tlw_imaginary(old), tlw_imaginary(rotation)) + old.w * rotation.w;
-    tlw_mask sane = tlw_is_sane(bodies->speed) & (tlw_abs(agreement) < 2) & (tlw_length_squared(shift) < 1e20F);
+    tlw_mask sane = tlw_is_sane(bodies->speed) & (tlw_abs(agreement) < 2) & (tlw_length_squared(shift) < 1e17F);
     tlw_float sign = tlw_pick(agreement < 0, tlw_splat(-1), tlw_splat(1));
     rotation = (tlw_quat){tlw_pick(sane, rotation.x * sign, old.x), tlw_pick(sane, rotation.y * sign, old.y),
                           tlw_pick(sane, rotation.z * sign, old.z), tlw_pick(sane, rotation.w * sign, old.w)};

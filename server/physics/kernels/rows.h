@@ -48,6 +48,13 @@ TL_INLINE void tlw_store_couple(const tl_batch *batch, const tlw_ends *ends, con
     tlw_store_speed(batch, &ends->b, couple->b);
 }
 
+/* Call it after each bundle. An impulse that has overflowed leaves NaN even in the body that stands still, which would
+ * pass it on to every island in the chunk. */
+TL_INLINE void tl_keep_still(tl_solver_body *still)
+{
+    still->velocity = still->spin = (tl_quad){0};
+}
+
 TL_INLINE tlw_float tlw_turning(const tlw_levers *levers, const tlw_couple *couple)
 {
     return tlw_dot(levers->b, couple->b.angular) - tlw_dot(levers->a, couple->a.angular);

@@ -168,7 +168,7 @@ tl_status tl_mechanism_create(tl_world *world, const tl_mechanism_def *def, tl_m
         made->values[i] = def->coordinates[i].value;
         made->rates[i] = def->coordinates[i].rate;
     }
-    if (!start(world, made, fault)) {
+    if (!def->was_frozen && !start(world, made, fault)) {
         tl_mechanism_free(made);
         return TL_INVALID;
     }

@@ -82,13 +82,17 @@ uint32_t tl_mechanism_body(const tl_world *world, uint32_t index, uint32_t place
                : TL_NONE;
 }
 
+static char *end_of_memory(const tl_mechanism *mechanism)
+{
+    return (char *)(mechanism->forces + mechanism->member_count);
+}
+
 void tl_freeze_mechanism_of(tl_world *world, uint32_t body)
 {
     tl_mechanism *mechanism = world->mechanisms.items[world->nodes.items[body].mechanism].mechanism;
-    memset(mechanism->rates, 0, mechanism->n * sizeof *mechanism->rates);
-    memset(mechanism->momenta, 0, mechanism->n * sizeof *mechanism->momenta);
-    memset(mechanism->multipliers, 0, mechanism->constraint_count * sizeof *mechanism->multipliers);
-    memset(mechanism->forces, 0, mechanism->member_count * sizeof *mechanism->forces);
+    /* Only its values stay. The rest of its memory may hold what made it fail. */
+    memset(mechanism->rates, 0, (size_t)(end_of_memory(mechanism) - (char *)mechanism->rates));
+    mechanism->potential = 0;
     tl_each_member (member, mechanism)
         tl_freeze(world, member->body);
 }
@@ -152,9 +156,8 @@ tl_mechanism_memory tl_memory_of_mechanism(const tl_world *world, uint32_t body)
     const tl_mechanism *mechanism = index == TL_NONE ? NULL : world->mechanisms.items[index].mechanism;
     if (!mechanism || mechanism->members->body != body)
         return (tl_mechanism_memory){0};
-    const char *end = (const char *)(mechanism->forces + mechanism->member_count);
-    return (tl_mechanism_memory){
-        mechanism->values, (size_t)(end - (const char *)mechanism->values), {mechanism->engaged, mechanism->glides}};
+    size_t size = (size_t)(end_of_memory(mechanism) - (char *)mechanism->values);
+    return (tl_mechanism_memory){mechanism->values, size, {mechanism->engaged, mechanism->glides}};
 }
 
 void tl_mechanism_recall(tl_world *world, uint32_t body, tl_mechanism_stance stance)

@@ -42,6 +42,8 @@ static void carry_on(const tl_world *world, tl_mechanism *mechanism)
     bool configured = is_same(mechanism->registers[mechanism->n], tl_world_time(world, 0));
     for (uint32_t i = 0; i < mechanism->n; i++)
         configured &= is_same(mechanism->registers[i], mechanism->values[i]);
+    tl_each_member (member, mechanism)
+        configured &= member->mass[0] == world->bodies.items[member->body].mass; /* It may burn fuel. */
     if (!configured) {
         tl_mechanism_resume(world, mechanism);
         return;
@@ -226,13 +228,14 @@ void tl_mechanism_place(tl_world *world, tl_mechanism *mechanism)
     mechanism->potential = mechanism->registers[mechanism->potential_outputs[0]][0];
     tl_each_member (member, mechanism)
         place_member(world, mechanism, member);
+    world->boxes_may_lag = true;
 }
 
 void tl_mechanism_reset(tl_world *world, tl_mechanism *mechanism)
 {
     tl_mechanism_resume(world, mechanism);
-    tl_mechanism_conclude(mechanism, 0);
-    tl_mechanism_place(world, mechanism);
+    if (tl_mechanism_conclude(mechanism, 0))
+        tl_mechanism_place(world, mechanism);
 }
 
 void tl_place_mechanisms(tl_world *world)

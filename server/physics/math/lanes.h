@@ -114,6 +114,12 @@ TL_INLINE tlw_vec3 tlw_when3(tlw_mask condition, tlw_vec3 v)
     return (tlw_vec3){tlw_when(condition, v.x), tlw_when(condition, v.y), tlw_when(condition, v.z)};
 }
 
+/* False for NaN. */
+TL_INLINE tlw_mask tlw_within(tlw_vec3 v, float limit)
+{
+    return (tlw_abs(v.x) <= limit) & (tlw_abs(v.y) <= limit) & (tlw_abs(v.z) <= limit);
+}
+
 /* 1 / value, or zero where nothing can move. */
 TL_INLINE tlw_float tlw_reciprocal(tlw_float value)
 {

@@ -170,6 +170,7 @@ static void assign_memory(tl_batch *batch, const tl_kernels *kernels)
     tl_array_each (chunk, &batch->chunks) {
         tl_batch_item *items = batch->items.items + chunk->first;
         chunk->offset = size;
+        chunk->still_slot = still_slot;
         for (uint32_t i = 0; i < chunk->count; i += kernels->lanes)
             size += chunk->joint_type ? kernels->joint_bundle_size(chunk->joint_type)
                                       : kernels->contact_bundle_size(items[i].points);

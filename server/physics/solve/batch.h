@@ -39,6 +39,7 @@ typedef struct tl_batch_item {
 typedef struct tl_chunk {
     uint32_t first, count; /* Of the items. Those with more points come first. */
     uint32_t joint_type;
+    uint32_t still_slot;
     size_t offset; /* Of their bundles, in `memory`. */
 } tl_chunk;
 

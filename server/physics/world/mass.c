@@ -5,6 +5,9 @@
 /* Single precision cannot tell a smaller moment from the rounding of the largest. */
 #define LEAST_MOMENT_SHARE 2e-6
 
+/* With a full tank, as fuel adds inertia in proportion to the mass. No body's shapes come near it. */
+#define MOST_MOMENT_SUM 1e30
+
 static tl_solid combine_shapes(const tl_body_def *def)
 {
     tl_solid whole = {0};
@@ -85,5 +88,6 @@ tl_status tl_mass_of(const tl_body_def *def, tl_body_mass *mass)
         return TL_INVALID;
     mass->mass = (float)total;
     set_principal(mass, axes, moments);
-    return TL_OK;
+    double fueled = (moments[0] + moments[1] + moments[2]) * (1 + def->craft.fuel / total);
+    return fueled <= MOST_MOMENT_SUM ? TL_OK : TL_INVALID;
 }

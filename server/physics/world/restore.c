@@ -237,7 +237,7 @@ tl_status tl_world_restore(tl_world *world, const void *bytes, size_t size)
     if (head.revision != TL_REVISION)
         return TL_OTHER_REVISION;
     if (world->stepped || head.bodies != used_count(&world->body_slots) ||
-        head.joints != used_count(&world->joint_slots) || !tl_point_within(head.origin, TL_MAX_BOUND) ||
+        head.joints != used_count(&world->joint_slots) || !tl_point_within(head.origin, 2 * TL_MAX_BOUND) ||
         !read_all(world, &head, bytes, size, false))
         return TL_INVALID;
     world->origin = head.origin;

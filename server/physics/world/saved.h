@@ -5,7 +5,7 @@
 #include "world/world.h"
 
 /* Raise this with any change to a record below, or to the result of a step. */
-enum { TL_REVISION = 2 };
+enum { TL_REVISION = 3 };
 
 /* After it come the bodies, the joints and the pairs, each pair followed by its contacts, and last the mechanisms. */
 typedef struct tl_saved_header {

@@ -71,9 +71,9 @@ void tl_world_step_observed(tl_world *world, tl_observer observer)
     tl_break_overloaded_joints(world);
     tl_freeze_lost_bodies(world);
     end_stage(observer, "events");
+    tl_craft_end_step(world); /* First, as pulls depend on the masses that the burn leaves. */
     tl_field_end_step(world);
     tl_land_vehicles(world);
-    tl_craft_end_step(world);
     end_stage(observer, "forces");
     tl_sleep_resting_islands(world);
     end_stage(observer, "sleep");

@@ -62,7 +62,7 @@ typedef struct tl_push {
 /* Acts throughout the next step. Forces add up. */
 tl_status tl_body_add_force(tl_world *world, tl_body_id body, const tl_push *force);
 
-/* Changes the body's velocities at once. */
+/* Changes the body's velocities at once. TL_INVALID if that would take one past TL_MAX_SPEED. */
 tl_status tl_body_apply_impulse(tl_world *world, tl_body_id body, const tl_push *impulse);
 
 /* `thruster` counts from 0, in the order of the definition. `throttle` is -1 to 1, and stays until it is changed. */

@@ -49,7 +49,8 @@ typedef struct tl_mechanism_def {
     const char *potential; /* J, or NULL. */
     tl_parameters parameters;
     tl_mechanism_id id; /* To rebuild a saved world. Zero takes the lowest free index. */
-    uint64_t reserved[8];
+    bool was_frozen;    /* Likewise. Its values may then be ones that it cannot start from, and its bodies stay put. */
+    uint64_t reserved[7];
 } tl_mechanism_def;
 
 typedef enum tl_mechanism_fault_kind {
