@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import subprocess
 
 from harness import SERVER, Case, run
 from releases import RELEASES
@@ -90,3 +91,22 @@ class Files(Case):
             self.assertEqual([player["name"] for player in today["players"]], ["ann", "bea"])
             motion = "id", "name", "position", "rotation", "velocity", "angular_velocity"
             self.assert_holds(today["bodies"], [{key: body[key] for key in motion} for body in frozen["bodies"]], 1e-4)
+
+    def test_files_of_a_later_format_are_refused_and_left_alone(self):
+        release = shutil.copytree(RELEASES[-1], self.folder / "later")
+        save, record = release / "tick-30.room", release / "match.tlrec"
+        checkpoint = next((release / "checkpoints").glob("*.room"))
+        later = {path: path.read_bytes()[:12] + b"\x63\0\0\0" + path.read_bytes()[16:]
+                 for path in (save, record, checkpoint)}
+        for path, data in later.items():
+            path.write_bytes(data)
+        scene, words = release / "scene.yaml", "too new: it has format 99"
+        self.assert_refused([SERVER, "simulate", scene, "--ticks", 1, "--restore", save], 1, words)
+        self.assert_refused([SERVER, "replay", record], 1, words)
+        self.assert_refused([SERVER, "serve", scene, "--listen", "127.0.0.1:0", "--record", record], 1, words)
+        server = self.start(SERVER, "serve", release, "--listen", "127.0.0.1:0", "--checkpoints", checkpoint.parent,
+                            stderr=subprocess.PIPE)
+        server.stdout.readline()
+        self.stop(server)
+        self.assertRegex(server.stderr.read(), f"{checkpoint.name}.*{words}")
+        self.assertEqual({path: path.read_bytes() for path in later}, later)
