@@ -41,8 +41,7 @@ static tl_point position_of(const tl_model *model, const tl_model_body *body)
 
 static const char *spell(tl_pool *pool, double value)
 {
-    tl_number_text number = tl_number_format(value);
-    return tl_pool_copy_text(pool, number.text, strlen(number.text));
+    return tl_pool_keep(pool, tl_number_format(value).text);
 }
 
 static void attach(const tl_model_mechanism *mechanism, tl_pool *pool, tl_mechanism_plan *plan)

@@ -158,6 +158,16 @@ void tl_model_report_mechanisms(const tl_model *model, tl_pool *pool, Tl__State 
             state->mechanisms[state->n_mechanisms++] = tl_report_mechanism(model, &model->mechanisms[i], pool);
 }
 
+Tl__Energy *tl_model_report_energy(const tl_model *model, tl_pool *pool)
+{
+    tl_energy energy = tl_world_energy(model->world);
+    Tl__Energy *message = tl_pool_message(pool, &tl__energy__descriptor);
+    TL_GIVE(*message, kinetic, energy.kinetic);
+    TL_GIVE(*message, potential, energy.potential);
+    TL_GIVE(*message, total, energy.kinetic + energy.potential);
+    return message;
+}
+
 void tl_model_report_event(const tl_model *model, const tl_event *event, Tl__Event *message)
 {
     static const Tl__Event__Kind kinds[] = {

@@ -147,7 +147,7 @@ static void save_physics(const tl_model *model, tl_pool *pool, Tl__SavedRoom *sa
     size_t size;
     void *bytes = tl_world_save(model->world, &size);
     saved->has_physics = true;
-    saved->physics = (ProtobufCBinaryData){size, memcpy(tl_pool_allocate(pool, size, 1), bytes, size)};
+    saved->physics = (ProtobufCBinaryData){size, tl_pool_copy(pool, bytes, size, 1)};
     free(bytes);
 }
 

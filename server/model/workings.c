@@ -156,23 +156,16 @@ static void add_mechanism(const survey *on, const tl_model_mechanism *mechanism)
 
 /* The whole */
 
-/* It would tell of the bodies that are hidden. */
-static Tl__Energy *report_energy(const tl_model *model, tl_pool *pool)
+/* The energy would tell of the bodies that are hidden. */
+static bool hides_any(const tl_model *model)
 {
-    if (model->hidden & (UINT32_MAX >> (31 - model->scene->n_groups)))
-        return NULL;
-    tl_energy energy = tl_world_energy(model->world);
-    Tl__Energy *message = tl_pool_message(pool, &tl__energy__descriptor);
-    TL_GIVE(*message, kinetic, energy.kinetic);
-    TL_GIVE(*message, potential, energy.potential);
-    TL_GIVE(*message, total, energy.kinetic + energy.potential);
-    return message;
+    return model->hidden & (UINT32_MAX >> (31 - model->scene->n_groups));
 }
 
 Tl__Workings *tl_report_workings(const tl_model *model, tl_pool *pool)
 {
     const survey on = {model, pool, tl_pool_message(pool, &tl__workings__descriptor)};
-    on.workings->energy = report_energy(model, pool);
+    on.workings->energy = hides_any(model) ? NULL : tl_model_report_energy(model, pool);
     on.workings->arrows = tl_pool_allocate(pool, MAX_LISTED, sizeof(Tl__Arrow *));
     on.workings->links = tl_pool_allocate(pool, MAX_LISTED, sizeof(Tl__Link *));
     for (size_t i = 0; i < model->exerted_count && has_room(&on); i++)

@@ -9,12 +9,6 @@
 
 enum { ITEMS_AT_ONCE = 128 };
 
-typedef struct state_entry {
-    Tl__State message;
-    Tl__Energy energy;
-    char hash[17];
-} state_entry;
-
 void tl_state_line_gather(tl_state_line *line, const tl_room *room)
 {
     size_t count;
@@ -59,28 +53,14 @@ static void describe_game(const tl_room *room, tl_pool *pool, Tl__State *state)
     state->ending = room->ending;
 }
 
-static void describe_energy(const tl_room *room, Tl__Energy *message)
-{
-    tl_energy energy = tl_room_energy(room);
-    message->has_kinetic = message->has_potential = message->has_total = true;
-    message->kinetic = energy.kinetic;
-    message->potential = energy.potential;
-    message->total = energy.kinetic + energy.potential;
-}
-
 static Tl__State *without_bodies_and_joints(tl_state_line *line, const tl_room *room)
 {
-    state_entry *entry = tl_pool_allocate(&line->pool, 1, sizeof *entry);
-    *entry = (state_entry){.message = TL__STATE__INIT, .energy = TL__ENERGY__INIT};
-    (void)snprintf(entry->hash, sizeof entry->hash, "%016" PRIx64, tl_room_hash(room));
-    describe_energy(room, &entry->energy);
-
-    Tl__State *state = &entry->message;
+    Tl__State *state = tl_pool_message(&line->pool, &tl__state__descriptor);
     state->has_tick = state->has_time = true;
     state->tick = tl_room_tick(room);
     state->time = (double)tl_room_world_tick(room) / tl_room_scene(room)->rate;
-    state->hash = entry->hash;
-    state->energy = &entry->energy;
+    state->hash = tl_pool_format(&line->pool, "%016" PRIx64, tl_room_hash(room));
+    state->energy = tl_model_report_energy(room->model, &line->pool);
     state->events = line->events;
     state->n_events = line->event_count;
     tl_model_report_mechanisms(room->model, &line->pool, state);

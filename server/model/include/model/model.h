@@ -109,6 +109,8 @@ tl_vec3 tl_model_gravity(const tl_model *model);
 void tl_model_each_holding(const tl_model *model, void (*visit)(void *context, uint32_t player, uint32_t id),
                            void *context);
 
+Tl__Energy *tl_model_report_energy(const tl_model *model, tl_pool *pool);
+
 /* Fill in those lists of a state line. */
 void tl_model_report_bodies_and_joints(const tl_model *model, tl_pool *pool, Tl__State *state);
 void tl_model_report_mechanisms(const tl_model *model, tl_pool *pool, Tl__State *state);
