@@ -24,7 +24,7 @@ static void report_forces(const tl_model *model, const tl_model_body *body, tl_p
 {
     own->forces = tl_pool_allocate(pool, body->force_count, sizeof(Tl__SavedForce *));
     for (size_t i = 0; i < model->force_count && own->n_forces < body->force_count; i++)
-        if (model->forces[i].body == body)
+        if (model->forces[i].body == body && tl_is_running(&model->forces[i]))
             own->forces[own->n_forces++] = tl_save_force(&model->forces[i], pool);
 }
 

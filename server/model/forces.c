@@ -21,11 +21,21 @@ bool tl_apply_impulse(tl_model *model, tl_model_body *body, const tl_push *push,
     return true;
 }
 
-static void keep_force(tl_model *model, const tl_running_force *force)
+static void keep_force(tl_model *model, tl_running_force force)
 {
-    force->body->force_count++;
-    force->body->force_sum += force->size;
-    model->forces[model->force_count++] = *force;
+    force.series = force.body->force_series;
+    force.body->force_count++;
+    force.body->force_sum += force.size;
+    force.body->rules_force_count += !force.player;
+    model->rules_force_count += !force.player;
+    model->forces[model->force_count++] = force;
+}
+
+static void forget_sums(tl_model *model, tl_model_body *body)
+{
+    model->rules_force_count -= body->rules_force_count;
+    body->force_count = body->rules_force_count = 0;
+    body->force_sum = 0;
 }
 
 bool tl_begin_force(tl_model *model, const tl_running_force *force, tl_error *error)
@@ -38,24 +48,24 @@ bool tl_begin_force(tl_model *model, const tl_running_force *force, tl_error *er
     if (body->force_count == TL_MAX_FORCES_ON_BODY)
         return tl_fail(error, "%d forces already act on %s, which is the most", TL_MAX_FORCES_ON_BODY, name);
     if (model->force_count == TL_MAX_FORCES)
+        tl_drop_ended_forces(model);
+    if (model->force_count == TL_MAX_FORCES)
         return tl_fail(error, "%d forces already act in this world, which is the most", TL_MAX_FORCES);
     model->forces = tl_reserve(model->forces, &model->force_capacity, model->force_count + 1, sizeof *force);
-    keep_force(model, force);
+    keep_force(model, *force);
     return true;
 }
 
 /* The sums are added up afresh: subtracting would leave rounding errors that depend on the past. */
-static void drop_ended_forces(tl_model *model)
+void tl_drop_ended_forces(tl_model *model)
 {
     size_t count = model->force_count;
-    for (size_t i = 0; i < count; i++) {
-        model->forces[i].body->force_count = 0;
-        model->forces[i].body->force_sum = 0;
-    }
+    for (size_t i = 0; i < count; i++)
+        forget_sums(model, model->forces[i].body);
     model->force_count = 0;
     for (size_t i = 0; i < count; i++)
-        if (model->forces[i].ticks_left > 0)
-            keep_force(model, &model->forces[i]);
+        if (tl_is_running(&model->forces[i]))
+            keep_force(model, model->forces[i]);
 }
 
 void tl_end_forces_of(tl_model *model, uint32_t player)
@@ -63,36 +73,41 @@ void tl_end_forces_of(tl_model *model, uint32_t player)
     for (size_t i = 0; i < model->force_count; i++)
         if (model->forces[i].player == player)
             model->forces[i].ticks_left = 0;
-    drop_ended_forces(model);
+    tl_drop_ended_forces(model);
 }
 
-void tl_end_forces_on(tl_model *model, const tl_model_body *body)
+void tl_end_forces_on(tl_model *model, tl_model_body *body)
 {
-    if (body->force_count == 0)
-        return;
-    for (size_t i = 0; i < model->force_count; i++)
-        if (model->forces[i].body == body)
-            model->forces[i].ticks_left = 0;
-    drop_ended_forces(model);
+    forget_sums(model, body);
+    body->force_series++;
+}
+
+uint32_t tl_model_rules_force_count(const tl_model *model)
+{
+    return model->rules_force_count;
 }
 
 void tl_exert_forces(tl_model *model)
 {
-    model->exerted_count = model->force_count;
+    model->exerted_count = 0;
     for (size_t i = 0; i < model->force_count; i++) {
         tl_running_force *force = &model->forces[i];
+        if (!tl_is_running(force))
+            continue;
         model->exerted = tl_reserve(model->exerted, &model->exerted_capacity, i + 1, sizeof *model->exerted);
-        model->exerted[i] = (tl_exerted_force){force->body->id, force->push};
+        model->exerted[model->exerted_count++] = (tl_exerted_force){force->body->id, force->push};
         bool is_frozen = tl_body_add_force(model->world, force->body->handle, &force->push) == TL_FROZEN;
         force->ticks_left = is_frozen ? 0 : force->ticks_left - 1;
     }
-    drop_ended_forces(model);
+    tl_drop_ended_forces(model);
 }
 
 uint64_t tl_hash_forces(const tl_model *model, uint64_t seed)
 {
     for (size_t i = 0; i < model->force_count; i++) {
         const tl_running_force *force = &model->forces[i];
+        if (!tl_is_running(force))
+            continue;
         const tl_push *push = &force->push;
         const double values[] = {force->body->id, force->player,   force->ticks_left, force->size,
                                  push->local,     push->has_point, push->vector.x,    push->vector.y,

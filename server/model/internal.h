@@ -57,17 +57,25 @@ typedef struct tl_model_body {
     tl_vec3 *aims; /* For each thruster, as in its definition. NULL until one is swung. */
 
     /* What counts toward the scene's limits. It all follows from the running forces and this tick's commands. */
-    uint32_t force_count;
+    uint32_t force_count, rules_force_count;
     double force_sum, impulse_sum;
     uint64_t impulse_step; /* The step that `impulse_sum` belongs to. */
+    uint32_t force_series; /* Rises to end all its forces at once. */
 } tl_model_body;
 
 typedef struct tl_running_force {
     tl_model_body *body;
     uint32_t player, ticks_left;
+    uint32_t series; /* Its body's, as it began. */
     tl_push push;
     double size;
 } tl_running_force;
+
+/* One that has ended stays in the model's list until the step, so that ending it takes no search. */
+static inline bool tl_is_running(const tl_running_force *force)
+{
+    return force->ticks_left > 0 && force->series == force->body->force_series;
+}
 
 typedef struct tl_exerted_force {
     uint32_t body;
@@ -141,7 +149,8 @@ struct tl_model {
 
     tl_running_force *forces; /* In the order in which they began. */
     size_t force_count, force_capacity;
-    tl_exerted_force *exerted; /* In the last step. Only viewers read them. */
+    uint32_t rules_force_count; /* Of those that are running and no player's. */
+    tl_exerted_force *exerted;  /* In the last step. Only viewers read them. */
     size_t exerted_count, exerted_capacity;
 
     uint32_t *moved;
@@ -322,7 +331,10 @@ bool tl_begin_force(tl_model *model, const tl_running_force *force, tl_error *er
 bool tl_apply_impulse(tl_model *model, tl_model_body *body, const tl_push *push, double size, tl_error *error);
 
 void tl_end_forces_of(tl_model *model, uint32_t player);
-void tl_end_forces_on(tl_model *model, const tl_model_body *body);
+void tl_end_forces_on(tl_model *model, tl_model_body *body);
+
+/* Must come before a removed body is freed. */
+void tl_drop_ended_forces(tl_model *model);
 
 /* Hands the running forces to the physics for the coming step, and drops those for which it is the last. */
 void tl_exert_forces(tl_model *model);

@@ -149,6 +149,7 @@ void tl_model_step(tl_model *model)
 
 void tl_model_stand_still(tl_model *model)
 {
+    tl_drop_ended_forces(model);
     end_step(model, true);
 }
 

@@ -166,7 +166,8 @@ void tl_model_save(const tl_model *model, tl_pool *pool, Tl__SavedRoom *saved)
             saved->mechanisms[saved->n_mechanisms++] = save_mechanism(model, &model->mechanisms[i], pool);
     saved->forces = tl_pool_allocate(pool, model->force_count, sizeof(Tl__SavedForce *));
     for (size_t i = 0; i < model->force_count; i++)
-        saved->forces[saved->n_forces++] = tl_save_force(&model->forces[i], pool);
+        if (tl_is_running(&model->forces[i]))
+            saved->forces[saved->n_forces++] = tl_save_force(&model->forces[i], pool);
     /* The physics can be saved only as a step left it, and in a pause commands may have acted since. */
     if (!model->is_touched)
         save_physics(model, pool, saved);

@@ -156,6 +156,11 @@ uint32_t tl_room_added_joints(const tl_room *room)
     return count > room->first_joint_count ? count - room->first_joint_count : 0;
 }
 
+uint32_t tl_room_rules_forces(const tl_room *room)
+{
+    return tl_model_rules_force_count(room->model);
+}
+
 uint32_t tl_room_history(const tl_room *room)
 {
     return tl_model_history(room->model);

@@ -66,6 +66,8 @@ static int issue_command(lua_State *lua)
         tl_lua_pay_for_spawn(lua, command.spawn, spawned);
     else if (command.action_case == TL__COMMAND__ACTION_SET)
         tl_lua_pay_for_set(lua, command.set);
+    else if (command.action_case == TL__COMMAND__ACTION_FORCE)
+        tl_lua_check_additions(lua);
     if (spawned.count == 0)
         return 0;
     lua_pushinteger(lua, spawned.first);

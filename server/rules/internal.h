@@ -89,6 +89,8 @@ void tl_lua_point_at(lua_State *lua, int index);
 
 /* spawns.c */
 
+/* Ends the room if the bodies, joints and forces that the script has added take more than its memory. */
+void tl_lua_check_additions(lua_State *lua);
 void tl_lua_pay_for_spawn(lua_State *lua, const Tl__Spawn *spawn, tl_id_range bodies);
 void tl_lua_pay_for_set(lua_State *lua, const Tl__Set *set);
 

@@ -4,7 +4,14 @@
 #include "internal.h"
 
 /* These are estimates, as true sizes differ between builds. A mesh grows a tree, and a hull its faces. */
-enum { BYTES_A_BODY = 1024, BYTES_A_JOINT = 1024, BYTES_A_PART = 256, BYTES_A_POSE = 40, GROWTH = 4 };
+enum {
+    BYTES_A_BODY = 1024,
+    BYTES_A_JOINT = 1024,
+    BYTES_A_FORCE = 128,
+    BYTES_A_PART = 256,
+    BYTES_A_POSE = 40,
+    GROWTH = 4
+};
 
 void tl_lua_note_spawn(tl_script *script, tl_lua_spawn spawn)
 {
@@ -37,17 +44,18 @@ void tl_lua_forget_removed(tl_script *script)
 
 static bool is_over_limit(const tl_script *script)
 {
-    return script->spawned_bytes + (uint64_t)tl_room_added_joints(script->room) * BYTES_A_JOINT > script->memory_limit;
+    uint64_t joints = tl_room_added_joints(script->room), forces = tl_room_rules_forces(script->room);
+    return script->spawned_bytes + joints * BYTES_A_JOINT + forces * BYTES_A_FORCE > script->memory_limit;
 }
 
-static void check_limit(lua_State *lua)
+void tl_lua_check_additions(lua_State *lua)
 {
     tl_script *script = tl_lua_script(lua);
     if (is_over_limit(script))
         tl_lua_forget_removed(script);
     if (is_over_limit(script))
         tl_lua_exceed(lua, tl_room_scene(script->room)->rules->memory,
-                      "MiB for spawned bodies and joints (see rules.memory)");
+                      "MiB for spawned bodies, joints and forces (see rules.memory)");
 }
 
 static size_t bytes_of(const Tl__FreeForm *user)
@@ -69,7 +77,7 @@ void tl_lua_pay_for_spawn(lua_State *lua, const Tl__Spawn *spawn, tl_id_range bo
         weigh(script, id,
               spawn->kind_case == TL__SPAWN__KIND_BODY ? GROWTH * tl__spawn__get_packed_size(spawn)
                                                        : bytes_of(tl_room_body_description(script->room, id)->user));
-    check_limit(lua);
+    tl_lua_check_additions(lua);
     tl_lua_charge(lua, (uint64_t)bodies.count * TL_LUA_SPAWN_COST);
 }
 
@@ -79,7 +87,7 @@ void tl_lua_pay_for_set(lua_State *lua, const Tl__Set *set)
     uint32_t id = tl_room_body_named(script->room, set->body);
     if (set->user) {
         weigh(script, id, bytes_of(set->user));
-        check_limit(lua);
+        tl_lua_check_additions(lua);
     }
     /* It may have copied the description, and the old one stays for a few ticks. */
     const Tl__Body *body = tl_room_body_description(script->room, id);

@@ -157,6 +157,13 @@ class Scenes(Capped):
         lines = ["user:", "- &a0 x", *(f"- &a{i + 1} [*a{i}, *a{i}]" for i in range(40))]
         self.assert_past("What aliases stand for", SERVER, "check", self.save("laughs.yaml", "\n".join(lines)))
 
+    def test_a_scripts_running_forces_count_toward_its_memory(self):
+        def pushing(count):
+            push = f"for i = 1, {count} do room.force {{body = 'n' .. i % 9, world = {{0, 1, 0}}, ticks = 9}} end"
+            return self.check(game(push, *(cube(f"n{i}") for i in range(9)), memory=1, instructions=10**7))
+        self.assert_accepted(*pushing(MIB // 128))
+        self.assert_refused(pushing(MIB // 128 + 1), 1, "more than 1 MiB", "forces", "rules.memory")
+
 
 class Files(Capped):
     def test_a_large_file_is_refused_unread(self):

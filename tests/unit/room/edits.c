@@ -116,6 +116,29 @@ static void test_readers_see_each_edit_and_keep_old_descriptions_for_a_step(void
     assert_near(description->shapes[0]->sphere->radius, 0.5, 0);
 }
 
+static void test_a_force_that_has_ended_is_gone_before_the_next_step(void **state)
+{
+    fixture *test = *state;
+    open_with_players(test, YARD);
+    must_send(test, ANN, "force: {body: craft, world: [60, 0, 0], ticks: 100}");
+    const tl_room_input inputs[] = {
+        {ANN, command_from(&test->pool, "set: {body: craft, motion: kinematic}")},
+        {ANN, command_from(&test->pool, "set: {body: craft, motion: dynamic}")},
+        {ANN, command_from(&test->pool, "force: {body: craft, world: [0, 120, 0], ticks: 100}")},
+    };
+    tl_room_pass(test->room, inputs, sizeof inputs / sizeof *inputs, NULL, NULL);
+    Tl__SavedRoom *saved = save(test->room);
+    assert_int_equal(saved->n_forces, 1);
+    tl__saved_room__free_unpacked(saved, NULL);
+    assert_gains(test, 1, 0, 2);
+
+    must_send(test, ANN, "pause: {}");
+    must_send(test, ANN, "remove: {body: craft}");
+    run(test, 5);
+    must_send(test, ANN, "resume: {}");
+    assert_int_equal(run(test, 5)->n_bodies, 1);
+}
+
 static void test_removing_a_held_body_ends_its_forces_and_names_it_in_events(void **state)
 {
     fixture *test = *state;
@@ -247,6 +270,7 @@ int main(void)
         ROOM_TEST(test_each_input_is_told_the_bodies_that_it_made),
         ROOM_TEST(test_names_come_back_and_ids_never_do),
         ROOM_TEST(test_readers_see_each_edit_and_keep_old_descriptions_for_a_step),
+        ROOM_TEST(test_a_force_that_has_ended_is_gone_before_the_next_step),
         ROOM_TEST(test_removing_a_held_body_ends_its_forces_and_names_it_in_events),
         ROOM_TEST(test_set_changes_only_what_it_gives),
         ROOM_TEST(test_a_position_frees_a_frozen_body),

@@ -87,6 +87,9 @@ const tl_world *tl_model_world(const tl_model *model);
 uint32_t tl_model_body_named(const tl_model *model, const char *name);
 uint32_t tl_model_last_body_id(const tl_model *model);
 uint32_t tl_model_joint_count(const tl_model *model);
+
+/* The running forces that the rules or the timeline began. */
+uint32_t tl_model_rules_force_count(const tl_model *model);
 uint32_t tl_model_next_body_id(const tl_model *model, uint32_t id);
 const Tl__Body *tl_model_body_description(const tl_model *model, uint32_t id);
 uint32_t tl_model_body_revision(const tl_model *model, uint32_t id);

@@ -90,6 +90,9 @@ uint32_t tl_room_last_body_id(const tl_room *room);
 /* How many more joints there are than at tick 0. */
 uint32_t tl_room_added_joints(const tl_room *room);
 
+/* How many running forces the rules and the timeline have begun. */
+uint32_t tl_room_rules_forces(const tl_room *room);
+
 /* For how many ticks each body's poses are kept. */
 uint32_t tl_room_history(const tl_room *room);
 
