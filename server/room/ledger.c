@@ -171,6 +171,14 @@ bool tl_ledger_put(tl_ledger *ledger, tl_subject subject, uint32_t group, const 
     return true;
 }
 
+size_t tl_ledger_count_changes(const tl_ledger *ledger)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < ledger->changed_count; i++)
+        count += ledger->changed[i]->subject.player || ledger->changed[i]->count > 0;
+    return count;
+}
+
 uint64_t tl_ledger_hash(const tl_ledger *ledger, uint64_t seed)
 {
     for (size_t i = 0; i < ledger->count; i++) {

@@ -45,6 +45,9 @@ void tl_ledger_remove(tl_ledger *ledger, tl_subject subject);
 bool tl_ledger_put(tl_ledger *ledger, tl_subject subject, uint32_t group, const char *name, const Tl__FreeForm *value,
                    tl_error *error);
 
+/* The changed sheets, but for those of bodies that had no property left, which a restored room lacks. */
+size_t tl_ledger_count_changes(const tl_ledger *ledger);
+
 uint64_t tl_ledger_hash(const tl_ledger *ledger, uint64_t seed);
 
 #endif

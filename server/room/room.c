@@ -131,7 +131,8 @@ uint64_t tl_room_hash(const tl_room *room)
 
 uint32_t tl_room_digest(const tl_room *room)
 {
-    const uint64_t counts[] = {room->tick, room->news.count, room->ledger.changed_count, tl_room_last_body_id(room)};
+    const uint64_t counts[] = {room->tick, room->news.count, tl_ledger_count_changes(&room->ledger),
+                               tl_room_last_body_id(room)};
     return (uint32_t)XXH3_64bits_withSeed(counts, sizeof counts, tl_world_motion_hash(tl_model_world(room->model)));
 }
 

@@ -255,6 +255,21 @@ static void test_a_save_in_a_pause_is_exact_after_pushes_and_after_letting_go(vo
     tl__saved_room__free_unpacked(saved, NULL);
 }
 
+static void test_a_property_that_is_long_gone_changes_no_digest_after_a_restore(void **state)
+{
+    fixture *test = *state;
+    must_open(test, "bodies: [{name: a, " BALL "}]");
+    must_send(test, 0, "property: {body: a, name: score, value: 1}");
+    must_send(test, 0, "property: {body: a, name: score}");
+    Tl__SavedRoom *saved = save(test->room);
+    tl_room *copy = must_restore(test, saved, true);
+    must_send(test, 0, "remove: {body: a}");
+    tl_room_step(copy, &(tl_room_input){0, command_from(&test->pool, "remove: {body: a}")}, 1, NULL, NULL);
+    assert_int_equal(tl_room_digest(copy), tl_room_digest(test->room));
+    tl_room_destroy(copy);
+    tl__saved_room__free_unpacked(saved, NULL);
+}
+
 static void test_a_body_removed_in_a_pause_keeps_its_name_and_group_in_its_last_event(void **state)
 {
     fixture *test = *state;
@@ -322,6 +337,7 @@ int main(void)
         ROOM_TEST(test_a_body_that_has_stopped_keeps_its_past),
         ROOM_TEST(test_a_pause_changes_nothing_but_the_count_of_ticks),
         ROOM_TEST(test_a_save_in_a_pause_is_exact_after_pushes_and_after_letting_go),
+        ROOM_TEST(test_a_property_that_is_long_gone_changes_no_digest_after_a_restore),
         ROOM_TEST(test_a_body_removed_in_a_pause_keeps_its_name_and_group_in_its_last_event),
         ROOM_TEST(test_a_game_goes_on_from_a_save_at_any_tick),
     };
