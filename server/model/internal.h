@@ -255,6 +255,9 @@ bool tl_add_mechanisms(tl_model *model, tl_error *error);
 bool tl_restore_mechanism(tl_model *model, const tl_model_mechanism *original, const Tl__SavedMechanism *saved,
                           tl_mechanism_id id, tl_pool *pool, tl_error *error);
 
+/* Whether it exists, and all of its bodies are in sight. */
+bool tl_is_mechanism_shown(const tl_model *model, const tl_model_mechanism *mechanism);
+
 /* For when one of its bodies is destroyed, which destroys it in the physics. */
 void tl_end_mechanism(tl_model *model, tl_model_mechanism *mechanism);
 
@@ -273,9 +276,6 @@ bool tl_add_landscapes(tl_model *model, const tl_model *start, tl_error *error);
 /* field.c: the answer to a query. It borrows nothing. NULL on failure. */
 Tl__Field *tl_report_field(const tl_model *model, const Tl__AskField *query, tl_pool *pool, tl_error *error);
 
-/* query.c */
-bool tl_is_mechanism_shown(const tl_model *model, const tl_model_mechanism *mechanism);
-
 /* view.c. The outline borrows from the scene. */
 bool tl_check_keys_and_view(const Tl__Scene *scene, tl_error *error);
 Tl__Outline *tl_report_outline(const Tl__Scene *scene, tl_pool *pool);
@@ -292,11 +292,11 @@ bool tl_add_instance(tl_model *model, const Tl__Instance *instance, tl_error *er
 /* Of one instance. It is nothing if there is no such template. */
 tl_bulk tl_template_bulk(const tl_model *model, const char *name);
 
-/* The scene's `instances`, with their grids. A failure leaves the copies that were made before it. */
-bool tl_add_instances(tl_model *model, tl_error *error);
-
 /* The indices must be those of a template and one of its bodies. */
 tl_source *tl_template_part(const tl_model *model, uint32_t template_index, uint32_t body_index);
+
+/* grid.c: the scene's `instances`, with their grids. A failure leaves the copies that were made before it. */
+bool tl_add_instances(tl_model *model, tl_error *error);
 
 /* Commands. Each checks itself, and then acts unless it is only `rehearsing`. */
 

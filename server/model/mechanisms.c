@@ -155,6 +155,15 @@ bool tl_restore_mechanism(tl_model *model, const tl_model_mechanism *original, c
     return read_coordinates(saved, &plan, error) && create(model, mechanism, &plan.def, error);
 }
 
+/* Its coordinates would tell where any of its bodies is. */
+bool tl_is_mechanism_shown(const tl_model *model, const tl_model_mechanism *mechanism)
+{
+    bool shown = mechanism->exists;
+    for (size_t i = 0; shown && model->hidden && i < mechanism->description->n_bodies; i++)
+        shown = tl_is_in_sight(model, mechanism->bodies[i]);
+    return shown;
+}
+
 void tl_end_mechanism(tl_model *model, tl_model_mechanism *mechanism)
 {
     for (size_t i = 0; i < mechanism->description->n_bodies; i++)

@@ -161,15 +161,6 @@ static bool find_overlaps(asking *ask, const Tl__Overlap *overlap, tl_error *err
     return true;
 }
 
-/* Its coordinates would tell where any of its bodies is. */
-bool tl_is_mechanism_shown(const tl_model *model, const tl_model_mechanism *mechanism)
-{
-    bool shown = mechanism->exists;
-    for (size_t i = 0; shown && model->hidden && i < mechanism->description->n_bodies; i++)
-        shown = tl_is_in_sight(model, mechanism->bodies[i]);
-    return shown;
-}
-
 static Tl__MechanismState *inspect_mechanism(asking *ask, const tl_model_mechanism *mechanism)
 {
     Tl__MechanismState *state = tl_report_mechanism(ask->model, mechanism, ask->pool);

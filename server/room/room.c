@@ -227,11 +227,6 @@ const Tl__Event *tl_room_events(const tl_room *room, size_t *count)
     return room->news.events;
 }
 
-tl_energy tl_room_energy(const tl_room *room)
-{
-    return tl_world_energy(tl_model_world(room->model));
-}
-
 uint32_t tl_room_workload(const tl_room *room, tl_workload kind)
 {
     return tl_world_workload(tl_model_world(room->model), kind);

@@ -135,7 +135,6 @@ const uint32_t *tl_room_moved_bodies(tl_room *room, size_t *count);
 /* What happened in the last step. Valid until the next. */
 const Tl__Event *tl_room_events(const tl_room *room, size_t *count);
 
-tl_energy tl_room_energy(const tl_room *room);
 uint32_t tl_room_workload(const tl_room *room, tl_workload kind);
 
 /* Checks a query and answers it from the present state, which it leaves as it is. The answer lies wholly in the pool.
