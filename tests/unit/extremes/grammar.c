@@ -31,10 +31,10 @@ const quantity quantities[] = {
 const rule rules[] = {
     {"scene",
      "layers: [shots]\ngroups: [secret]\nparameters: {k: <large>}\n<rate_key?><gravity_key?><sleep?>"
-     "<bounds>\n<limits>\n<replication?><history?>"
+     "<bounds>\n<limits>\n<replication?><history?><presentation?>"
      "bodies: [\n<floor*2><body+6><lagrange_bodies>]\n"
      "templates: [\n<template>]\ninstances: [\n<instance*2>]\n<lagrange>"
-     "joints: [\n<joint*4>]\ntimeline: [\n<cue*10><players?>]\n",
+     "joints: [\n<joint*4>]\ntimeline: [\n<cue*10><players?>]\nseats: [\n<seat?>]\n",
      NULL},
     {"rate_key", "rate: <rate>\n", NULL},
     {"gravity_key", "gravity: <@gravity>\n|gravity: [0, 0, 0]\n", NULL},
@@ -42,13 +42,23 @@ const rule rules[] = {
     {"bounds", "bounds: {min: [-1e9, -1e9, -1e9], max: [1e9, 1e9, 1e9]}", "bounds: {}|bounds: {min: [-3, -3, -3]}"},
     {"limits", "limits: {force: 1e15, impulse: 1e15, lever_arm: 1e6, duration: 1e9}", NULL},
     {"replication",
-     "replication: {rate: <rate>, position_step: <step>, rotation_bits: <bits>, velocity_step: <velocity_step>}\n",
+     "replication: {rate: <rate>, position_step: <step>, rotation_bits: <bits>, velocity_step: <velocity_step>, "
+     "budget: <budget>}\n",
      NULL},
+    {"budget", "0|2000|1e9", NULL},
     {"bits", "12", "4|20"},
     {"velocity_step", "<step>", "0|10"},
     {"history", "history: 0.025\n", NULL},
+    {"presentation",
+     "version: 1\ndescription: random\nuser: [<real>]\nseed: 9007199254740991\ngrace: <share>\n"
+     "keys: [\n{press: [w], thrusters: [{name: t0, throttle: <share>}]},\n]\nview: {eye: <place>, target: <place>}\n",
+     NULL},
+    {"seat", "{name: seat, count: 2, template: pair, position: <place><rotation?>, spacing: <@offset>},\n", NULL},
 
-    {"floor", "{motion: static, position: <place>, shapes: [{<ground><material?>}]},\n", NULL},
+    {"floor",
+     "{motion: static, position: <place>, shapes: [{<ground><material?>}]},\n|"
+     "{motion: static, position: <site>, shapes: [{box: {size: [1e6, <length>, 1e6]}<material?>}]},\n",
+     NULL},
     {"ground", "box: {size: [<spacing>, <length>, <spacing>]}|<surface>", NULL},
     {"body", "{name: b#, position: <place>, <anything>},\n", NULL},
     {"anything", "<dynamic>|<dynamic>|<dynamic>|<solid><rotation?>, <lock>|<kinematic>|<shapeless>", NULL},
@@ -91,7 +101,8 @@ const rule rules[] = {
     {"flat_point", "[<coordinate>, 0, <coordinate>], ", NULL},
     {"surface",
      "mesh: {vertices: [<vertex><vertex><vertex><vertex><vertex>], indices: [0, 1, 2, <triangle+8>]}|"
-     "heightfield: {columns: 3, rows: 3, spacing: <spacing>, heights: [<row><row><row>]}, position: <@offset>",
+     "heightfield: {columns: 3, rows: 3, spacing: <spacing>, heights: [<row><row><row>]}, position: <@offset>|"
+     "mesh: {vertices: [[-1e6, 0, -1e6], [0, 0, 1e6], [1e6, 0, -1e6], <vertex>], indices: [0, 1, 2, 2, 1, 3]}",
      NULL},
     {"vertex", "<point>|<flat_point>", "[0, 0, 0], |[<coordinate>, 0, 0], |[<coordinate>, 1e-30, 0], "},
     {"triangle", "<corner>, <corner>, <corner>, ", NULL},
