@@ -116,6 +116,68 @@ static void test_nothing_catches_on_flat_seams(void **unused)
                           i < 4 ? (tl_vec3){11, 0, 2.3F} : (tl_vec3){0.5F, 0, 0}, 0);
 }
 
+/* A floor of two halves. At x = 0, one has a corner at z = 0, in the middle of the other's edge. */
+static tl_world *world_on_t_junction(void)
+{
+    const tl_vec3 corners[] = {{-20, 0, 0}, {0, 0, 20}, {0, 0, -20}, {0, 0, 0}, {20, 0, 0}};
+    tl_shape_def floor = made_of(tl_shape_def_default(TL_SHAPE_MESH), 0, 0);
+    assert_ok(tl_mesh_create(corners, 5, (uint32_t[]){0, 1, 2, 3, 1, 4, 2, 3, 4}, 3, &floor.geometry));
+    tl_world *world = world_from(tl_world_def_default());
+    give(world, floor, (tl_body_def){.motion = TL_MOTION_STATIC});
+    return world;
+}
+
+static void test_nothing_catches_on_a_t_junction(void **unused)
+{
+    (void)unused;
+    for (int i = 0; i < 16; i++) {
+        float speed = (i & 4 ? 0.9F : 7) * (i & 8 ? 1.0F : -1);
+        assert_glides(world_on_t_junction(), slider(i % 4), (tl_point){-speed, 0.25, 0.1}, (tl_vec3){speed, 0, 0}, 0);
+    }
+}
+
+static void test_a_moving_surface_lifts_and_carries_what_lies_on_it(void **unused)
+{
+    (void)unused;
+    each_surface (kind) {
+        tl_world *world = world_from(tl_world_def_default());
+        give(world, land(kind, flat), (tl_body_def){.motion = TL_MOTION_KINEMATIC, .velocity = {1, 0.5F, 0}});
+        tl_body_id crate = give(world, slider(2), (tl_body_def){.position.y = 0.25, .velocity.y = 0.5F});
+        run(world, 120);
+        /* It slips back by v^2 / (2 mu g) before friction has brought it up to speed. */
+        assert_near3(state_of(world, crate).position, 2 - 1 / (2 * 0.6 * G), 1.25, 0, 0.01);
+        assert_near3(state_of(world, crate).velocity, 1, 0.5, 0, 0.01);
+        tl_world_destroy(world);
+    }
+}
+
+static void test_a_turning_surface_takes_what_lies_on_it_around(void **unused)
+{
+    (void)unused;
+    each_surface (kind) {
+        tl_world *world = world_from(tl_world_def_default());
+        give(world, land(kind, flat), (tl_body_def){.motion = TL_MOTION_KINEMATIC, .angular_velocity.y = 0.5F});
+        tl_body_id crate = give(world, slider(3),
+                                (tl_body_def){.position = {4, 0.25, 0}, .velocity.z = -2, .angular_velocity.y = 0.5F});
+        run(world, 120);
+        assert_near3(state_of(world, crate).position, 4 * cos(1), 0.25, -4 * sin(1), 0.03);
+        tl_world_destroy(world);
+    }
+}
+
+static void test_a_fast_surface_strikes_a_ball_and_does_not_pass_it(void **unused)
+{
+    (void)unused;
+    each_surface (kind) {
+        tl_world *world = empty_space();
+        give(world, land(kind, flat), (tl_body_def){.motion = TL_MOTION_KINEMATIC, .velocity.y = 120});
+        tl_body_id ball = add(world, sphere(0.1F), (tl_body_def){.position = {0.3, 5, 0.6}});
+        run(world, 10);
+        assert_near3(state_of(world, ball).position, 0.3, 20.1, 0.6, 0.02);
+        tl_world_destroy(world);
+    }
+}
+
 static void test_nothing_catches_along_a_ridge_or_a_valley(void **unused)
 {
     (void)unused;
@@ -251,6 +313,10 @@ int main(void)
         cmocka_unit_test(test_slanted_wafers_are_refused_as_flat),
         cmocka_unit_test(test_stack_of_hulls_stands_and_sleeps),
         cmocka_unit_test(test_nothing_catches_on_flat_seams),
+        cmocka_unit_test(test_nothing_catches_on_a_t_junction),
+        cmocka_unit_test(test_a_moving_surface_lifts_and_carries_what_lies_on_it),
+        cmocka_unit_test(test_a_turning_surface_takes_what_lies_on_it_around),
+        cmocka_unit_test(test_a_fast_surface_strikes_a_ball_and_does_not_pass_it),
         cmocka_unit_test(test_nothing_catches_along_a_ridge_or_a_valley),
         cmocka_unit_test(test_bullets_stop_at_a_surface_but_pass_its_rim_and_its_back),
         cmocka_unit_test(test_sensor_sees_a_surface_and_a_fast_shape_that_starts_close),
