@@ -6,7 +6,7 @@
 #include "progress.h"
 #include "room/room.h"
 
-/* Of the last step: the timeline's commands that were refused, and what the rules printed. */
+/* Of the last step: the timeline's commands that were refused, what the rules printed, and a crowded start. */
 void tl_remark_on_step(const tl_cli *cli, const tl_room *room, tl_progress *progress);
 
 /* If the room's rules have failed, says why and returns true. */

@@ -170,15 +170,10 @@ static void drop_parted_pairs(tl_world *world, const tl_indices *parted)
     }
 }
 
-static bool is_crowded(const tl_body *body)
-{
-    return body->neighbors.count >= TL_MAX_NEIGHBORS;
-}
-
 static bool needs_pair(const tl_world *world, uint32_t body, uint32_t other)
 {
     const tl_body *a = &world->bodies.items[body];
-    return body != other && !(is_crowded(a) && is_crowded(&world->bodies.items[other])) &&
+    return body != other && !(tl_is_crowded(a) && tl_is_crowded(&world->bodies.items[other])) &&
            tl_pair_find(world, body, other) == TL_NONE && tl_broad_overlaps(world, body, other) &&
            tl_may_pair(world, body, other);
 }

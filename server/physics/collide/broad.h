@@ -28,4 +28,10 @@ void tl_broad_refresh(tl_world *world);
 /* Gives new boxes to the bodies that the workers have listed as escapes, and creates and destroys their pairs. */
 void tl_update_pairs(tl_world *world);
 
+/* Two such bodies do not become a pair. */
+static inline bool tl_is_crowded(const tl_body *body)
+{
+    return body->neighbors.count >= TL_MAX_NEIGHBORS;
+}
+
 #endif

@@ -2,6 +2,7 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+#include "collide/broad.h"
 #include "craft/craft.h"
 #include "lagrange/field.h"
 #include "lagrange/mechanisms.h"
@@ -57,6 +58,22 @@ static uint32_t most_substeps(const tl_plan *plan)
     return most;
 }
 
+static bool is_in_a_crowd(const tl_world *world, const tl_body *body)
+{
+    for (uint32_t i = 0; tl_is_crowded(body) && i < body->neighbors.count; i++)
+        if (tl_is_crowded(&world->bodies.items[body->neighbors.items[i].body]))
+            return true;
+    return false;
+}
+
+static uint32_t count_crowded_bodies(const tl_world *world)
+{
+    uint32_t count = 0;
+    tl_array_each (body, &world->awake)
+        count += is_in_a_crowd(world, &world->bodies.items[*body]);
+    return count;
+}
+
 uint32_t tl_world_workload(const tl_world *world, tl_workload kind)
 {
     switch (kind) {
@@ -72,6 +89,8 @@ uint32_t tl_world_workload(const tl_world *world, tl_workload kind)
         return largest_island(&world->plan);
     case TL_WORKLOAD_MOST_SUBSTEPS:
         return most_substeps(&world->plan);
+    case TL_WORKLOAD_CROWDED_BODIES:
+        return count_crowded_bodies(world);
     }
     return 0;
 }

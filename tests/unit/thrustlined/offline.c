@@ -68,6 +68,18 @@ static void test_simulate_prints_the_first_every_kth_and_last_tick(void **state)
     assert_contains(test->out, "\"energy\": {\"kinetic\": 38.94");
 }
 
+static void test_simulate_warns_of_a_start_that_is_too_crowded(void **state)
+{
+    fixture *test = *state;
+    save("crowd.yaml", "parameters: {n: 129}\n"
+                       "templates: [{name: ball, bodies: [{shapes: [{sphere: {radius: 1}}]}]}]\n"
+                       "instances: [{template: ball, grid: {count: [n, 1, 1], spacing: [0.001, 0, 0]}}]");
+    assert_int_equal(RUN(test, "simulate", "crowd.yaml", "--ticks", "1"), 0);
+    assert_contains(test->err, "warning: 129 bodies start with 128 near neighbors");
+    assert_int_equal(RUN(test, "simulate", "crowd.yaml", "--ticks", "1", "--set", "n=128"), 0);
+    assert_string_equal(test->err, "");
+}
+
 static void test_threads_and_simd_change_no_bit(void **state)
 {
     fixture *test = *state;
@@ -238,6 +250,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(test_simulate_prints_the_first_every_kth_and_last_tick, set_up, leave_scratch),
+        cmocka_unit_test_setup_teardown(test_simulate_warns_of_a_start_that_is_too_crowded, set_up, leave_scratch),
         cmocka_unit_test_setup_teardown(test_threads_and_simd_change_no_bit, set_up, leave_scratch),
         cmocka_unit_test_setup_teardown(test_csv_keeps_names_as_text, set_up, leave_scratch),
         cmocka_unit_test_setup_teardown(test_a_terminal_gets_a_progress_bar, set_up, leave_scratch),

@@ -62,6 +62,7 @@ typedef enum tl_workload {
     TL_WORKLOAD_ISLANDS,
     TL_WORKLOAD_LARGEST_ISLAND, /* Its bodies. */
     TL_WORKLOAD_MOST_SUBSTEPS,  /* That any island took. */
+    TL_WORKLOAD_CROWDED_BODIES, /* Awake ones that have TL_MAX_NEIGHBORS, as one of their neighbors has too. */
 } tl_workload;
 
 /* As the last step left it. It may take time in proportion to the awake part of the world. */
