@@ -117,7 +117,7 @@ static void solve(const tl_world *world, const tl_batch *batch, tl_mechanism *me
         const tl_member *member = &mechanism->members[k];
         uint32_t slot = world->nodes.items[member->body].slot;
         tl_twin6 change =
-            tl_member_speed(mechanism, member, tl_twin6_add((tl_twin6){0}, excesses[k], tl_twin_of(-1)), rates);
+            tl_member_speed(mechanism, member, tl_twin6_add_scaled((tl_twin6){0}, excesses[k], tl_twin_of(-1)), rates);
         tl_vec3 velocity = tl_mean3(change.linear);
         tl_vec3 spin = tl_mean3(tl_member_rotate(mechanism, member, 1, change.angular));
         batch->states.items[slot].velocity += quad_of(velocity);
@@ -171,8 +171,8 @@ static void add_to_reports(tl_mechanism *mechanism, const tl_twin6 *excesses)
     tl_each_member (member, mechanism) {
         tl_twin3 given = {tl_twin_of(carried[0].total + carried[0].now), tl_twin_of(carried[1].total + carried[1].now),
                           tl_twin_of(carried[2].total + carried[2].now)};
-        member->received =
-            tl_twin3_add(tl_twin3_add(member->received, excesses++->linear, member->mass), given, tl_twin_of(-1));
+        member->received = tl_twin3_add_scaled(tl_twin3_add_scaled(member->received, excesses++->linear, member->mass),
+                                               given, tl_twin_of(-1));
         carried += 3;
     }
 }

@@ -15,10 +15,10 @@ void tl_weigh_members(const tl_world *world, tl_mechanism *mechanism)
         for (int row = 0; row < 3; row++) {
             tl_twin3 sum = tl_twin3_scale(tl_twin3_of(axes.x),
                                           tl_twin_of((double)dynamics->moments.x * tl_component(axes.x, row)));
-            sum = tl_twin3_add(sum, tl_twin3_of(axes.y),
-                               tl_twin_of((double)dynamics->moments.y * tl_component(axes.y, row)));
-            member->inertia[row] = tl_twin3_add(sum, tl_twin3_of(axes.z),
-                                                tl_twin_of((double)dynamics->moments.z * tl_component(axes.z, row)));
+            sum = tl_twin3_add_scaled(sum, tl_twin3_of(axes.y),
+                                      tl_twin_of((double)dynamics->moments.y * tl_component(axes.y, row)));
+            member->inertia[row] = tl_twin3_add_scaled(
+                sum, tl_twin3_of(axes.z), tl_twin_of((double)dynamics->moments.z * tl_component(axes.z, row)));
         }
     }
 }
@@ -105,11 +105,11 @@ static tl_twin6 commanded_load(const tl_world *world, const tl_mechanism *mechan
     const tl_twin one = {1, 1};
     tl_twin6 load = {tl_member_rotate(mechanism, member, 1, tl_twin3_of(tl_add(dynamics->thrust, push->local_force))),
                      tl_twin3_of(tl_add(dynamics->thrust_torque, push->local_torque))};
-    load.linear = tl_twin3_add(load.linear, tl_twin3_of(push->world_force), one);
+    load.linear = tl_twin3_add_scaled(load.linear, tl_twin3_of(push->world_force), one);
     for (int axis = 0; axis < 3 && dynamics->push != 0; axis++) {
         tl_vec3 lever = {push->levers[axis][0], push->levers[axis][1], push->levers[axis][2]};
         tl_twin3 local = tl_member_rotate(mechanism, member, -1, tl_twin3_of(lever));
-        load.angular = tl_twin3_add(load.angular, tl_twin3_cross(tl_twin3_of(tl_along(axis, 1)), local), one);
+        load.angular = tl_twin3_add_scaled(load.angular, tl_twin3_cross(tl_twin3_of(tl_along(axis, 1)), local), one);
     }
     return load;
 }
@@ -122,10 +122,10 @@ TL_INLINE tl_twin6 load_on(const tl_world *world, tl_worker *worker, const tl_me
     if (world->field.potentials.count > 0) {
         tl_twin3 center = tl_output3(mechanism, member->outputs);
         tl_twin3 pull = tl_field_force(world, worker, member->body, center, mechanism->registers[mechanism->n]);
-        load.linear = tl_twin3_add(load.linear, pull, tl_twin_of(1));
+        load.linear = tl_twin3_add_scaled(load.linear, pull, tl_twin_of(1));
     }
     if (dynamics->push != 0 || world->bodies.items[member->body].craft)
-        load = tl_twin6_add(load, commanded_load(world, mechanism, member), tl_twin_of(1));
+        load = tl_twin6_add_scaled(load, commanded_load(world, mechanism, member), tl_twin_of(1));
     return load;
 }
 
@@ -167,9 +167,9 @@ static tl_twin6 resistance(const tl_body_dynamics *dynamics, const double *drag,
         sums[i / 6] += drag[i] * parts[i % 6];
     tl_twin6 momentum = tl_member_momentum(member, speed);
     tl_twin3 force = tl_member_rotate(mechanism, member, 1, (tl_twin3){sums[0], sums[1], sums[2]});
-    return (tl_twin6){
-        tl_twin3_add(force, momentum.linear, tl_twin_of(dynamics->linear_damping)),
-        tl_twin3_add((tl_twin3){sums[3], sums[4], sums[5]}, momentum.angular, tl_twin_of(dynamics->angular_damping))};
+    return (tl_twin6){tl_twin3_add_scaled(force, momentum.linear, tl_twin_of(dynamics->linear_damping)),
+                      tl_twin3_add_scaled((tl_twin3){sums[3], sums[4], sums[5]}, momentum.angular,
+                                          tl_twin_of(dynamics->angular_damping))};
 }
 
 static bool is_resisted(const tl_body_dynamics *dynamics)

@@ -96,17 +96,17 @@ tl_twin3 tl_field_force(const tl_world *world, tl_worker *worker, uint32_t body,
     tl_twin3 force = {0};
     tl_array_each (potential, &world->field.potentials) {
         if (potential->carrier == body) {
-            force = tl_twin3_add(force, tl_twin3_at(potential->reaction), tl_twin_of(1));
+            force = tl_twin3_add_scaled(force, tl_twin3_at(potential->reaction), tl_twin_of(1));
             continue;
         }
-        tl_twin3 origin = tl_twin3_add(tl_twin3_at(potential->origin), tl_twin3_of(potential->velocity),
-                                       time - tl_world_time(world, 0));
+        tl_twin3 origin = tl_twin3_add_scaled(tl_twin3_at(potential->origin), tl_twin3_of(potential->velocity),
+                                              time - tl_world_time(world, 0));
         tl_twin_mask finite =
-            tl_potential_run(potential, tl_twin3_add(center, origin, tl_twin_of(-1)), time, registers);
+            tl_potential_run(potential, tl_twin3_add_scaled(center, origin, tl_twin_of(-1)), time, registers);
         tl_twin3 slope = {tl_potential_output(potential, registers, finite, 1),
                           tl_potential_output(potential, registers, finite, 2),
                           tl_potential_output(potential, registers, finite, 3)};
-        force = tl_twin3_add(force, slope, tl_twin_of(-tl_field_coupling(world, potential, body)));
+        force = tl_twin3_add_scaled(force, slope, tl_twin_of(-tl_field_coupling(world, potential, body)));
     }
     return force;
 }

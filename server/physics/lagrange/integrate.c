@@ -170,10 +170,10 @@ static void tally(tl_mechanism *mechanism, const stages *at)
 {
     size_t n = mechanism->n;
     tl_each_member (member, mechanism) {
-        member->received = tl_twin3_add(member->received, member->applied, tl_twin_of(at->span));
+        member->received = tl_twin3_add_scaled(member->received, member->applied, tl_twin_of(at->span));
         for (size_t j = 0; j <= n && at->has_drag; j++)
-            member->received =
-                tl_twin3_add(member->received, member->drags[j], -at->span * (j < n ? at->dragged[j] : tl_twin_of(1)));
+            member->received = tl_twin3_add_scaled(member->received, member->drags[j],
+                                                   -at->span * (j < n ? at->dragged[j] : tl_twin_of(1)));
     }
     for (size_t c = 0; c < mechanism->constraint_count; c++)
         mechanism->impulses[c] += at->span * tl_mean(at->multipliers[c]);

@@ -121,7 +121,7 @@ TL_INLINE tl_twin6 tl_member_speed(const tl_mechanism *mechanism, const tl_membe
                                    const tl_twin *rates)
 {
     for (uint32_t i = 0; i < mechanism->n; i++)
-        start = tl_twin6_add(start, member->columns[i], rates[i]);
+        start = tl_twin6_add_scaled(start, member->columns[i], rates[i]);
     return start;
 }
 

@@ -87,7 +87,7 @@ static void take_impulses(tl_world *world, tl_mechanism *mechanism)
             continue;
         tl_twin6 change = {tl_twin3_of(velocity), tl_member_rotate(mechanism, member, -1, tl_twin3_of(spin))};
         tl_member_project(mechanism, member, tl_member_momentum(member, change), mechanism->p);
-        member->received = tl_twin3_add(member->received, change.linear, member->mass);
+        member->received = tl_twin3_add_scaled(member->received, change.linear, member->mass);
         struck = true;
     }
     if (struck)
@@ -119,7 +119,7 @@ bool tl_mechanism_conclude(tl_mechanism *mechanism, double span)
         return false;
     for (uint32_t k = 0; k < mechanism->member_count && span > 0; k++) {
         const tl_member *member = &mechanism->members[k];
-        tl_twin3 lack = tl_twin3_add(member->received, velocities[k], -member->mass);
+        tl_twin3 lack = tl_twin3_add_scaled(member->received, velocities[k], -member->mass);
         mechanism->forces[k] = tl_mean3(tl_twin3_scale(lack, tl_twin_of(-1 / span)));
     }
     for (uint32_t c = 0; c < mechanism->constraint_count && span > 0; c++)

@@ -47,7 +47,7 @@ TL_INLINE tl_twin3 tl_twin3_scale(tl_twin3 v, tl_twin factor)
     return (tl_twin3){v.x * factor, v.y * factor, v.z * factor};
 }
 
-TL_INLINE tl_twin3 tl_twin3_add(tl_twin3 a, tl_twin3 b, tl_twin factor)
+TL_INLINE tl_twin3 tl_twin3_add_scaled(tl_twin3 a, tl_twin3 b, tl_twin factor)
 {
     return (tl_twin3){a.x + b.x * factor, a.y + b.y * factor, a.z + b.z * factor};
 }
@@ -66,12 +66,13 @@ TL_INLINE tl_twin3 tl_twin3_cross(tl_twin3 a, tl_twin3 b)
 TL_INLINE tl_twin3 tl_twin3_rotate(tl_twin3 axis, tl_twin w, tl_twin3 v)
 {
     tl_twin3 across = tl_twin3_cross(axis, v);
-    return tl_twin3_add(tl_twin3_add(v, across, w + w), tl_twin3_cross(axis, across), tl_twin_of(2));
+    return tl_twin3_add_scaled(tl_twin3_add_scaled(v, across, w + w), tl_twin3_cross(axis, across), tl_twin_of(2));
 }
 
-TL_INLINE tl_twin6 tl_twin6_add(tl_twin6 a, tl_twin6 b, tl_twin factor)
+TL_INLINE tl_twin6 tl_twin6_add_scaled(tl_twin6 a, tl_twin6 b, tl_twin factor)
 {
-    return (tl_twin6){tl_twin3_add(a.linear, b.linear, factor), tl_twin3_add(a.angular, b.angular, factor)};
+    return (tl_twin6){tl_twin3_add_scaled(a.linear, b.linear, factor),
+                      tl_twin3_add_scaled(a.angular, b.angular, factor)};
 }
 
 TL_INLINE tl_twin tl_twin6_dot(tl_twin6 a, tl_twin6 b)
