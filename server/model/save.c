@@ -168,7 +168,7 @@ void tl_model_save(const tl_model *model, tl_pool *pool, Tl__SavedRoom *saved)
     for (size_t i = 0; i < model->force_count; i++)
         if (tl_is_running(&model->forces[i]))
             saved->forces[saved->n_forces++] = tl_save_force(&model->forces[i], pool);
-    /* The physics can be saved only as a step left it, and in a pause commands may have acted since. */
+    /* An edit in a pause may leave events that the next step is to publish, which the physics cannot save. */
     if (!model->is_touched)
         save_physics(model, pool, saved);
 }

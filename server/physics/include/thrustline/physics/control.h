@@ -65,7 +65,7 @@ tl_status tl_body_add_force(tl_world *world, tl_body_id body, const tl_push *for
 /* Changes the body's velocities at once. TL_INVALID if that would take one past TL_MAX_SPEED. */
 tl_status tl_body_apply_impulse(tl_world *world, tl_body_id body, const tl_push *impulse);
 
-/* `thruster` counts from 0, in the order of the definition. `throttle` is -1 to 1, and stays until it is changed. */
+/* `thruster` counts from 0, as defined. `throttle` is -1 to 1, and stays until changed. A frozen body takes it too. */
 tl_status tl_body_set_throttle(tl_world *world, tl_body_id body, uint32_t thruster, float throttle);
 tl_status tl_body_get_throttle(const tl_world *world, tl_body_id body, uint32_t thruster, float *throttle);
 
