@@ -45,8 +45,11 @@ static void cast_at_round(const tl_shape *shape, probe *best)
     float height = from.y + along.y * tl_max(distance, 0);
     if (distance < 0 || tl_abs(height) > shape->half.y)
         distance = enter_ball(tl_add_scaled(from, shape->half, -tl_sign(height)), along, shape->radius);
-    if (distance >= 0)
-        offer(best, distance, tl_unit(away_from_core(shape, tl_add_scaled(from, along, distance))));
+    if (distance < 0)
+        return;
+    /* From far enough away, the whole radius is lost in rounding. */
+    tl_vec3 outward = away_from_core(shape, tl_add_scaled(from, along, distance));
+    offer(best, distance, tl_unit(tl_is_direction(outward) ? outward : tl_negate(along)));
 }
 
 static void cast_at_polytope(const tl_polytope *polytope, probe *best)

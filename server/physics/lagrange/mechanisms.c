@@ -167,10 +167,12 @@ void tl_mechanism_recall(tl_world *world, uint32_t body, tl_mechanism_stance sta
     mechanism->engaged = stance.engaged || mechanism->ground == TL_NONE;
     mechanism->glides = stance.glides && !mechanism->engaged;
     tl_mechanism_resume(world, mechanism);
+    tl_mechanism_conclude(mechanism, 0);
     tl_each_member (member, mechanism) {
         world->nodes.items[member->body].mechanism = mechanism->engaged ? index : TL_NONE;
-        member->placed_velocity = world->speeds.items[member->body].velocity;
-        member->placed_spin = world->speeds.items[member->body].spin;
+        /* Not the body's own speeds, which may hold an impulse that the mechanism has yet to take. */
+        member->placed_velocity = member->end_velocity;
+        member->placed_spin = member->end_spin;
         if (mechanism->engaged && world->bodies.items[member->body].asleep)
             tl_wake(world, member->body);
     }

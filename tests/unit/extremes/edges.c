@@ -143,6 +143,31 @@ static void test_a_query_at_tick_0_finds_a_body_where_its_mechanism_has_put_it(v
     assert_near(answer->hit->distance, 2.5, 1e-5);
 }
 
+static void test_a_ray_from_afar_gives_the_normal_of_the_smallest_ball(void **state)
+{
+    fixture *test = *state;
+    must_open(test, "bodies: [{shapes: [{sphere: {radius: 0.001}}]}]");
+    const Tl__Answer *answer = ask(test, "ray: {origin: [0, 9e5, 0], direction: [0, -1, 0], distance: 1e6}");
+    assert_int_equal(answer->kind_case, TL__ANSWER__KIND_HIT);
+    assert_vector(answer->hit->normal, 0, 1, 0, 1e-6);
+}
+
+static void test_a_save_in_a_pause_keeps_an_impulse_on_a_mechanism(void **state)
+{
+    fixture *test = *state;
+    open_with_players(test, "bodies: [{name: cart, mass: 2, " BALL "}]\n" SLIDE);
+    must_send(test, ANN, "pause: {}");
+    must_send(test, ANN, "impulse: {body: cart, world: [6, 0, 0]}");
+    Tl__SavedRoom *saved = save(test->room);
+    tl_room *original = test->room;
+    test->room = must_restore(test, saved, true);
+    must_send(test, ANN, "resume: {}");
+    assert_vector(run(test, 1)->bodies[0]->velocity, 3, 0, 0, 1e-6);
+    tl_room_destroy(test->room);
+    test->room = original;
+    tl__saved_room__free_unpacked(saved, NULL);
+}
+
 static void test_a_mechanism_that_time_has_made_singular_restores(void **state)
 {
     fixture *test = *state;
@@ -209,6 +234,8 @@ int main(void)
         ROOM_TEST(test_a_mechanism_that_burns_fuel_follows_the_rocket_equation),
         ROOM_TEST(test_a_carrier_or_a_charge_that_burns_fuel_restores),
         ROOM_TEST(test_a_query_at_tick_0_finds_a_body_where_its_mechanism_has_put_it),
+        ROOM_TEST(test_a_ray_from_afar_gives_the_normal_of_the_smallest_ball),
+        ROOM_TEST(test_a_save_in_a_pause_keeps_an_impulse_on_a_mechanism),
         ROOM_TEST(test_a_mechanism_that_time_has_made_singular_restores),
         ROOM_TEST(test_a_mechanism_freezes_whole_while_one_of_its_bodies_is_about_to_meet_another),
         ROOM_TEST(test_a_vehicle_that_sticks_freezes_where_its_ground_has_no_height),
