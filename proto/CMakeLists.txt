@@ -38,6 +38,7 @@ add_custom_command(
 tl_add_layer(tl_proto
     ${generated_sources}
     clock.c
+    date.c
     error.c
     fields.c
     file.c

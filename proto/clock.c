@@ -22,10 +22,3 @@ double tl_now(void)
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 #endif
 }
-
-double tl_date(void)
-{
-    struct timespec now;
-    (void)timespec_get(&now, TIME_UTC);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}

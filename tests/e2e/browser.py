@@ -10,6 +10,7 @@ import subprocess
 
 FLAGS = ["--headless", "--disable-quic", "--no-first-run", "--disable-background-networking",
          "--disable-component-update", "--disable-sync", "--disable-dev-shm-usage", "--no-proxy-server",
+         "--remote-debugging-pipe",  # A port would need the name localhost, which a bare chroot lacks.
          "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
          "--use-angle=swiftshader", "--enable-unsafe-swiftshader"]  # WebGL without a GPU.
 

@@ -93,7 +93,7 @@ class ClientLibrary(Case):
         frames = [line.split() for line in self.output(game, self.address, env=self.env).splitlines()[:-1]]
         self.assertEqual(frames[-1][-1], "predicted")
         self.assertGreater(float(frames[-1][3]), float(frames[0][3]))
-        self.assertRegex(self.output("readelf", "-d", game), r"\[libthrustline\.so\.0\]")
+        self.assertRegex(self.output("readelf", "-d", game), r"\[libthrustline\.so\.1\]")
 
     def test_a_cpp_program_in_its_own_loop_learns_of_the_room_and_the_server(self):
         self.serve(space(craft(), history=0.5))

@@ -209,7 +209,7 @@ static void test_commands_say_what_was_seen_if_the_scene_has_a_history(void **st
     assert_int_equal(tl_client_send(test->client, "fire", "{at: ["), 0);
 }
 
-static void test_a_reset_ends_all_that_was_under_way(void **state)
+static void test_a_reset_ends_all_that_was_under_way_but_fetches(void **state)
 {
     rig *test = *state;
     tl_client *client = join(test, WELCOME(""));
@@ -221,7 +221,7 @@ static void test_a_reset_ends_all_that_was_under_way(void **state)
     snap(test, "{tick: 2, receipt: {action: 1, tick: 2}}");
     assert_string_equal(news(test), "snapshot;applied 1;");
     say(test, WELCOME("epoch: 1"));
-    assert_string_equal(news(test), "finished 1;refused 2;refused 3;refused 4;reset;");
+    assert_string_equal(news(test), "finished 1;refused 2;refused 3;reset;");
     assert_int_equal(tl_client_player_count(client), 0);
 
     say(test, "sheets: {reset: true}");
@@ -230,9 +230,9 @@ static void test_a_reset_ends_all_that_was_under_way(void **state)
     tl_client_fetch_geometry(client, 98);
     say(test, "refusal: {action: 2}");
     say(test, "reply: {question: 3}");
-    say(test, "geometry: {hash: 99}");
+    say(test, "geometry: {hash: 99}"); /* The server has none such. */
     say(test, "reply: {question: 5, answer: {tick: 1}}");
-    assert_string_equal(news(test), "snapshot;answer 5;");
+    assert_string_equal(news(test), "snapshot;refused 4;answer 5;");
 }
 
 static void test_a_rejected_interest_is_a_refusal(void **state)
@@ -381,7 +381,7 @@ int main(void)
         WITH_RIG(test_sheets_that_start_afresh_tell_only_of_what_differs),
         WITH_RIG(test_time_stands_still_in_a_pause_even_if_its_news_comes_early),
         WITH_RIG(test_commands_say_what_was_seen_if_the_scene_has_a_history),
-        WITH_RIG(test_a_reset_ends_all_that_was_under_way),
+        WITH_RIG(test_a_reset_ends_all_that_was_under_way_but_fetches),
         WITH_RIG(test_a_rejected_interest_is_a_refusal),
         WITH_RIG(test_only_a_rooms_orderly_end_is_no_failure),
         WITH_RIG(test_the_lobby_takes_requests_and_outlasts_silence),
