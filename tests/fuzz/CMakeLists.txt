@@ -10,6 +10,8 @@ if(CMAKE_C_FLAGS MATCHES "fsanitize=fuzzer")
         endif()
     endforeach()
     target_compile_options(tl_kernels_baseline PRIVATE -fsanitize=address -fsanitize-address-outline-instrumentation)
+    # That depth varies with the stack's alignment, and would steer the breeding that run.sh wants the same every time.
+    set_source_files_properties(fuzz.c PROPERTIES COMPILE_OPTIONS -fno-sanitize-coverage=stack-depth)
 endif()
 
 set(inputs ${CMAKE_CURRENT_BINARY_DIR}/inputs.pb-c)

@@ -5,7 +5,7 @@
 #include <thrustline/client.h>
 
 typedef enum call {
-    WAIT,
+    WAIT = 0,
     THROTTLE,
     GIMBAL,
     PUSH,

@@ -57,8 +57,8 @@ conversations:
           actions:
             - number: 1
               commands:
-                - throttle: {body: red1, thruster: main, value: 1}
-                - gimbal: {body: red1, thruster: main, direction: [0.1, 1, 0]}
+                - throttle: {body: red2, thruster: main, value: 1}
+                - gimbal: {body: red2, thruster: main, direction: [0.1, 1, 0]}
               hold: {ticks: 2, then: [0, 0, 1, 0]}
             - {number: 2, commands: [{send: {name: fire, data: {power: 1, taunt: boo, aim: [1, 0, 0]}}}]}
         ticks: 4
@@ -104,7 +104,7 @@ conversations:
       - *dial
       - *hello
       - input:
-          actions: [{number: 1, commands: [{throttle: {body: red1, thruster: main, value: 1}}]}]
+          actions: [{number: 1, commands: [{throttle: {body: red2, thruster: main, value: 1}}]}]
           step: {number: 1, ticks: 2, action: 1}
         ticks: 2
       - {input: {step: {number: 2}}, ticks: 2}

@@ -1,4 +1,5 @@
-/* libFuzzer's entry points. With --sow=FOLDER, a fuzzer writes its seeds and its dictionary there, and exits. */
+/* libFuzzer's entry points. With --sow=FOLDER, a fuzzer writes its seeds and its dictionary there, and exits. With
+ * --breed=FOLDER first, it writes each input there, in place of trying it. */
 #define _GNU_SOURCE
 #include "fuzz.h"
 
@@ -24,6 +25,7 @@ size_t LLVMFuzzerCustomCrossOver(const uint8_t *data, size_t size, const uint8_t
 
 /* libFuzzer passes no context. */
 static char scratch[PATH_MAX];
+static bool is_breeding;
 
 void report_broken(const char *condition, const char *file, int line)
 {
@@ -136,7 +138,7 @@ void add_seed(const void *bytes, size_t size)
 {
     static int count;
     char path[32];
-    snprintf(path, sizeof path, "seeds/%03d", count++);
+    snprintf(path, sizeof path, "seeds/%04d", count++);
     if (size <= MOST_SEED_BYTES)
         write_file(path, bytes, size);
 }
@@ -189,12 +191,21 @@ static void write_dictionary(void)
     REQUIRE(fclose(out) == 0);
 }
 
+/* False if the argument is not that option. */
+static bool enter_folder(const char *argument, const char *option)
+{
+    if (strncmp(argument, option, strlen(option)) != 0)
+        return false;
+    REQUIRE(chdir(argument + strlen(option)) == 0 && mkdir("seeds", ACCESSPERMS) == 0);
+    return true;
+}
+
 int LLVMFuzzerInitialize(const int *count, char *const *const *arguments)
 {
-    static const char option[] = "--sow=";
-    if (*count != 2 || strncmp((*arguments)[1], option, strlen(option)) != 0)
+    const char *first = *count > 1 ? (*arguments)[1] : "";
+    is_breeding = enter_folder(first, "--breed=");
+    if (!enter_folder(first, "--sow="))
         return 0;
-    REQUIRE(chdir((*arguments)[1] + strlen(option)) == 0 && mkdir("seeds", ACCESSPERMS) == 0);
     write_dictionary();
     tl_pool pool = {0};
     target.sow(&pool);
@@ -207,6 +218,10 @@ int LLVMFuzzerInitialize(const int *count, char *const *const *arguments)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
+    if (is_breeding) {
+        add_seed(data, size);
+        return 0;
+    }
     tl_pool pool = {0};
     void *message = target.try_message ? unpack(target.schema, data, size, &pool) : NULL;
     if (message)

@@ -43,8 +43,9 @@ static bool is_modest_part(void *context, ProtobufCMessage *message)
     }
     if (type == &tl__handle__descriptor)
         return is_little_or_absurd(((Tl__Handle *)message)->index, MOST_INDEX);
+    /* Any number is legal here. It is the clock that ends a room's turn, and a stage's stands still meanwhile. */
     if (type == &tl__step__descriptor)
-        return is_little_or_absurd(((Tl__Step *)message)->ticks, MOST_TICKS);
+        return ((Tl__Step *)message)->ticks <= MOST_TICKS;
     if (type == &tl__step_batch__descriptor)
         return is_little_or_absurd(((Tl__StepBatch *)message)->ticks, MOST_TICKS);
     return type != &tl__rules__descriptor || ((Tl__Rules *)message)->instructions <= MOST_INSTRUCTIONS;

@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
 # Usage: run.sh BUILD [SECONDS] [TARGET...]
 #
-# With SECONDS, each fuzzer explores for that long, and keeps its corpus for the next time. Without, each makes the same
-# few runs from its seeds alone, which is what CI does.
+# With SECONDS, each fuzzer explores for that long, and keeps its corpus for the next time. Without, each tries the same
+# few mutants of its seeds, which is what CI does.
 set -euo pipefail
 
 readonly BRIEF_RUNS=3000
@@ -27,20 +27,34 @@ export LSAN_OPTIONS=suppressions=$here/../leaks.supp:print_suppressions=0 UBSAN_
 # Recordings and checkpoints go through files, and to sync those to a disk would take most of the time.
 [[ ! -w /dev/shm ]] || export TMPDIR=/dev/shm
 
-fuzz() {
-    local program=$build/bin/fuzz_$1 folder=$build/fuzzing/$1
-    local options=(-dict="$folder/dictionary" -artifact_prefix="$folder/" -max_len=16384 -timeout=120)
-    rm -rf "$folder/seeds"
-    mkdir -p "$folder/corpus"
+# Coverage differs from one process to the next, with Lua's hashes, and so would the inputs that it steers to. These
+# mutants are made without running any, and without hints from comparisons, which hold addresses.
+breed() {
+    local seed seeds=("$folder"/seeds/*)
+    for seed in "${seeds[@]}"; do
+        mkdir -p "$folder/brief/${seed##*/}"
+        "$program" --breed="$folder/brief/${seed##*/}" "${options[@]}" -seed_inputs="$seed" -seed=1 -reduce_inputs=0 \
+            -runs=$((BRIEF_RUNS / ${#seeds[@]})) -use_cmp=0 -use_memmem=0 -detect_leaks=0 || return
+    done
+}
+
+run() {
+    rm -rf "$folder/seeds" "$folder/brief"
     "$program" --sow="$folder" || return
     if [[ -n $seconds ]]; then
-        options+=(-max_total_time="$seconds" "$folder/corpus")
+        "$program" "${options[@]}" -max_total_time="$seconds" "$folder/corpus" "$folder/seeds"
     else
-        # What a program compares holds addresses, which differ from run to run.
-        options+=(-runs="$BRIEF_RUNS" -seed=1 -reload=0 -use_cmp=0 -use_memmem=0)
+        breed && "$program" "${options[@]}" -runs=0 "$folder/brief"
     fi
-    if "$program" "${options[@]}" "$folder/seeds" >"$folder/log" 2>&1; then
-        printf '%-17s %s\n' "$1" "$(grep DONE "$folder/log")"
+}
+
+fuzz() {
+    local program=$build/bin/fuzz_$1 folder=$build/fuzzing/$1
+    # With this much code to cover, Clang 14's entropic schedule takes half of the time.
+    local options=(-entropic=0 -dict="$folder/dictionary" -artifact_prefix="$folder/" -max_len=16384 -timeout=120)
+    mkdir -p "$folder/corpus"
+    if run >"$folder/log" 2>&1; then
+        printf '%-17s %s\n' "$1" "$(grep -a DONE "$folder/log" | tail -n 1)"
     else
         grep -av '^#[0-9]' "$folder/log" >&2
         return 1

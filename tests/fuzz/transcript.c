@@ -135,6 +135,9 @@ static void record(void *context, tl_channel channel, const uint8_t *data, size_
         delivery->snapshot = unpack(&tl__snapshot__descriptor, data, size, tape->pool);
     else
         delivery->message = unpack(&tl__server_message__descriptor, data, size, tape->pool);
+    /* A seed must be the same every time. */
+    if (channel != TL_CHANNEL_STATE && delivery->message->kind_case == TL__SERVER_MESSAGE__KIND_STATUS)
+        delivery->message->status->has_cpu_seconds = delivery->message->status->has_memory_bytes = false;
 }
 
 void sow_session(session plan, tl_pool *pool)
@@ -177,8 +180,9 @@ void sow_session(session plan, tl_pool *pool)
 
 void sow_snapshots(bool is_plain, tl_pool *pool)
 {
-    const call *calls = CALLS(WAIT, WAIT, WAIT, WAIT, WAIT, SPAWN, WAIT, WAIT, REMOVE, WAIT, WAIT, NARROW, WAIT, WAIT);
-    for (const char *const *scene = WORDS("parts", "game", "lagrange"); *scene; scene++) {
+    /* Long enough for each block to have all the versions that the packed encoding predicts from. */
+    call calls[] = {[14] = SPAWN, [17] = REMOVE, [20] = NARROW, [23] = CALL_COUNT};
+    for (const char *const *scene = WORDS("parts", "game", "sliding"); *scene; scene++) {
         tl_client_options options = {.plain = is_plain};
         sow_session((session){*scene, false, options, CALLS(WAIT, WAIT, WAIT, WAIT, WAIT)}, pool);
         options.interpolate = true;
