@@ -105,6 +105,8 @@ static bool add_landscape(tl_model *model, const tl_model *start, const Tl__Land
     if (!first_ground || !check_ground(first_ground->description, error))
         return false;
     tl_model_body *ground = tl_body_with_id(model, first_ground->id);
+    if (ground && ground->source != first_ground->source)
+        return tl_fail_at(error, "ground", "the save has another body in the place of \"%s\"", landscape->ground);
     for (size_t i = 0; i < landscape->n_vehicles; i++) {
         const tl_model_body *first = tl_body_named(start, "body", landscape->vehicles[i]->body, error);
         tl_model_body *body = first ? tl_body_with_id(model, first->id) : NULL;

@@ -153,12 +153,34 @@ static void test_a_damaged_save_is_refused_by_path(void **state)
     tl__saved_room__free_unpacked(saved, NULL);
 }
 
+static void test_a_save_cannot_put_another_body_in_a_landscapes_place(void **state)
+{
+    fixture *test = *state;
+    const Tl__Scene *scene = scene_from(
+        &test->pool,
+        "bodies:\n"
+        "- {name: ice, motion: static, shapes: [{heightfield: {columns: 2, rows: 2, heights: [0, 0, 0, 0]}}]}\n"
+        "- {name: rock, motion: static, " BALL "}\n"
+        "- {name: sled, position: [0.5, 1, 0.5], " BALL "}\n"
+        "landscapes: [{ground: ice, vehicles: [{body: sled}]}]\n");
+    test->room = tl_room_create(scene, &(tl_room_options){0}, &test->error);
+    assert_non_null(test->room);
+    Tl__SavedRoom *saved = tl_room_save(test->room, &test->pool, &test->error);
+    tl_room *restored = tl_room_restore(saved, &(tl_room_options){0}, &(bool){false}, &test->error);
+    assert_non_null(restored);
+    tl_room_destroy(restored);
+    saved->bodies[0]->scene_body = 1;
+    saved->bodies[1]->scene_body = 0;
+    assert_refused(test, saved, "landscapes[0].ground");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         ROOM_TEST(test_a_room_restored_at_any_tick_goes_on_bit_for_bit),
         ROOM_TEST(test_plain_states_alone_go_on_closely),
         ROOM_TEST(test_a_damaged_save_is_refused_by_path),
+        ROOM_TEST(test_a_save_cannot_put_another_body_in_a_landscapes_place),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
