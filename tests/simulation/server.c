@@ -122,16 +122,17 @@ void start_server(simulation *sim)
                                                             .driver = &self->driver},
                                       &error);
     REQUIRE(sim, self->archive, "%s", error.message);
-    self->lobby = tl_lobby_create(&(tl_lobby_options){.max_players = MAX_PLAYERS,
-                                                      .max_rooms = MAX_ROOMS,
-                                                      .empty_for = empty_for,
-                                                      .keys = &self->keys,
-                                                      .source = {sim, open_room, close_room},
-                                                      .context = sim,
-                                                      .clock = read_clock,
-                                                      .date = read_date,
-                                                      .submit = submit,
-                                                      .log = log_line});
+    self->lobby =
+        tl_lobby_create(&(tl_lobby_options){.max_players = MAX_PLAYERS,
+                                            .max_rooms = MAX_ROOMS,
+                                            .empty_for = empty_for,
+                                            .keys = &self->keys,
+                                            .source = {.context = sim, .open = open_room, .close = close_room},
+                                            .context = sim,
+                                            .clock = read_clock,
+                                            .date = read_date,
+                                            .submit = submit,
+                                            .log = log_line});
     if (self->has_main)
         tl_lobby_set_main(self->lobby, &(Tl__CreateRoom)TL__CREATE_ROOM__INIT);
     tl_archive_resume(self->archive, take_resumed_room, sim);

@@ -9,7 +9,7 @@ static const double dawn = 1000; /* The clock at the start. */
 /* s. After the storm, a dead connection may take 10 to be noticed, and the backend's next one must then get through. */
 static const double longest_calm = 30, longest_farewell = 15;
 
-static void tell(const simulation *sim, const char *format, va_list arguments)
+__attribute__((format(printf, 2, 0))) static void tell(const simulation *sim, const char *format, va_list arguments)
 {
     printf("%8.3f ", sim->now - dawn);
     vprintf(format, arguments);
