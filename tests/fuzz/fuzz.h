@@ -1,4 +1,4 @@
-/* What the fuzzers share. Each is one file that defines `target`. docs/building.md says how to run them. */
+/* What the fuzzers share. Each is one file that defines `target`. docs/testing.md says how to run them. */
 #ifndef TL_FUZZ_H
 #define TL_FUZZ_H
 
